@@ -1,0 +1,35 @@
+# Builds the C pipeline: a static library with a native compiler, two wasm modules with Emscripten.
+# See docs/building.md.
+cmake_minimum_required(VERSION 3.18)
+project(flatcollide VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+include(cmake/cglm.cmake)
+
+file(GLOB_RECURSE FC_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c")
+
+# Adds the object library flatcollide_<dim>d: every source but those of the other dimension.
+function(fc_add_dimension dim)
+  set(target flatcollide_${dim}d)
+  math(EXPR other "5 - ${dim}")
+  set(sources ${FC_SOURCES})
+  list(FILTER sources EXCLUDE REGEX "_${other}d\\.c$")
+  add_library(${target} OBJECT ${sources})
+  target_compile_definitions(${target} PRIVATE FC_DIM=${dim})
+  target_include_directories(${target} PRIVATE src include)
+  target_include_directories(${target} SYSTEM PRIVATE "${FC_CGLM_INCLUDE}")
+  # A fused multiply-add rounds differently, which would make results depend on the compiler.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+endfunction()
+
+if(EMSCRIPTEN)
+  include(cmake/wasm.cmake)
+else()
+  include(cmake/native.cmake)
+endif()

@@ -1,0 +1,61 @@
+# One static library that holds both dimensions, its install rules, and the C tests and examples.
+include(GNUInstallDirs)
+
+set(is_top_level OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(is_top_level ON)
+endif()
+option(FC_TESTS "Build the C tests and examples" ${is_top_level})
+option(FC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(FC_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+endif()
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/src/*.h" "${PROJECT_SOURCE_DIR}/include/*.h")
+
+foreach(dim 3 2)
+  # The stamp lets the header keep its date, and the objects stay built, while no name changes.
+  set(names "${PROJECT_BINARY_DIR}/internal_names_${dim}d.h")
+  add_custom_command(OUTPUT "${names}.stamp" BYPRODUCTS "${names}"
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DDIM=${dim} "-DOUTPUT=${names}"
+            -P "${CMAKE_CURRENT_LIST_DIR}/internal_names.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${names}.stamp"
+    DEPENDS ${headers} "${CMAKE_CURRENT_LIST_DIR}/internal_names.cmake"
+    VERBATIM)
+  add_custom_target(flatcollide_names_${dim}d DEPENDS "${names}.stamp")
+
+  fc_add_dimension(${dim})
+  add_dependencies(flatcollide_${dim}d flatcollide_names_${dim}d)
+  target_compile_options(flatcollide_${dim}d PRIVATE -include "${names}")
+  set_target_properties(flatcollide_${dim}d PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endforeach()
+
+add_library(flatcollide STATIC $<TARGET_OBJECTS:flatcollide_3d> $<TARGET_OBJECTS:flatcollide_2d>)
+add_library(flatcollide::flatcollide ALIAS flatcollide)
+target_include_directories(flatcollide PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(flatcollide PUBLIC m)
+
+install(TARGETS flatcollide EXPORT flatcollide)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(EXPORT flatcollide FILE flatcollide-config.cmake NAMESPACE flatcollide::
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/flatcollide")
+
+if(FC_TESTS)
+  enable_testing()
+  file(GLOB programs CONFIGURE_DEPENDS
+    "${PROJECT_SOURCE_DIR}/tests/native/*.c" "${PROJECT_SOURCE_DIR}/docs/examples/*.c")
+  foreach(source ${programs})
+    get_filename_component(program "${source}" NAME_WE)
+    add_executable(${program} "${source}")
+    target_compile_options(${program} PRIVATE -Wall -Wextra -UNDEBUG)
+    target_link_libraries(${program} PRIVATE flatcollide)
+    add_test(NAME ${program} COMMAND ${program})
+    set_tests_properties(${program} PROPERTIES TIMEOUT 600)
+  endforeach()
+endif()

@@ -1,0 +1,57 @@
+// Compiles the C pipeline to wasm, and finishes each module for shipping.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, configure } from './cmake.mjs';
+import { ensureEmscripten, environmentFor } from './emscripten.mjs';
+import { run, ScriptError } from './shell.mjs';
+import { keepExports } from './wasm-exports.mjs';
+
+const PUBLIC_EXPORT = /^(memory$|fc\d?_)/;
+
+/** The features that every engine with wasm SIMD also has. wasm-opt refuses a module that uses another. */
+const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext', 'mutable-globals'];
+
+/**
+ * @param {string} wasmOpt
+ * @param {Uint8Array} bytes
+ * @param {string} path where the result is kept, so that the same input is optimised only once
+ * @param {boolean} names
+ */
+function optimise(wasmOpt, bytes, path, names) {
+  const flags = ['-O3', '--low-memory-unused', '--strip-producers', '--strip-target-features'];
+  flags.push(names ? '--debuginfo' : '--strip-debug', ...FEATURES.map((feature) => `--enable-${feature}`));
+  const key = createHash('sha256').update(bytes).update(flags.join()).digest('hex');
+  if (!existsSync(`${path}.key`) || readFileSync(`${path}.key`, 'utf8') !== key) {
+    writeFileSync(`${path}.key`, '');
+    writeFileSync(path, bytes);
+    run(wasmOpt, [...flags, path, '-o', path], { quiet: true });
+    writeFileSync(`${path}.key`, key);
+  }
+  return readFileSync(path);
+}
+
+/**
+ * @param {string} folder CMake's build folder
+ * @param {number[]} dimensions
+ * @param {{ fast?: boolean, names?: boolean }} [options] `fast` skips wasm-opt; both keep function names
+ * @returns {Uint8Array[]} one module for each dimension
+ */
+export function buildWasm(folder, dimensions, { fast = false, names = false } = {}) {
+  const { emcc, wasmOpt, cmakeFile } = ensureEmscripten();
+  const env = environmentFor(emcc);
+  const targets = dimensions.map((dimension) => `flatcollide-${dimension}d`);
+  configure(folder, { CMAKE_TOOLCHAIN_FILE: cmakeFile }, env);
+  compile(folder, targets, env);
+
+  return targets.map((target) => {
+    const linked = readFileSync(join(folder, `${target}.wasm`));
+    const trimmed = keepExports(linked, (name) => PUBLIC_EXPORT.test(name));
+    const bytes = fast ? trimmed : optimise(wasmOpt, trimmed, join(folder, `${target}.optimised.wasm`), names);
+    const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes)).map(({ name }) => name);
+    if (imports.length === 0) return bytes;
+    throw new ScriptError(
+      `${target}.wasm must import nothing, but needs ${imports.join(', ')}. Does the C code print, exit or read a clock?`,
+    );
+  });
+}
