@@ -1,0 +1,8 @@
+/* The parts of flatcollide.h, which includes this once for each dimension. In each part the types
+ * that both dimensions share stand inside an include guard, and the functions after it. */
+#include "world.h"
+
+#include "bodies.h"
+#include "shapes.h"
+
+#include "contacts.h"

@@ -1,0 +1,43 @@
+/* What every source file starts from. Each is compiled once for each dimension, FC_DIM. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "flatcollide.h"
+
+#if FC_DIM == 3
+#define FC_API(name) fc3_##name
+#define FC_ROTATION_FLOATS 4
+#elif FC_DIM == 2
+#define FC_API(name) fc2_##name
+#define FC_ROTATION_FLOATS 1
+#else
+#error "FC_DIM must be 2 or 3"
+#endif
+
+/* For small hot helpers, and for kernels that are specialised by their constant arguments. */
+#define FC_INLINE static inline __attribute__((always_inline))
+
+/* Before a short loop over arrays of vectors, which stay in registers only if it is unrolled. */
+#define FC_UNROLL _Pragma("GCC unroll 16")
+
+#define FC_EACH_AXIS(k) FC_UNROLL for (int k = 0; k < FC_DIM; k++) /* NOLINT */
+
+/* Passes a failed status on to the caller. */
+#define FC_TRY(call)                                                                               \
+    do {                                                                                           \
+        fc_status tried = (call);                                                                  \
+        if (tried != FC_OK) return tried;                                                          \
+    } while (0)
+
+/* fminf and fmaxf are library calls in wasm; these are one select. */
+FC_INLINE float fc_minf(float a, float b) { return b < a ? b : a; }
+FC_INLINE float fc_maxf(float a, float b) { return a < b ? b : a; }
+FC_INLINE float fc_clampf(float x, float low, float high) { return fc_minf(fc_maxf(x, low), high); }
+FC_INLINE uint32_t fc_minu(uint32_t a, uint32_t b) { return b < a ? b : a; }
+FC_INLINE uint32_t fc_maxu(uint32_t a, uint32_t b) { return a < b ? b : a; }
+
+/* False for NaN too. */
+FC_INLINE bool fc_is_coordinate(float x) { return __builtin_fabsf(x) <= FC_MAX_COORDINATE; }

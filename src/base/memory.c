@@ -1,0 +1,53 @@
+#define _POSIX_C_SOURCE 200112L /* NOLINT: for posix_memalign */
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define CACHE_LINE 64u
+
+/* No block is larger, in any build, so that a count of items always fits 31 bits. */
+#define MAX_BYTES 0x7fff0000u
+
+void *fc_alloc(size_t count, size_t item_size) {
+    if (count > MAX_BYTES / item_size) return NULL;
+    void *memory = NULL;
+    size_t bytes = count ? count * item_size : 1;
+    return posix_memalign(&memory, CACHE_LINE, bytes) == 0 ? memory : NULL;
+}
+
+void *fc_alloc_zeroed(size_t count, size_t item_size) {
+    void *memory = fc_alloc(count, item_size);
+    if (memory) memset(memory, 0, count * item_size);
+    return memory;
+}
+
+void fc_free(void *memory) { free(memory); }
+
+bool fc_resize(void *array_pointer, size_t old_count, size_t new_count, size_t item_size) {
+    char *old;
+    char *fresh = fc_alloc(new_count, item_size);
+    if (!fresh) return false;
+    memcpy((void *)&old, array_pointer, sizeof old);
+    size_t kept = old ? old_count * item_size : 0;
+    if (kept) memcpy(fresh, old, kept);
+    memset(fresh + kept, 0, new_count * item_size - kept);
+    fc_free(old);
+    memcpy(array_pointer, (void *)&fresh, sizeof fresh);
+    return true;
+}
+
+uint32_t fc_grown_capacity(uint32_t needed) { return needed + needed / 2 + 16; }
+
+bool fc_grow_list(void *items_pointer, uint32_t *capacity, size_t needed, size_t item_size) {
+    if (needed > MAX_BYTES) return false;
+    uint32_t grown = fc_grown_capacity((uint32_t)needed);
+    if (!fc_resize(items_pointer, *capacity, grown, item_size)) return false;
+    *capacity = grown;
+    return true;
+}
+
+#ifdef __EMSCRIPTEN__
+/* Defined here so that the module imports nothing. A host sees growth by its memory's buffer. */
+void emscripten_notify_memory_growth(size_t memory_index) { (void)memory_index; }
+#endif

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/memory.h"
+
+/* Two body slots, with a < b. */
+typedef struct fc_pair {
+    uint32_t a, b;
+} fc_pair;
+
+typedef FC_LIST(fc_pair) fc_pair_list;
+
+/* Orders pairs by (a, b). */
+FC_INLINE uint64_t fc_pair_key(uint32_t a, uint32_t b) { return (uint64_t)a << 32 | b; }

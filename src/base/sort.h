@@ -1,0 +1,20 @@
+/* A stable radix sort, whose time does not depend on the order of its input. */
+#pragma once
+
+#include "base/memory.h"
+
+typedef struct fc_sort_item {
+    uint64_t key;
+    uint32_t value;
+} __attribute__((packed, aligned(4))) fc_sort_item;
+
+typedef FC_LIST(fc_sort_item) fc_sort_list;
+
+/* Sorts `list` by keys below 2^key_bits. `spare` is working room, kept by the caller so that a
+ * steady frame allocates nothing; the two lists may trade buffers. False when memory ran out. */
+bool fc_sort(fc_sort_list *list, fc_sort_list *spare, uint32_t key_bits);
+
+/* How many bits the numbers below `end` need. */
+FC_INLINE uint32_t fc_bits_below(uint32_t end) {
+    return end <= 1 ? 0 : 32 - (uint32_t)__builtin_clz(end - 1);
+}

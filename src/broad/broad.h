@@ -1,0 +1,18 @@
+/* The broad phase: from the scene's boxes to the pairs that are worth a closer look. */
+#pragma once
+
+#include "base/pair.h"
+#include "broad/scene.h"
+
+/* The chosen method, with what it keeps between frames. All zeros is `auto`, with nothing kept. */
+typedef struct fc_broad {
+    uint32_t method;
+} fc_broad;
+
+/* Replaces `pairs` by exactly those that pass fc_may_pair and whose bounds overlap, each once, in
+ * any order. Past `max_pairs` it stops early with FC_TOO_MANY_PAIRS. */
+fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pairs,
+                              fc_pair_list *pairs);
+
+/* Lets go of all that is kept, so that `broad` can serve another scene. The method stays. */
+void fc_broad_free(fc_broad *broad);

@@ -1,0 +1,82 @@
+/* The bodies of a world by slot, as the broad phase, the queries and the solver see them. */
+#pragma once
+
+#include "base/bvh.h"
+#include "shapes/body.h"
+
+/* A static body that changes leaves the static tree and is searched like a mover until the tree is
+ * next rebuilt, so one moving platform does not cost a rebuild each frame. */
+typedef enum fc_role {
+    FC_ROLE_EMPTY,
+    FC_ROLE_DISABLED,
+    FC_ROLE_INVALID,
+    FC_ROLE_SETTLED, /* static, and in the static tree. From here on a body takes part */
+    FC_ROLE_LOOSE,   /* static, but not in the tree */
+    FC_ROLE_MOVER,
+    FC_ROLE_COUNT
+} fc_role;
+
+/* The columns as last written, bit for bit, empty slots included. */
+typedef struct fc_columns {
+    float *position, *rotation, *scale;
+    uint32_t *shape, *layer, *mask, *flags;
+} fc_columns;
+
+typedef struct fc_scene {
+    uint32_t capacity;
+    uint32_t end; /* every slot from here on is empty */
+    fc_columns columns;
+    uint8_t *role;   /* an fc_role */
+    uint8_t *kind;   /* for the narrow phase */
+    fc_body *bodies; /* valid where the body takes part */
+    fc_box *bounds;  /* likewise; grown by `padding` */
+    float padding;   /* half the world's margin */
+    uint32_t role_count[FC_ROLE_COUNT]; /* FC_ROLE_EMPTY is not counted */
+
+    /* The movers and loose statics, in no order, and each one's place in that list. */
+    uint32_t *active;
+    uint32_t *active_index;
+    uint32_t active_count;
+
+    /* Bits that every body's layer and mask have had since the scene was last empty. While any is
+     * left, no pair can fail the layer test. */
+    uint32_t common_bits;
+    /* Flags that any body has had since then, so that unused features cost nothing. */
+    uint32_t flags_seen;
+
+    /* Items are slots. A leaf counts only while its slot's role is FC_ROLE_SETTLED. */
+    fc_bvh static_tree;
+    uint32_t static_version; /* rises with each rebuild */
+    uint32_t static_debt;    /* work spent on loose statics since the last rebuild */
+
+    /* Each change to a body that takes part, or did, sets its stamp to `clock`. Whoever derives
+     * something from the bodies calls fc_scene_tick, and later asks what changed since. */
+    uint64_t clock;
+    uint64_t *stamp;
+    uint64_t last_change; /* the highest stamp */
+} fc_scene;
+
+FC_INLINE bool fc_takes_part(const fc_scene *scene, uint32_t slot) {
+    return scene->role[slot] >= FC_ROLE_SETTLED;
+}
+
+/* The layer test, and the rule that two static bodies never pair. */
+FC_INLINE bool fc_may_pair(const fc_scene *scene, uint32_t a, uint32_t b) {
+    const fc_columns *columns = &scene->columns;
+    return (columns->layer[a] & columns->mask[b]) && (columns->layer[b] & columns->mask[a]) &&
+           !(columns->flags[a] & columns->flags[b] & FC_STATIC);
+}
+
+FC_INLINE void fc_scene_touch(fc_scene *scene, uint32_t slot) {
+    scene->stamp[slot] = scene->last_change = scene->clock;
+}
+
+/* A moment: every later change has a higher stamp, and no earlier one has. */
+FC_INLINE uint64_t fc_scene_tick(fc_scene *scene) { return scene->clock++; }
+
+/* All zeros is a scene with no slots. On failure the capacity stays. */
+bool fc_scene_reserve(fc_scene *scene, uint32_t capacity);
+void fc_scene_free(fc_scene *scene);
+
+/* Keeps the counts and the active list in step with a body's role. */
+void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role);

@@ -1,0 +1,33 @@
+/* The general path for one pair of convex bodies: GJK, EPA and clipping.
+ *
+ * These set a manifold's normal (from A to B), depth and points, and leave its other fields.
+ * The bodies' own `margin` fields are not read. */
+#pragma once
+
+#include "narrow/manifold.h"
+#include "shapes/body.h"
+
+/* The least move that parts two bodies, or that brings them together. */
+typedef struct fc_separation {
+    fc_vec normal;  /* unit, from A to B */
+    float distance; /* negative for an overlap */
+    fc_vec point_a; /* on each surface, in the world */
+    fc_vec point_b;
+} fc_separation;
+
+/* False if the gap is wider than `margin`. `axis` warm-starts the search with a direction from A
+ * to B in the world, or zero for none, and is set to the best one found either way. */
+bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
+                       fc_vec *axis);
+
+/* As above, with no points. The distance is good to `tolerance`, or to rounding if that is 0. */
+bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_body *b, float margin,
+                        float tolerance, fc_vec *axis);
+
+/* Clips the faces that meet along a given unit normal, and measures depths along it. False if no
+ * point of both faces is within `margin`. */
+bool fc_clip_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, fc_vec normal,
+                    float margin);
+
+/* The body's farthest point along a unit direction of the world, relative to its position. */
+fc_vec fc_convex_support(const fc_body *body, fc_vec direction);

@@ -1,0 +1,44 @@
+/* What the narrow phase finds for one pair of convex pieces. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/vec.h"
+
+#define FC_MAX_POINTS (FC_DIM == 3 ? 4 : 2)
+
+typedef struct fc_point {
+    fc_vec position; /* in the world, midway between the surfaces */
+    float depth;
+    uint32_t id; /* holds while the same features touch; distinct within a manifold */
+} fc_point;
+
+typedef struct fc_manifold {
+    fc_vec normal; /* unit, from A to B */
+    float depth;   /* that of the deepest point; negative for a gap */
+    uint32_t a, b; /* slots; a < b once the manifold is in a frame's list */
+    uint32_t part_a, part_b;
+    uint32_t point_count;
+    float time;
+    fc_point points[FC_MAX_POINTS];
+#if FC_DIM == 3
+    uint32_t padding[2]; /* to two cache lines, the first of which holds a whole one-point manifold */
+#endif
+} fc_manifold;
+
+typedef FC_LIST(fc_manifold) fc_manifold_list;
+
+/* Names the manifold of two whole bodies. Its normal runs from `from` to `to`, which may be in
+ * either order: it is turned so that it runs from the lower slot. */
+FC_INLINE void fc_manifold_name(fc_manifold *manifold, uint32_t from, uint32_t to) {
+    manifold->normal = fc_scale(manifold->normal, from < to ? 1.0f : -1.0f);
+    manifold->a = fc_minu(from, to);
+    manifold->b = fc_maxu(from, to);
+    manifold->part_a = manifold->part_b = 0;
+    manifold->time = 1;
+}
+
+/* Sets the manifold's points to at most FC_MAX_POINTS well-spread ones of `count` (at least one),
+ * the deepest among them, and its depth to theirs. Its normal must be set. Points within
+ * `tolerance` of each other count as one, and depths within a fraction of it as equal. */
+void fc_manifold_reduce(fc_manifold *manifold, const fc_point *points, uint32_t count,
+                        float tolerance);

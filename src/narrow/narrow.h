@@ -1,0 +1,22 @@
+/* The narrow phase: from candidate pairs to manifolds. */
+#pragma once
+
+#include "narrow/axis_cache.h"
+#include "narrow/batch.h"
+
+typedef struct fc_narrow {
+    bool general;           /* no fast paths */
+    uint32_t general_pairs; /* how many took the general path in the last run */
+    fc_axis_cache axes;
+    fc_pair_list bins; /* the pairs of one range, grouped by their kinds */
+} fc_narrow;
+
+fc_kind fc_kind_of(const fc_body *body);
+
+/* Appends the manifolds of `count` pairs, in no order, but those of one pair together and sorted
+ * by part. `bodies` and `kinds` are indexed by slot. Fails once the list passes `max_manifolds`. */
+fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t *kinds,
+                        const fc_pair *pairs, uint32_t count, uint32_t max_manifolds,
+                        fc_manifold_list *manifolds);
+
+void fc_narrow_free(fc_narrow *narrow);

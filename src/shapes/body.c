@@ -1,0 +1,54 @@
+#include "shapes/body.h"
+
+#if FC_DIM == 3
+/* How far a disc that faces along the unit `axis` reaches on each world axis. Summing the other two
+ * squares stays exact where 1 - axis^2 would cancel. */
+static fc_vec disc_extent(fc_vec axis, float radius) {
+    float x = axis.x * axis.x, y = axis.y * axis.y, z = axis.z * axis.z;
+    f4 extent = f4_sqrt((f4){y + z, x + z, x + y, 0}) * radius;
+    return (fc_vec){{extent[0], extent[1], extent[2]}};
+}
+
+static fc_box round_bounds(const fc_body *body, fc_vec axis) {
+    fc_vec disc = disc_extent(axis, body->half.x);
+    fc_vec top = fc_scale(axis, body->half.y);
+    if (body->shape->type == FC_CONE) {
+        return fc_box_make(fc_min(top, fc_negate(fc_add(top, disc))),
+                           fc_max(top, fc_sub(disc, top)));
+    }
+    fc_vec extent = fc_add(glms_vec3_abs(top), disc);
+    return fc_box_make(fc_negate(extent), extent);
+}
+#endif
+
+static fc_box turned_box(const fc_mat *turn, fc_vec center, fc_vec half, float radius) {
+    fc_vec extent = fc_fill(radius);
+    FC_EACH_AXIS(j) FC_EACH_AXIS(k) extent.raw[k] += fabsf(turn->raw[j][k]) * half.raw[j];
+    center = fc_mat_apply(*turn, center);
+    return fc_box_make(fc_sub(center, extent), fc_add(center, extent));
+}
+
+static fc_box bounds_about_origin(const fc_body *body) {
+    const fc_shape *shape = body->shape;
+    fc_mat turn = fc_rot_matrix(body->rotation);
+    fc_box box;
+    if (shape->type <= FC_BOX) return turned_box(&turn, FC_VEC_ZERO, body->half, body->radius);
+    if (shape->type == FC_HULL) {
+        box = fc_hull_bounds(shape->hull, &turn);
+#if FC_DIM == 3
+    } else if (fc_is_convex(shape)) {
+        return round_bounds(body, turn.col[1]);
+#endif
+    } else {
+        fc_vec half = fc_scale(fc_sub(shape->bounds.max, shape->bounds.min), 0.5f);
+        box = turned_box(&turn, fc_box_center(&shape->bounds), half, 0);
+    }
+    return fc_box_make(fc_scale(box.min, body->scale), fc_scale(box.max, body->scale));
+}
+
+fc_box fc_body_bounds(const fc_body *body, float padding) {
+    fc_box box = bounds_about_origin(body);
+    box = fc_box_grown(&box, padding + FC_BOUNDS_PADDING * body->size);
+    /* The position comes last: rounding keeps order, so boxes that overlap still do after it. */
+    return fc_box_make(fc_add(box.min, body->position), fc_add(box.max, body->position));
+}

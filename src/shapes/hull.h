@@ -1,0 +1,45 @@
+/* A convex hull in its shape's own frame: corners, and faces with coplanar ones merged. */
+#pragma once
+
+#include "base/box.h"
+#include "base/wide.h"
+
+/* The points x with dot(normal, x) == offset. The normal is unit and points outward. */
+typedef struct fc_plane {
+    fc_vec normal;
+    float offset;
+} fc_plane;
+
+/* The corners are points of the input, unrounded.
+ *
+ * 3D: a flat hull has two faces, back to back; a segment or a point has none.
+ * 2D: the corners run anticlockwise and face i joins corner i to the next. A segment has two faces
+ * and a point none. */
+typedef struct fc_hull {
+    uint32_t vertex_count;
+    uint32_t face_count;
+    fc_vec *vertices;
+    wvec *blocks; /* the corners four at a time; the last block repeats one of its own */
+    fc_plane *planes;
+#if FC_DIM == 3
+    /* Face f's corners are face_vertices[face_start[f] .. face_start[f + 1] - 1], anticlockwise
+     * from outside. */
+    uint32_t *face_start;
+    uint32_t *face_vertices;
+    /* Vertex v's faces, and the other ends of its edges, are entries vertex_start[v] ..
+     * vertex_start[v + 1] - 1 of these. Both are empty for a segment or a point. */
+    uint32_t *vertex_start;
+    uint32_t *vertex_faces;
+    uint32_t *vertex_neighbors;
+#endif
+} fc_hull;
+
+/* Builds the hull of `count` points (at least one; FC_DIM finite floats each), with at most
+ * `max_vertices` corners unless that is 0. Free it with fc_free: it is one block. */
+fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count, uint32_t max_vertices);
+
+/* The index of a corner that lies farthest along `direction`, which need not be unit. */
+uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction);
+
+/* The tight box of the corners once turned by `rotation`. */
+fc_box fc_hull_bounds(const fc_hull *hull, const fc_mat *rotation);

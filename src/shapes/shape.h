@@ -1,0 +1,26 @@
+/* A shape in its own frame, shared by any number of bodies. */
+#pragma once
+
+#include "shapes/hull.h"
+
+/* A sphere, a capsule and a box are each the box from -half to half, swollen by `radius`. A
+ * cylinder or a cone has half = (its radius, its half height, its radius) and is not swollen. */
+typedef struct fc_shape {
+    uint32_t id;
+    fc_shape_type type;
+    fc_vec half;
+    float radius;
+    float size;  /* as the accuracy promise defines it, but without its lower limit */
+    float reach; /* from the origin to the farthest point */
+    fc_box bounds;
+    fc_hull *hull; /* of FC_HULL */
+} fc_shape;
+
+FC_INLINE bool fc_is_convex(const fc_shape *shape) { return shape->type <= FC_CONE; }
+
+/* Makes a convex shape, with id 0. On FC_INVALID_ARGUMENT, *element may name the bad point. */
+fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *element);
+void fc_shape_destroy(fc_shape *shape);
+
+/* Sets `bounds`, and the size that follows from it. */
+void fc_shape_set_bounds(fc_shape *shape, fc_box bounds);
