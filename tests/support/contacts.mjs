@@ -1,0 +1,45 @@
+// Reading a world's flat results into plain objects, which later calls leave alone.
+import { times } from './vector.mjs';
+
+const vectorAt = (array, dim, i) => times(dim, (k) => array[dim * i + k]);
+
+/** Manifold `i` of `world.collide()`, in the form that checkContact takes. */
+export function readManifold(contacts, dim, i) {
+  const points = times(contacts.pointCount[i], (offset) => {
+    const at = contacts.pointStart[i] + offset;
+    return { point: vectorAt(contacts.point, dim, at), depth: contacts.pointDepth[at], id: contacts.pointId[at] };
+  });
+  return {
+    bodyA: contacts.bodyA[i],
+    bodyB: contacts.bodyB[i],
+    partA: contacts.partA[i],
+    partB: contacts.partB[i],
+    began: contacts.began[i],
+    normal: vectorAt(contacts.normal, dim, i),
+    depth: contacts.depth[i],
+    points,
+  };
+}
+
+export const readManifolds = (contacts, dim) => times(contacts.count, (i) => readManifold(contacts, dim, i));
+
+/** `[bodyA, bodyB]` of each manifold or candidate. */
+export const pairsOf = ({ count, bodyA, bodyB }) => times(count, (i) => [bodyA[i], bodyB[i]]);
+export const beganOf = (contacts) => pairsOf(contacts).filter((_, i) => contacts.began[i]);
+export const endedOf = ({ endedCount, endedA, endedB }) => times(endedCount, (i) => [endedA[i], endedB[i]]);
+
+/** The pose of a placed shape, as `world.add` and `world.contact` take it. */
+export function poseOf({ shape: _, ...pose }) {
+  return pose;
+}
+
+/** A body as a placed shape, from the world's live columns. */
+export function placedBody(world, dim, slot, shape) {
+  const { position, rotation, scale } = world.bodies;
+  return {
+    shape,
+    position: vectorAt(position, dim, slot),
+    rotation: dim === 3 ? vectorAt(rotation, 4, slot) : rotation[slot],
+    scale: scale[slot],
+  };
+}
