@@ -1,0 +1,179 @@
+// Jolt. Only the multithreaded build has SIMD, so that is the one used, with no worker threads.
+// Movers are kinematic sensors that may meet other non-dynamic ones: Jolt then makes manifolds but no
+// constraints, and its solver has nothing to do. Core is the whole step, with no listener attached.
+
+import initJolt from 'jolt-physics/wasm-multithread';
+import { Contacts, moversOf, poseAt, requireDim, time } from './common.mjs';
+
+const Jolt = await initJolt();
+
+const STATIC = 0;
+const MOVING = 1;
+const CONVEX_RADIUS = 0; // the default, 0.05, rounds the corners and so loses pairs
+const MOST_BODY_PAIRS = 1 << 17;
+const MOST_CONSTRAINTS = 1 << 14; // reserved in a fixed 10 MB arena each step: 24,000 aborts
+
+function makePrimitive(shape, scratch) {
+  switch (shape.type) {
+    case 'sphere':
+      return new Jolt.SphereShape(shape.radius);
+    case 'capsule':
+      return new Jolt.CapsuleShape(shape.halfHeight, shape.radius);
+    case 'cylinder':
+      return new Jolt.CylinderShape(shape.halfHeight, shape.radius, CONVEX_RADIUS);
+    default:
+      scratch.Set(...shape.halfExtents);
+      return new Jolt.BoxShape(scratch, CONVEX_RADIUS);
+  }
+}
+
+/** Jolt's shapes are reference counted: this one comes with a reference for the caller to release. */
+function holdShape(shape, scratch) {
+  if (shape.type === 'hull') return holdHull(shape.points, scratch);
+  const primitive = makePrimitive(shape, scratch);
+  primitive.AddRef();
+  return primitive;
+}
+
+function holdHull(points, scratch) {
+  const settings = new Jolt.ConvexHullShapeSettings();
+  settings.mMaxConvexRadius = CONVEX_RADIUS;
+  for (let k = 0; k < points.length; k += 3) {
+    scratch.Set(points[k], points[k + 1], points[k + 2]);
+    settings.mPoints.push_back(scratch);
+  }
+  const result = settings.Create();
+  const hull = result.Get();
+  hull.AddRef();
+  result.Clear();
+  Jolt.destroy(settings);
+  return hull;
+}
+
+function makeEngine(bodyCount, fresh) {
+  const pairFilter = new Jolt.ObjectLayerPairFilterTable(2);
+  pairFilter.EnableCollision(MOVING, MOVING);
+  pairFilter.EnableCollision(MOVING, STATIC);
+  const trees = new Jolt.BroadPhaseLayerInterfaceTable(2, 2);
+  for (const layer of [STATIC, MOVING]) {
+    const tree = new Jolt.BroadPhaseLayer(layer);
+    trees.MapObjectToBroadPhaseLayer(layer, tree);
+    Jolt.destroy(tree);
+  }
+
+  const settings = new Jolt.JoltSettings();
+  settings.mMaxWorkerThreads = 0;
+  settings.mMaxBodies = bodyCount;
+  settings.mMaxBodyPairs = MOST_BODY_PAIRS;
+  settings.mMaxContactConstraints = MOST_CONSTRAINTS;
+  settings.mObjectLayerPairFilter = pairFilter;
+  settings.mBroadPhaseLayerInterface = trees;
+  settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairFilter, 2);
+  const engine = new Jolt.JoltInterface(settings); // takes over the three filters
+  Jolt.destroy(settings);
+
+  const system = engine.GetPhysicsSystem();
+  const tuning = system.GetPhysicsSettings();
+  tuning.mSpeculativeContactDistance = 0;
+  tuning.mAllowSleeping = false;
+  tuning.mNumVelocitySteps = 0;
+  tuning.mNumPositionSteps = 0;
+  tuning.mUseLargeIslandSplitter = false;
+  tuning.mCheckActiveEdges = false;
+  tuning.mUseManifoldReduction = false; // merges the manifolds of sub-shapes, and there are none
+  tuning.mUseBodyPairContactCache = !fresh;
+  system.SetPhysicsSettings(tuning);
+  return engine;
+}
+
+function makeListener(contacts) {
+  // Vectors are read from the heap, four floats apart: far cheaper than GetX, GetY and GetZ.
+  const floats = (vector) => Jolt.getPointer(vector) >> 2;
+
+  function onContact(body1, body2, pointer) {
+    const heap = Jolt.HEAPF32;
+    const manifold = Jolt.wrapPointer(pointer, Jolt.ContactManifold);
+    const base = floats(manifold.mBaseOffset);
+    const normal = floats(manifold.mWorldSpaceNormal);
+    const nx = heap[normal],
+      ny = heap[normal + 1],
+      nz = heap[normal + 2];
+    const pointsOn1 = manifold.mRelativeContactPointsOn1;
+    const count = pointsOn1.size();
+    let p = floats(pointsOn1.at(0));
+    let q = floats(manifold.mRelativeContactPointsOn2.at(0));
+    for (let k = 0; k < count; k++, p += 4, q += 4) {
+      const depth = (heap[p] - heap[q]) * nx + (heap[p + 1] - heap[q + 1]) * ny + (heap[p + 2] - heap[q + 2]) * nz;
+      contacts.addPoint(heap[base] + heap[p], heap[base + 1] + heap[p + 1], heap[base + 2] + heap[p + 2], depth);
+    }
+    const a = Jolt.wrapPointer(body1, Jolt.Body).GetUserData();
+    const b = Jolt.wrapPointer(body2, Jolt.Body).GetUserData();
+    contacts.endPair(a, b, nx, ny, nz);
+  }
+
+  const listener = new Jolt.ContactListenerJS();
+  listener.OnContactValidate = () => Jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
+  listener.OnContactAdded = onContact;
+  listener.OnContactPersisted = onContact;
+  listener.OnContactRemoved = () => {};
+  return listener;
+}
+
+export async function load(scene, { fresh = false } = {}) {
+  requireDim(scene, 3);
+  const engine = makeEngine(scene.count, fresh);
+  const system = engine.GetPhysicsSystem();
+  const bodies = system.GetBodyInterfaceNoLock();
+  const scratch = new Jolt.Vec3();
+  const at = new Jolt.RVec3();
+  const turn = new Jolt.Quat();
+
+  function stagePose(i, position, rotation) {
+    at.Set(position[3 * i], position[3 * i + 1], position[3 * i + 2]);
+    turn.Set(rotation[4 * i], rotation[4 * i + 1], rotation[4 * i + 2], rotation[4 * i + 3]);
+  }
+
+  const shapes = scene.shapes.map((shape) => holdShape(shape, scratch));
+  const start = poseAt(scene, 0);
+  const settings = new Jolt.BodyCreationSettings();
+  settings.mCollideKinematicVsNonDynamic = true;
+  settings.mAllowSleeping = false;
+  const batch = new Jolt.ArrayBodyID();
+  const ids = Array.from(scene.shape, (shape, i) => {
+    stagePose(i, start.position, start.rotation);
+    settings.SetShape(shapes[shape]);
+    settings.mPosition = at;
+    settings.mRotation = turn;
+    settings.mMotionType = scene.isStatic[i] ? Jolt.EMotionType_Static : Jolt.EMotionType_Kinematic;
+    settings.mObjectLayer = scene.isStatic[i] ? STATIC : MOVING;
+    settings.mIsSensor = !scene.isStatic[i];
+    settings.mUserData = i;
+    const id = bodies.CreateBody(settings).GetID();
+    batch.push_back(id);
+    return id;
+  });
+  const prepared = bodies.AddBodiesPrepare(batch.data(), scene.count);
+  bodies.AddBodiesFinalize(batch.data(), scene.count, prepared, Jolt.EActivation_Activate);
+  system.OptimizeBroadPhase();
+  for (const shape of shapes) shape.Release();
+  for (const object of [batch, settings, scratch]) Jolt.destroy(object);
+
+  const movers = moversOf(scene);
+  const contacts = new Contacts();
+  const listener = makeListener(contacts);
+
+  return {
+    frame(position, rotation, read = true) {
+      for (const i of movers) {
+        stagePose(i, position, rotation);
+        bodies.SetPositionAndRotation(ids[i], at, turn, Jolt.EActivation_DontActivate);
+      }
+      contacts.clear();
+      system.SetContactListener(read ? listener : Jolt.NULL);
+      return contacts.result(time(() => engine.Step(1 / 60, 1)));
+    },
+    destroy() {
+      for (const object of [engine, listener, at, turn]) Jolt.destroy(object);
+    },
+  };
+}

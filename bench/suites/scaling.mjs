@@ -1,0 +1,46 @@
+import { format } from '../harness/table.mjs';
+
+export const about = '10,000 against 100,000 bodies; a million spheres; 100 bodies in a world of any capacity';
+
+/** @typedef {import('../harness/suite.mjs').Context} Context */
+
+/** @param {Context} context */
+async function tenfold({ scenes, duel, progress, table }) {
+  const rows = [];
+  for (const scene of scenes) {
+    const small = await duel({ scene, count: 10_000 });
+    const large = await duel({ scene, count: 100_000 });
+    progress(`${scene}: ${format(small.mean)} ms, then ${format(large.mean)} ms`);
+    rows.push({ scene, '10,000': small.mean, '100,000': large.mean, ratio: large.mean / small.mean });
+  }
+  table('Ten times the bodies: mean frame, in ms', rows);
+}
+
+/** @param {Context} context */
+async function million({ duel, table }) {
+  const { scene, bodies, mean, p95, pairs } = await duel({ scene: 'spheres', count: 1e6, frames: 10, warmUp: 3 });
+  table('A million bodies: a frame, in ms', [{ scene, bodies, mean, p95, pairs }]);
+}
+
+/** @param {Context} context */
+async function hundred({ scenes, peers, duel, progress, table }) {
+  const peer = peers.find((name) => name === 'rapier');
+  const rows = [];
+  for (const scene of scenes.filter((name) => ['spheres', 'mixed', 'polygons'].includes(name))) {
+    for (const capacity of [100, 1e6]) {
+      // Frames this short need many more turns before the compilers have finished with them.
+      const result = await duel({ scene, count: 100, peer, world: { capacity }, frames: 1000, warmUp: 2000 });
+      const [ours, rapier] = [1000 * result.mean, result.peer && 1000 * result.peer.mean];
+      progress(`100 of ${scene} in ${format(capacity)} slots: ${format(ours)} µs`);
+      rows.push({ scene, capacity, flatcollide: ours, rapier, ratio: rapier && rapier / ours });
+    }
+  }
+  if (rows.length > 0) table('100 bodies: mean frame, in µs', rows);
+}
+
+/** @param {Context} context */
+export async function run(context) {
+  await tenfold(context);
+  if (context.scenes.includes('spheres')) await million(context);
+  await hundred(context);
+}
