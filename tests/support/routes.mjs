@@ -63,9 +63,9 @@ const oneByOne = (method) => (world, pairs) => {
 
 /** `warm` is `collide` after frames at nearby poses, so that caches are at work. */
 export const ROUTES = {
-  collide: { ask: collidePairs, check: checkContact, hasMargin: true },
-  warm: { ask: collidePairs, check: checkContact, hasMargin: true, hasEarlier: true },
-  sensor: { ask: (world, pairs) => collidePairs(world, pairs, SENSOR), check: checkOverlap, hasMargin: true },
+  collide: { ask: collidePairs, check: checkContact },
+  warm: { ask: collidePairs, check: checkContact, hasEarlier: true },
+  sensor: { ask: (world, pairs) => collidePairs(world, pairs, SENSOR), check: checkOverlap },
   contact: { ask: oneByOne('contact'), check: checkContact },
   distance: { ask: oneByOne('distance'), check: checkDistance },
 };

@@ -70,7 +70,7 @@ export function judgePairs(World, { route, narrowPhase }, pairs) {
 /** Runs `{ dim, family, route, narrowPhase, seed, count, hasMargin?, kinds? }` in one world, and records it in the tally. */
 export function runTrial(World, trial, tally) {
   const { dim, family, route, seed, count, kinds = kindPairs(dim) } = trial;
-  const margin = trial.hasMargin && ROUTES[route].hasMargin ? marginFor(family) : 0;
+  const margin = trial.hasMargin ? marginFor(family) : 0;
   const next = pairSource({ dim, family, seed, margin });
   const random = makeRandom(~seed);
   const order = [...kinds];
