@@ -5,4 +5,5 @@
 #include "bodies.h"
 #include "shapes.h"
 
+#include "broad_phase.h"
 #include "contacts.h"

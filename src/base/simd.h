@@ -149,5 +149,16 @@ FC_INLINE void f4_gather(f4 columns[4], const void *a, const void *b, const void
     f4_transpose(columns);
 }
 
+/* The lanes whose bits are set, moved to the front; the rest are junk. Storing this at the end of a
+ * list and adding fc_count_bits(bits) to its length appends without a branch. */
+FC_INLINE i4 i4_compress(i4 a, uint32_t bits) {
+    enum { A = 0x03020100, B = 0x07060504, C = 0x0b0a0908, D = 0x0f0e0d0c }; /* a lane's bytes */
+    static const i4 bytes[16] = {{0},    {A},       {B},       {A, B},      {C},    {A, C},
+                                 {B, C}, {A, B, C}, {D},       {A, D},      {B, D}, {A, B, D},
+                                 {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D}};
+    FC_WASM_OR((i4)wasm_i8x16_swizzle((v128_t)a, (v128_t)bytes[bits]), i4 moved = a;
+               for (int i = 0; i < 4; i++) moved[i] = a[(bytes[bits][i] & 15) >> 2]; return moved);
+}
+
 FC_INLINE uint32_t fc_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 FC_INLINE uint32_t fc_count_bits(uint32_t bits) { return (uint32_t)__builtin_popcount(bits); }

@@ -1,0 +1,28 @@
+/* Choosing the broad phase. Part of flatcollide.h. */
+#ifndef FLATCOLLIDE_BROAD_PHASE_H
+#define FLATCOLLIDE_BROAD_PHASE_H
+
+/* The choice changes speed only, never a bit of any result. */
+enum {
+    FC_BROAD_AUTO,
+    FC_BROAD_BVH,
+    FC_BROAD_GRID,
+    FC_BROAD_ORTHTREE, /* an octree in 3D, a quadtree in 2D */
+    FC_BROAD_KMEANS,
+    FC_BROAD_DBSCAN,
+    FC_BROAD_BRUTE
+};
+
+/* A zero in any tuning field means automatic. Each type reads only its own fields. The tuning
+ * fields are free to change between releases. */
+typedef struct fc_broad_phase_def {
+    uint32_t type;
+    float cell_size;     /* grid: the side of a cell */
+    uint32_t leaf_size;  /* orthtree: a cell with more bodies is split */
+    uint32_t k;          /* kmeans: how many clusters */
+    uint32_t seed;       /* kmeans: picks the first centres */
+    float eps;           /* dbscan: how far apart neighbours may be */
+    uint32_t min_points; /* dbscan: the neighbours that make a core point, itself included */
+} fc_broad_phase_def;
+
+#endif

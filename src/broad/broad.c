@@ -1,0 +1,70 @@
+#include "broad/broad.h"
+
+#include "broad/method.h"
+#include "broad/statics.h"
+
+static const fc_broad_method *method_of(const fc_broad *broad) {
+    switch (broad->def.type) {
+    case FC_BROAD_BVH:
+    default: return fc_bvh_method();
+    }
+}
+
+static fc_broad_input input_of(const fc_broad *broad, const fc_scene *scene) {
+    return (fc_broad_input){scene->bounds, scene->active, scene->active_count, &broad->def};
+}
+
+/* The reference for the others, so it leans on no tree and keeps nothing. */
+static bool search_by_brute_force(const fc_scene *scene, fc_pair_sink *sink) {
+    for (uint32_t a = 0; a < scene->end; a++) {
+        if (scene->role[a] != FC_ROLE_MOVER) continue;
+        fc_box box = scene->bounds[a];
+        uint32_t first = scene->role_count[FC_ROLE_SETTLED] + scene->role_count[FC_ROLE_LOOSE] ? 0 : a;
+        for (uint32_t b = first; b < scene->end; b++) {
+            if (!fc_box_overlaps(&box, &scene->bounds[b]) || !fc_takes_part(scene, b)) continue;
+            if (b <= a && scene->role[b] == FC_ROLE_MOVER) continue;
+            if (!fc_sink_add(sink, a, b)) return false;
+        }
+    }
+    return true;
+}
+
+static bool take_settled(void *context, const uint32_t *a, const uint32_t *b, uint32_t count) {
+    fc_pair_sink *sink = context;
+    for (uint32_t i = 0; i < count; i++)
+        if (sink->scene->role[b[i]] == FC_ROLE_SETTLED && !fc_sink_add(sink, a[i], b[i]))
+            return false;
+    return true;
+}
+
+static bool search_by_method(fc_broad *broad, fc_scene *scene, fc_pair_sink *sink) {
+    const fc_broad_method *method = method_of(broad);
+    if (!broad->state) broad->state = fc_alloc_zeroed(1, method->state_size);
+    if (!broad->state) return false;
+    fc_scene_settle(scene, scene->role_count[FC_ROLE_LOOSE]);
+    fc_broad_input input = input_of(broad, scene);
+    return method->find_pairs(broad->state, &input, sink) &&
+           fc_bvh_query(&scene->static_tree, input.bounds, input.slots, input.count, take_settled,
+                        sink);
+}
+
+fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pairs,
+                              fc_pair_list *pairs) {
+    fc_pair_sink sink = {.scene = scene, .pairs = pairs, .max_pairs = max_pairs};
+    pairs->count = 0;
+    bool searched = broad->def.type == FC_BROAD_BRUTE ? search_by_brute_force(scene, &sink)
+                                                      : search_by_method(broad, scene, &sink);
+    if (searched && fc_sink_flush(&sink)) return FC_OK;
+    return sink.status == FC_OK ? FC_OUT_OF_MEMORY : sink.status;
+}
+
+bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_box_list *cells) {
+    fc_broad_input input = input_of(broad, scene);
+    return !broad->state || method_of(broad)->list_cells(broad->state, &input, cells);
+}
+
+void fc_broad_free(fc_broad *broad) {
+    if (broad->state) method_of(broad)->release(broad->state);
+    fc_free(broad->state);
+    broad->state = NULL;
+}

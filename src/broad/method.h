@@ -1,0 +1,33 @@
+/* What a broad-phase method is. It looks only at the active bodies: pairs with settled statics are
+ * found for it, through the static tree. */
+#pragma once
+
+#include "broad/sink.h"
+
+/* The bodies to search: the scene's active list, or part of it. There may be none. Between calls
+ * any body may come, go, move or change size. */
+typedef struct fc_broad_input {
+    const fc_box *bounds; /* by slot; finite */
+    const uint32_t *slots;
+    uint32_t count;
+    const fc_broad_phase_def *tuning;
+} fc_broad_input;
+
+typedef struct fc_broad_method {
+    /* What it keeps between calls. The state is allocated for it, as all zeros. */
+    size_t state_size;
+
+    /* Gives the sink each pair whose bounds overlap, once, and returns as soon as the sink says
+     * stop. It need not flush the sink. False if the sink stopped it or memory ran out; the state
+     * must then still be fit for another call. */
+    bool (*find_pairs)(void *state, const fc_broad_input *input, fc_pair_sink *sink);
+
+    /* Appends the cells, nodes or cluster boxes of the find_pairs that has just succeeded on the
+     * same input. False when memory ran out. */
+    bool (*list_cells)(const void *state, const fc_broad_input *input, fc_box_list *cells);
+
+    /* Frees what the state points to, but not the state. */
+    void (*release)(void *state);
+} fc_broad_method;
+
+const fc_broad_method *fc_bvh_method(void);
