@@ -102,7 +102,7 @@ await main(async () => {
   const unknown = paths.find((path) => !existsSync(join(ROOT, path)));
   if (unknown) throw new ScriptError(`There is no file or folder ${unknown}.`);
   const isWanted = (/** @type {string} */ file) => paths.some((path) => file === path || file.startsWith(`${path}/`));
-  const files = listFiles(FOLDERS, /\.([ch]|m?js|ts|css)$/).filter((file) => paths.length === 0 || isWanted(file));
+  const files = listFiles(FOLDERS, /\.([ch]|m?[jt]s|css)$/).filter((file) => paths.length === 0 || isWanted(file));
   const cFiles = files.filter((file) => /\.[ch]$/.test(file));
   const otherFiles = files.filter((file) => !cFiles.includes(file));
 
