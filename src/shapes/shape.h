@@ -13,10 +13,15 @@ typedef struct fc_shape {
     float size;  /* as the accuracy promise defines it, but without its lower limit */
     float reach; /* from the origin to the farthest point */
     fc_box bounds;
-    fc_hull *hull; /* of FC_HULL */
+    fc_hull *hull;          /* of FC_HULL */
+    struct fc_parts *parts; /* of a shape that is not convex: see shapes/parts.h */
+    uint32_t compound_uses; /* how many children of live compounds are this shape */
 } fc_shape;
 
 FC_INLINE bool fc_is_convex(const fc_shape *shape) { return shape->type <= FC_CONE; }
+
+/* A mesh, heightfield, chain or tile map. Two of these never pair. */
+FC_INLINE bool fc_is_level(const fc_shape *shape) { return shape->type > FC_COMPOUND; }
 
 /* Makes a convex shape, with id 0. On FC_INVALID_ARGUMENT, *element may name the bad point. */
 fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *element);
