@@ -46,8 +46,3 @@ bool fc_grow_list(void *items_pointer, uint32_t *capacity, size_t needed, size_t
     *capacity = grown;
     return true;
 }
-
-#ifdef __EMSCRIPTEN__
-/* Defined here so that the module imports nothing. A host sees growth by its memory's buffer. */
-void emscripten_notify_memory_growth(size_t memory_index) { (void)memory_index; }
-#endif

@@ -1,8 +1,8 @@
 #include "broad/scene.h"
 
 static bool grow_columns(fc_columns *columns, size_t old, size_t count) {
-    /* One float more, so that the last position can be loaded as a whole vector. */
-    return FC_RESIZE(columns->position, FC_DIM * old, FC_DIM * count + 1) &&
+    /* Two floats more, so that the last position can be loaded as a whole vector. */
+    return FC_RESIZE(columns->position, FC_DIM * old, FC_DIM * count + 2) &&
            FC_RESIZE(columns->rotation, FC_ROTATION_FLOATS * old, FC_ROTATION_FLOATS * count) &&
            FC_RESIZE(columns->scale, old, count) && FC_RESIZE(columns->shape, old, count) &&
            FC_RESIZE(columns->layer, old, count) && FC_RESIZE(columns->mask, old, count) &&

@@ -24,8 +24,12 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
 bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_body *b, float margin,
                         float tolerance, fc_vec *axis);
 
+/* The gap and the closest points, to rounding. For an overlap: 0, and a point that lies in both. */
+float fc_convex_distance(const fc_body *a, const fc_body *b, fc_vec *point_a, fc_vec *point_b);
+
 /* Clips the faces that meet along a given unit normal, and measures depths along it. False if no
- * point of both faces is within `margin`. */
+ * point of both faces is within `margin`. It adds no witness point, so it finds none for a sphere,
+ * a tilted capsule or crossing edges, and on a round rim it may miss the deepest. */
 bool fc_clip_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, fc_vec normal,
                     float margin);
 

@@ -6,22 +6,31 @@
 #include "narrow/narrow.h"
 #include "shapes/registry.h"
 
-/* What one collide or step works on. Nothing here outlasts the call but its memory. */
+typedef struct fc_saved_bounds {
+    fc_box box;
+    uint32_t slot;
+} fc_saved_bounds;
+
+/* What one collide or step works on. */
 typedef struct fc_frame {
     uint32_t next_stage; /* any call that changes the world sets this back to FC_STAGE_BROAD */
+    FC_LIST(fc_saved_bounds) widened;
     fc_pair_list candidates;
+    /* All that the narrow phase found. The next frame keeps those whose bodies have not changed
+     * since `moment`, a tick of the scene's clock that is 0 while none may be kept. */
     fc_manifold_list manifolds;
+    uint64_t moment;
     fc_sort_list order; /* the values are indices of the manifolds to report, sorted by pair */
     fc_sort_list spare;
 } fc_frame;
 
-/* What the last successful frame left for the next. */
+typedef FC_LIST(uint64_t) fc_key_list;
+
+/* What the next frame's events are measured against. */
 typedef struct fc_history {
-    uint64_t moment;            /* of the scene's clock; 0 when no manifold may be reused */
-    fc_manifold_list manifolds; /* all that the narrow phase found, reported or not */
-    FC_LIST(uint64_t) touching; /* the keys of the reported pairs, sorted */
-    FC_LIST(uint64_t) spare;
-    uint8_t *vacated; /* by slot: 1 if a body was removed from it since */
+    fc_key_list touching; /* the fc_pair_key of each pair last reported, sorted */
+    fc_key_list spare;
+    uint8_t *vacated;                    /* by slot: 1 if a body was removed from it since */
     uint32_t vacated_first, vacated_end; /* the range that holds every 1 */
 } fc_history;
 
@@ -61,6 +70,12 @@ fc_status fc_world_check(fc_world *world, const fc_scene *scene);
 
 /* Makes sure that the preview has its slots, and then checks it as above. */
 fc_status fc_world_open_preview(fc_world *world);
+
+/* Lets go of the preview, which is made anew when next used. */
+void fc_world_close_preview(fc_world *world);
+
+/* Takes a new shape over, as fc_registry_add does. */
+fc_status fc_world_add_shape(fc_world *world, fc_shape *shape, uint32_t *id);
 
 /* Checks a placement and makes a body of it, with no margin. */
 fc_status fc_world_place(fc_world *world, const fc_placement *placement, fc_body *body);
