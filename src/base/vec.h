@@ -2,6 +2,8 @@
 #pragma once
 
 #define CGLM_ALL_UNALIGNED
+#include <cglm/vec4.h> /* first: the headers below call it before they include it */
+
 #include <cglm/struct/mat2.h>
 #include <cglm/struct/mat3.h>
 #include <cglm/struct/quat.h>

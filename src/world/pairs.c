@@ -25,8 +25,11 @@ static fc_status place_both(fc_world *world, const fc_placement *a, const fc_pla
                             const void *result, fc_body bodies[2]) {
     FC_TRY(fc_world_enter(world));
     if (!result) return FC_INVALID_ARGUMENT;
-    FC_TRY(fc_world_place(world, a, bodies));
-    return fc_world_place(world, b, bodies + 1);
+    for (uint32_t i = 0; i < 2; i++) {
+        world->error.element = i;
+        FC_TRY(fc_world_place(world, i ? b : a, bodies + i));
+    }
+    return fc_world_enter(world);
 }
 
 static fc_pair_contact deepest_of(const fc_manifold_list *manifolds) {

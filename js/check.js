@@ -1,0 +1,116 @@
+// Checks of arguments. Each returns the value, or throws an error that names it.
+
+import { badArgument, FlatcollideError, show } from './errors.js';
+
+export const MAX_COORDINATE = 1e15;
+
+/**
+ * What a number must be. Floats are judged as they will be stored, in float32.
+ * @typedef {{ test: (x: number) => boolean, wanted: string }} Rule
+ */
+
+/** @type {Rule} */
+export const FINITE = { test: (x) => Number.isFinite(Math.fround(x)), wanted: 'a finite number' };
+
+/** @type {Rule} */
+export const COORDINATE = { test: (x) => Math.abs(x) <= MAX_COORDINATE, wanted: 'a finite number, from -1e15 to 1e15' };
+
+/** @type {Rule} */
+export const POSITIVE = {
+  test: (x) => Math.fround(x) > 0 && x <= MAX_COORDINATE,
+  wanted: 'a finite number above 0, up to 1e15',
+};
+
+/** @type {Rule} */
+export const NOT_NEGATIVE = { test: (x) => x >= 0 && x <= MAX_COORDINATE, wanted: 'a finite number from 0 to 1e15' };
+
+/** Negative too, since `1 << 31` and `~0` are. @type {Rule} */
+export const BITS = { test: (x) => x === x >>> 0 || x === (x | 0), wanted: 'a whole number of 32 bits' };
+
+/** @param {number} least @param {number} most @returns {Rule} */
+export const whole = (least, most) => ({
+  test: (x) => Number.isInteger(x) && x >= least && x <= most,
+  wanted: `a whole number from ${least} to ${most}`,
+});
+
+/** @param {string} name @param {unknown} value @param {Rule} rule */
+export function checkNumber(name, value, rule) {
+  if (typeof value !== 'number' || !rule.test(value)) throw badArgument(name, value, rule.wanted);
+  return value;
+}
+
+/** @param {string} name @param {unknown} value */
+export function checkBoolean(name, value) {
+  if (typeof value !== 'boolean') throw badArgument(name, value, 'true or false');
+  return value;
+}
+
+/**
+ * An array-like of any length; its items are not looked at.
+ * @param {string} name @param {unknown} value
+ */
+export function checkList(name, value) {
+  const list = /** @type {ArrayLike<number>} */ (value);
+  if (typeof value !== 'object' || value === null || list.length !== list.length >>> 0) {
+    throw badArgument(name, value, 'an array or a typed array');
+  }
+  return list;
+}
+
+/**
+ * An array-like of exactly `length` numbers.
+ * @param {string} name @param {unknown} value @param {number} length @param {Rule} rule
+ */
+export function checkNumbers(name, value, length, rule) {
+  const list = /** @type {ArrayLike<number>} */ (value);
+  if (typeof value !== 'object' || value === null || list.length !== length) {
+    throw badArgument(name, value, `an array of ${length} numbers`);
+  }
+  for (let i = 0; i < length; i++) {
+    const x = list[i];
+    if (typeof x !== 'number' || !rule.test(x)) throw badArgument(`${name}[${i}]`, x, rule.wanted);
+  }
+  return list;
+}
+
+/**
+ * Quaternions, already known to be finite, none of which may be zero.
+ * @param {string} name @param {ArrayLike<number>} list
+ */
+export function checkQuaternions(name, list) {
+  const { fround } = Math;
+  for (let i = 0; i < list.length; i += 4) {
+    if (fround(list[i]) || fround(list[i + 1]) || fround(list[i + 2]) || fround(list[i + 3])) continue;
+    const label = list.length > 4 ? `${name}[${i}..${i + 3}]` : name;
+    throw badArgument(label, [0, 0, 0, 0], 'a quaternion that is not zero, such as [0, 0, 0, 1]');
+  }
+  return list;
+}
+
+const NO_OPTIONS = Object.freeze({});
+
+/**
+ * An object with no other keys than `keys`. Undefined counts as an empty one.
+ * @template {object} T
+ * @param {string} name @param {T | undefined} value @param {readonly string[]} keys
+ * @returns {Partial<T>}
+ */
+export function checkKeys(name, value, keys) {
+  if (value === undefined) return NO_OPTIONS;
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw badArgument(name, value, 'an object');
+  for (const key in value) {
+    if (keys.includes(key)) continue;
+    throw new FlatcollideError('INVALID_ARGUMENT', `${name} has an unknown key ${show(key)}: use ${keys.join(', ')}.`);
+  }
+  return value;
+}
+
+/**
+ * The index of `value` among `choices`.
+ * @param {string} name @param {unknown} value @param {readonly string[]} choices
+ */
+export function checkChoice(name, value, choices) {
+  const index = choices.indexOf(/** @type {string} */ (value));
+  if (index < 0) throw badArgument(name, value, `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`);
+  return index;
+}

@@ -1,0 +1,146 @@
+import { ColumnArrays, DETECTION_COLUMNS, describeColumns } from './columns.js';
+import { FlatcollideError, outOfMemory, show } from './errors.js';
+import { Heap } from './heap.js';
+import { instantiate } from './module.js';
+import { Slots } from './slots.js';
+import { Transfer } from './transfer.js';
+
+/** The C API's fc_status. */
+export const Status = Object.freeze({
+  ok: 0,
+  invalidArgument: 1,
+  outOfMemory: 2,
+  invalidBody: 3,
+  unknownBody: 4,
+  slotInUse: 5,
+  unknownShape: 6,
+  shapeInUse: 7,
+  tooManyPairs: 8,
+  limitExceeded: 9,
+});
+
+/** The C API's FC_NONE. */
+export const NONE = 0xffffffff;
+
+const SCRATCH_BYTES = 1024;
+
+/**
+ * @typedef {object} Settings checked options
+ * @property {2 | 3} dim
+ * @property {WebAssembly.Module} module
+ * @property {number} capacity
+ * @property {number} maxPairs
+ * @property {number} margin
+ * @property {number} narrowPhase
+ * @property {Partial<import('./columns.js').Bodies> | undefined} bodies
+ * @property {((body: number, message: string) => void) | undefined} onInvalid
+ */
+
+/** What the parts of the wrapper share: one wasm instance, the C world in it, and the columns. */
+export class Core {
+  /** @param {Settings} settings */
+  constructor({ dim, module, capacity, maxPairs, margin, narrowPhase, bodies, onInvalid }) {
+    this.dim = dim;
+    this.maxPairs = maxPairs;
+    this.onInvalid = onInvalid;
+    this.columns = describeColumns(dim);
+    this.store = new ColumnArrays(this.columns, capacity, bodies);
+    this.slots = new Slots(capacity);
+    const instance = instantiate(module, dim);
+    this.api = instance.api;
+    this.heap = new Heap(instance);
+    /** The address of a block for one call's small arguments and results. */
+    this.scratch = this.heap.alloc(SCRATCH_BYTES);
+
+    const at = this.scratch >> 2;
+    this.heap.u32.set([capacity, maxPairs, 0, narrowPhase, onInvalid ? 1 : 0], at + 1);
+    this.heap.f32[at + 3] = margin;
+    this.check(this.api.create_world(this.scratch + 4, this.scratch));
+    /** The address of the C world. @type {number} */
+    this.world = this.heap.u32[at];
+    /** @type {Transfer} */
+    this.transfer = new Transfer(this, 0, DETECTION_COLUMNS);
+  }
+
+  /** The C API's fc_error. */
+  lastError() {
+    const at = this.api.last_error(this.world) >> 2;
+    const { u32 } = this.heap.refresh();
+    return { body: u32[at], column: u32[at + 1], element: u32[at + 2] };
+  }
+
+  /**
+   * The error for a body with an invalid value in a column.
+   * @param {number} body
+   * @param {number} column an fc_column
+   * @param {ArrayLike<number>} [value] if it is not in the column
+   */
+  invalidBody(body, column, value) {
+    const { name, width, rule } = this.columns[column];
+    const row = value ?? this.store.arrays[column].subarray(width * body, width * (body + 1));
+    let wanted = width > 1 ? `each ${rule.wanted}` : rule.wanted;
+    if (width === 4) wanted = 'a finite quaternion that is not zero';
+    if (name === 'scale') wanted = 'above 0, and small enough to keep the shape within 1e15';
+    const message = `The ${name} of body ${body} is ${show(width > 1 ? row : row[0])}: it must be ${wanted}.`;
+    return new FlatcollideError('INVALID_BODY', message, body);
+  }
+
+  /** Follows every call that returns a status: refreshes the heap's views, and throws. @param {number} status */
+  check(status) {
+    this.heap.refresh();
+    if (status !== Status.ok) throw this.#errorFor(status);
+  }
+
+  /** A caller that can say more about a status deals with it first. @param {number} status */
+  #errorFor(status) {
+    if (status === Status.outOfMemory) return outOfMemory();
+    if (status === Status.invalidBody) {
+      const { body, column } = this.lastError();
+      return this.invalidBody(body, column);
+    }
+    if (status === Status.tooManyPairs) {
+      const cure = 'spread the bodies out, filter them by layer and mask, or raise maxPairs';
+      return new FlatcollideError('TOO_MANY_PAIRS', `There are more pairs than maxPairs, ${this.maxPairs}: ${cure}.`);
+    }
+    const code = status === Status.limitExceeded ? 'LIMIT_EXCEEDED' : 'INVALID_ARGUMENT';
+    return new FlatcollideError(code, `An argument is out of range (status ${status}): see the documented limits.`);
+  }
+
+  /** The slot of a body that exists. @param {string} name @param {unknown} slot */
+  checkBody(name, slot) {
+    if (this.slots.has(slot)) return /** @type {number} */ (slot);
+    const message = `${name} is ${show(slot)}: it must be the slot of a body that was added and not removed.`;
+    throw new FlatcollideError('UNKNOWN_BODY', message, Number.isInteger(slot) ? Number(slot) : undefined);
+  }
+
+  /** Brings the C world up to date with the columns that detection reads. */
+  load() {
+    this.transfer.upload(this.api.write_bodies);
+  }
+
+  /**
+   * Runs a call that reads the live columns through the C world's preview, which changes no later result.
+   * @template T
+   * @param {() => T} work
+   */
+  preview(work) {
+    this.transfer.upload(this.api.preview_bodies);
+    const result = work();
+    this.reportInvalid(1);
+    return result;
+  }
+
+  /** Tells `onInvalid` of each body that was left out. It comes last, since that may change the world. */
+  reportInvalid(preview = 0) {
+    const { api, onInvalid } = this;
+    if (!onInvalid || api.check_bodies(this.world, 0, preview) === Status.ok) return;
+    const errors = [];
+    let next = 0;
+    do {
+      const { body, column } = this.lastError();
+      errors.push({ body, message: this.invalidBody(body, column).message });
+      next = body + 1;
+    } while (api.check_bodies(this.world, next, preview) !== Status.ok);
+    for (const { body, message } of errors) onInvalid(body, message);
+  }
+}

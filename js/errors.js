@@ -1,0 +1,72 @@
+/**
+ * @typedef {'INVALID_ARGUMENT' | 'OUT_OF_MEMORY' | 'INVALID_BODY' | 'UNKNOWN_BODY' | 'SLOT_IN_USE' | 'UNKNOWN_SHAPE'
+ *   | 'SHAPE_IN_USE' | 'TOO_MANY_PAIRS' | 'LIMIT_EXCEEDED' | 'WORLD_FULL' | 'DISPOSED' | 'UNSUPPORTED'} ErrorCode
+ */
+
+/** What every call throws for bad input. The world is as it was, and goes on working. */
+export class FlatcollideError extends Error {
+  /**
+   * @param {ErrorCode} code
+   * @param {string} message
+   * @param {number} [body]
+   */
+  constructor(code, message, body) {
+    super(message);
+    this.name = 'FlatcollideError';
+    this.code = code;
+    /** The slot of the body at fault, if one is. */
+    this.body = body;
+  }
+}
+
+const MOST_SHOWN = 6;
+
+/**
+ * A short text for any value at all.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function show(value, nested = false) {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  const list = /** @type {ArrayLike<unknown>} */ (value);
+  if (nested || !Number.isInteger(list.length)) return 'an object';
+  if (list.length > MOST_SHOWN) return `an array of ${list.length}`;
+  return `[${Array.from(list, (item) => show(item, true)).join(', ')}]`;
+}
+
+/**
+ * The error for an argument with a wrong value.
+ * @param {string} name
+ * @param {unknown} value
+ * @param {string} wanted what it must be instead
+ */
+export const badArgument = (name, value, wanted) =>
+  new FlatcollideError('INVALID_ARGUMENT', `${name} is ${show(value)}: it must be ${wanted}.`);
+
+/** @param {string} name @param {unknown} value @param {number} [body] */
+export const unknownShape = (name, value, body) =>
+  new FlatcollideError(
+    'UNKNOWN_SHAPE',
+    `${name} is ${show(value)}: it must be an id from this world's createShape that has not been destroyed.`,
+    body,
+  );
+
+export const outOfMemory = () =>
+  new FlatcollideError('OUT_OF_MEMORY', 'Out of memory: use a lower capacity, fewer pairs or smaller shapes.');
+
+/**
+ * A new typed array, or the library's own error if there is no memory for it.
+ * @template T
+ * @param {new (length: number) => T} Type
+ * @param {number} length
+ */
+export function allocate(Type, length) {
+  try {
+    return new Type(length);
+  } catch {
+    throw outOfMemory();
+  }
+}

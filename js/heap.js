@@ -1,0 +1,58 @@
+import { outOfMemory } from './errors.js';
+
+const MAX_BYTES = 2 ** 31 - 1;
+
+/** Views of a wasm instance's memory. Any call into the module may grow it: `refresh` before reading. */
+export class Heap {
+  u8 = new Uint8Array(0);
+  u32 = new Uint32Array(0);
+  f32 = new Float32Array(0);
+  #api;
+  #memory;
+
+  /** @param {{ api: import('./module.js').Api, memory: WebAssembly.Memory }} instance */
+  constructor({ api, memory }) {
+    this.#api = api;
+    this.#memory = memory;
+    this.refresh();
+  }
+
+  /** Growth leaves the old views empty. */
+  refresh() {
+    if (this.u8.length > 0) return this;
+    const { buffer } = this.#memory;
+    this.u8 = new Uint8Array(buffer);
+    this.u32 = new Uint32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    return this;
+  }
+
+  /** The address of a new block. @param {number} bytes */
+  alloc(bytes) {
+    const address = bytes <= MAX_BYTES ? this.#api.alloc(bytes) : 0;
+    this.refresh();
+    if (address === 0) throw outOfMemory();
+    return address;
+  }
+
+  /**
+   * Lends `work` a block for a large input.
+   * @template T
+   * @param {number} bytes
+   * @param {(address: number) => T} work
+   */
+  borrow(bytes, work) {
+    const address = this.alloc(bytes);
+    try {
+      return work(address);
+    } finally {
+      this.#api.free(address);
+    }
+  }
+
+  /** A plain array of the floats from index `at` of `f32`. @param {number} at @param {number} length */
+  vector(at, length) {
+    const { f32 } = this;
+    return length === 2 ? [f32[at], f32[at + 1]] : [f32[at], f32[at + 1], f32[at + 2]];
+  }
+}

@@ -1,0 +1,66 @@
+// Compiling and instantiating the wasm, synchronously.
+
+import { badArgument, FlatcollideError } from './errors.js';
+
+/** @param {string} base64 */
+function decode(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/**
+ * A function that compiles the inlined module on its first call.
+ * @param {string} base64
+ * @returns {() => WebAssembly.Module}
+ */
+export function inlined(base64) {
+  /** @type {WebAssembly.Module | undefined} */
+  let module;
+  return () => {
+    try {
+      module ??= new WebAssembly.Module(decode(base64));
+    } catch (error) {
+      throw new FlatcollideError(
+        'UNSUPPORTED',
+        `The WebAssembly module could not be compiled (${error}). It needs WebAssembly SIMD and, under a ` +
+          "Content-Security-Policy, 'wasm-unsafe-eval'; or pass a compiled module as the wasm option.",
+      );
+    }
+    return module;
+  };
+}
+
+/** For the entries with no inlined module. @returns {never} */
+export function noModule() {
+  throw badArgument('wasm', undefined, 'a WebAssembly.Module, since this entry has none built in');
+}
+
+/**
+ * The C API by its names without their prefix, such as `collide`.
+ * @typedef {Record<string, (...numbers: number[]) => number>} Api
+ */
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {2 | 3} dim
+ * @returns {{ api: Api, memory: WebAssembly.Memory }}
+ */
+export function instantiate(module, dim) {
+  const prefix = `fc${dim}_`;
+  const wanted = `a WebAssembly.Module compiled from flatcollide${dim === 2 ? '-2d' : ''}.wasm`;
+  let exports;
+  try {
+    exports = new WebAssembly.Instance(module).exports;
+  } catch (error) {
+    if (error instanceof TypeError || error instanceof WebAssembly.LinkError) throw badArgument('wasm', module, wanted);
+    throw new FlatcollideError('OUT_OF_MEMORY', `There is no room for another world (${error}): dispose of one first.`);
+  }
+  if (!(`${prefix}create_world` in exports)) throw badArgument('wasm', module, wanted);
+  const functions = Object.entries(exports).filter(([name]) => name.startsWith(prefix));
+  return {
+    api: /** @type {Api} */ (Object.fromEntries(functions.map(([name, call]) => [name.slice(prefix.length), call]))),
+    memory: /** @type {WebAssembly.Memory} */ (exports.memory),
+  };
+}

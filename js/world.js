@@ -1,0 +1,197 @@
+import { Adder, clear, MAX_CAPACITY, remove, reserve } from './bodies.js';
+import { checkChoice, checkKeys, checkNumber, NOT_NEGATIVE, whole } from './check.js';
+import { candidates } from './contacts.js';
+import { Core } from './core.js';
+import { badArgument, FlatcollideError } from './errors.js';
+import { Frame } from './frame.js';
+import { contact, distance } from './pairs.js';
+import { createShape, destroyShape } from './shapes.js';
+
+/**
+ * @typedef {import('./columns.js').Bodies} Bodies
+ * @typedef {import('./pairs.js').Pose} Pose
+ */
+
+/**
+ * @typedef {object} WorldOptions
+ * @property {number} [capacity] body slots, 4096 by default; `reserve` raises it
+ * @property {number} [maxPairs] pairs and contacts grow by themselves up to this, 4,000,000 by default
+ * @property {Partial<Bodies>} [bodies] the caller's own arrays to use as columns
+ * @property {'auto' | 'general'} [narrowPhase] 'general' uses no fast path and no reuse
+ * @property {number} [margin] also report pairs apart by at most this, with negative depth
+ * @property {(body: number, message: string) => void} [onInvalid] leave invalid bodies out and call this, not throw
+ * @property {WebAssembly.Module} [wasm] for hosts that cannot compile bytes
+ */
+
+const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'narrowPhase', 'margin', 'onInvalid', 'wasm'];
+const MAX_PAIRS = 2 ** 28;
+
+/** Where the engine lacks the symbol, this is the one that TypeScript and Babel look for. */
+const DISPOSE = /** @type {{ dispose?: symbol }} */ (Symbol).dispose ?? Symbol.for('Symbol.dispose');
+
+/**
+ * A world of either dimension. Each entry point has its own `World`, which extends this.
+ * @template {import('./shapes.js').Shape2D | import('./shapes.js').Shape3D} Shape
+ */
+export class BaseWorld {
+  /** @type {{ core: Core, adder: Adder, frame: Frame } | undefined} */
+  #parts;
+  #bodies = /** @type {Readonly<Bodies>} */ ({});
+
+  /**
+   * @param {2 | 3} dim
+   * @param {() => WebAssembly.Module} builtIn
+   * @param {WorldOptions | undefined} options
+   */
+  constructor(dim, builtIn, options) {
+    const given = checkKeys('options', options, OPTIONS);
+    const { capacity = 4096, maxPairs = 4_000_000, narrowPhase = 'auto', margin = 0, bodies, onInvalid, wasm } = given;
+    if (onInvalid !== undefined && typeof onInvalid !== 'function') throw badArgument('onInvalid', onInvalid, 'a function');
+    const core = new Core({
+      dim,
+      capacity: checkNumber('capacity', capacity, whole(1, MAX_CAPACITY)),
+      maxPairs: checkNumber('maxPairs', maxPairs, whole(1, MAX_PAIRS)),
+      margin: checkNumber('margin', margin, NOT_NEGATIVE),
+      narrowPhase: checkChoice('narrowPhase', narrowPhase, ['auto', 'general']),
+      bodies,
+      onInvalid,
+      module: wasm === undefined ? builtIn() : wasm,
+    });
+    this.#parts = { core, adder: new Adder(core), frame: new Frame(core) };
+    this.#publishColumns();
+  }
+
+  get #live() {
+    if (!this.#parts) throw new FlatcollideError('DISPOSED', 'This world is disposed: make a new one.');
+    return this.#parts;
+  }
+
+  get #core() {
+    return this.#live.core;
+  }
+
+  /** Read-only, since an array put in a column's place would never be looked at. */
+  #publishColumns() {
+    const { columns, store } = this.#core;
+    columns.forEach(({ name }, c) => {
+      Object.defineProperty(this.#bodies, name, { value: store.arrays[c], enumerable: true, configurable: true });
+    });
+  }
+
+  /** The columns, by slot. They are the state: just write them. The arrays stay the same until `reserve`. */
+  get bodies() {
+    return this.#bodies;
+  }
+
+  /** How many slots there are. */
+  get capacity() {
+    return this.#core.slots.capacity;
+  }
+
+  /** How many of them hold a body. */
+  get bodyCount() {
+    return this.#core.slots.count;
+  }
+
+  /** The last frame's counts and times. For looking inside: free to change between releases. */
+  get stats() {
+    return this.#live.frame.stats();
+  }
+
+  /**
+   * Raises the capacity. The columns are replaced, and their values copied.
+   * @param {number} capacity
+   * @param {{ bodies?: Partial<Bodies> }} [options] replacements for the caller's own columns that are too short
+   */
+  reserve(capacity, options) {
+    reserve(this.#core, capacity, options);
+    this.#publishColumns();
+  }
+
+  /** Lets go of the wasm instance at once. The arrays that were handed out stay readable. */
+  dispose() {
+    this.#parts = undefined;
+  }
+
+  /**
+   * Copies the description, and returns an id that any number of bodies can share.
+   * @param {Shape} description
+   */
+  createShape(description) {
+    return createShape(this.#core, description);
+  }
+
+  /** Refuses a shape that is in use. @param {number} id */
+  destroyShape(id) {
+    destroyShape(this.#core, id);
+  }
+
+  /**
+   * Adds a body, and returns its slot.
+   * @param {number} shape
+   * @param {import('./bodies.js').BodyInit} [init]
+   */
+  add(shape, init) {
+    return this.#live.adder.add(shape, init);
+  }
+
+  /**
+   * Adds all of the bodies or none, and returns their slots.
+   * @param {ArrayLike<number>} shapes
+   * @param {import('./bodies.js').BodyColumns} [columns]
+   */
+  addMany(shapes, columns) {
+    return this.#live.adder.addMany(shapes, columns);
+  }
+
+  /** Whether a slot holds a body. @param {number} id */
+  has(id) {
+    return this.#core.slots.has(id);
+  }
+
+  /** Empties a slot. Its pairs end at the next `collide` or `step`. @param {number} id */
+  remove(id) {
+    remove(this.#core, id);
+  }
+
+  /** Removes all bodies, and keeps the shapes. */
+  clear() {
+    clear(this.#core);
+  }
+
+  /** Finds the contacts of the bodies as the columns have them now. */
+  collide() {
+    return this.#live.frame.collide();
+  }
+
+  /** The filtered pairs whose bounding boxes overlap, sorted. It changes no later result. */
+  candidates() {
+    return candidates(this.#core);
+  }
+
+  /** Forgets what earlier frames taught, so that geometry and motion depend on the columns alone. */
+  resetCaches() {
+    const core = this.#core;
+    core.check(core.api.reset_caches(core.world));
+  }
+
+  /**
+   * The manifold of two placed shapes, or null if they are apart by more than the world's margin.
+   * @param {number} shapeA @param {Pose | undefined} poseA @param {number} shapeB @param {Pose} [poseB]
+   */
+  contact(shapeA, poseA, shapeB, poseB) {
+    return contact(this.#core, [shapeA, poseA, shapeB, poseB]);
+  }
+
+  /**
+   * The gap between two placed shapes, and the closest point of each.
+   * @param {number} shapeA @param {Pose | undefined} poseA @param {number} shapeB @param {Pose} [poseB]
+   */
+  distance(shapeA, poseA, shapeB, poseB) {
+    return distance(this.#core, [shapeA, poseA, shapeB, poseB]);
+  }
+
+  [/** @type {typeof Symbol.dispose} */ (DISPOSE)]() {
+    this.dispose();
+  }
+}
