@@ -225,7 +225,8 @@ export function reserve(core, wanted, options) {
   const slots = capacity > old ? core.slots.grown(capacity) : core.slots;
   core.check(core.api.reserve(core.world, capacity));
   core.store.arrays.forEach((array, c) => {
-    if (array.length > 0 && store.arrays[c] !== array) store.arrays[c].set(array.subarray(0, core.columns[c].width * old));
+    if (array.length > 0 && store.arrays[c] !== array)
+      store.arrays[c].set(array.subarray(0, core.columns[c].width * old));
   });
   core.store = store;
   core.slots = slots;

@@ -72,7 +72,11 @@ export function checkPlaced(core, status, address, suffixes = ['']) {
   const at = (address + PLACEMENT_BYTES * which) >> 2;
   if (status === Status.unknownShape) throw unknownShape(`shape${suffixes[which]}`, core.heap.u32[at]);
   if (core.columns[column]?.name !== 'scale') return core.check(status);
-  throw badArgument(`pose${suffixes[which]}.scale`, core.heap.f32[at + 8], 'small enough to keep the shape within 1e15');
+  throw badArgument(
+    `pose${suffixes[which]}.scale`,
+    core.heap.f32[at + 8],
+    'small enough to keep the shape within 1e15',
+  );
 }
 
 const BOTH = ['A', 'B'];
@@ -97,7 +101,8 @@ export function contact(core, pair) {
   const { dim, heap } = core;
   const at = callWithPair(core, core.api.contact, pair); // an fc_pair_contact
   const points = [];
-  for (let i = 0; i < heap.u32[at]; i++) points.push({ point: heap.vector(at + 5 + 3 * i, dim), depth: heap.f32[at + 17 + i] });
+  for (let i = 0; i < heap.u32[at]; i++)
+    points.push({ point: heap.vector(at + 5 + 3 * i, dim), depth: heap.f32[at + 17 + i] });
   return points.length > 0 ? { normal: heap.vector(at + 1, dim), depth: heap.f32[at + 4], points } : null;
 }
 

@@ -104,7 +104,8 @@ function loadSwaps(core, id, shapes) {
 export function destroyShape(core, id) {
   checkShapeId('id', id);
   const shapes = /** @type {Uint32Array} */ (core.store.arrays[3]);
-  for (let slot = 0; slot < core.slots.end; slot++) if (shapes[slot] === id && core.slots.has(slot)) throw inUse(id, slot);
+  for (let slot = 0; slot < core.slots.end; slot++)
+    if (shapes[slot] === id && core.slots.has(slot)) throw inUse(id, slot);
   let status = core.api.destroy_shape(core.world, id);
   if (status === Status.shapeInUse && core.lastError().body !== NONE) {
     loadSwaps(core, id, shapes);

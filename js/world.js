@@ -46,7 +46,8 @@ export class BaseWorld {
   constructor(dim, builtIn, options) {
     const given = checkKeys('options', options, OPTIONS);
     const { capacity = 4096, maxPairs = 4_000_000, narrowPhase = 'auto', margin = 0, bodies, onInvalid, wasm } = given;
-    if (onInvalid !== undefined && typeof onInvalid !== 'function') throw badArgument('onInvalid', onInvalid, 'a function');
+    if (onInvalid !== undefined && typeof onInvalid !== 'function')
+      throw badArgument('onInvalid', onInvalid, 'a function');
     const core = new Core({
       dim,
       capacity: checkNumber('capacity', capacity, whole(1, MAX_CAPACITY)),

@@ -81,10 +81,14 @@ FC_INLINE fc_vec fc_rotate(fc_rot q, fc_vec v) {
 }
 #else
 FC_INLINE float fc_cross(fc_vec a, fc_vec b) { return glms_vec2_cross(a, b); }
-FC_INLINE fc_rot fc_rot_mul(fc_rot a, fc_rot b) { return glms_vec2_complex_mul(a, b); }
+FC_INLINE fc_rot fc_rot_mul(fc_rot a, fc_rot b) {
+    fc_rot product;
+    glm_vec2_complex_mul(a.raw, b.raw, product.raw);
+    return product;
+}
 FC_INLINE fc_rot fc_rot_inverse(fc_rot a) { return (fc_rot){{a.x, -a.y}}; }
 FC_INLINE fc_mat fc_rot_matrix(fc_rot a) { return (fc_mat){{{a.x, a.y}, {-a.y, a.x}}}; }
-FC_INLINE fc_vec fc_rotate(fc_rot r, fc_vec v) { return glms_vec2_complex_mul(r, v); }
+FC_INLINE fc_vec fc_rotate(fc_rot r, fc_vec v) { return fc_rot_mul(r, v); }
 
 /* A quarter turn anticlockwise. */
 FC_INLINE fc_vec fc_perp(fc_vec a) { return (fc_vec){{-a.y, a.x}}; }

@@ -104,7 +104,5 @@ FC_INLINE wmat wrot_matrix(wrot q) {
 FC_INLINE f4 wvec_cross(wvec a, wvec b) { return a.at[0] * b.at[1] - a.at[1] * b.at[0]; }
 FC_INLINE wvec wvec_perp(wvec a) { return (wvec){{-a.at[1], a.at[0]}}; }
 
-FC_INLINE wmat wrot_matrix(wrot r) {
-    return (wmat){{{{r.at[0], r.at[1]}}, {{-r.at[1], r.at[0]}}}};
-}
+FC_INLINE wmat wrot_matrix(wrot r) { return (wmat){{{{r.at[0], r.at[1]}}, {{-r.at[1], r.at[0]}}}}; }
 #endif

@@ -26,11 +26,11 @@ typedef struct fc_scene {
     uint32_t capacity;
     uint32_t end; /* every slot from here on is empty */
     fc_columns columns;
-    uint8_t *role;   /* an fc_role */
-    uint8_t *kind;   /* for the narrow phase */
-    fc_body *bodies; /* valid where the body takes part */
-    fc_box *bounds;  /* likewise; grown by `padding` */
-    float padding;   /* half the world's margin */
+    uint8_t *role;                      /* an fc_role */
+    uint8_t *kind;                      /* for the narrow phase */
+    fc_body *bodies;                    /* valid where the body takes part */
+    fc_box *bounds;                     /* likewise; grown by `padding` */
+    float padding;                      /* half the world's margin */
     uint32_t role_count[FC_ROLE_COUNT]; /* FC_ROLE_EMPTY is not counted */
 
     /* The movers and loose statics, in no order, and each one's place in that list. */

@@ -21,7 +21,8 @@ typedef struct fc_manifold {
     float time;
     fc_point points[FC_MAX_POINTS];
 #if FC_DIM == 3
-    uint32_t padding[2]; /* to two cache lines, the first of which holds a whole one-point manifold */
+    uint32_t
+        padding[2]; /* to two cache lines, the first of which holds a whole one-point manifold */
 #endif
 } fc_manifold;
 

@@ -118,7 +118,8 @@ FC_INLINE uint32_t load_four(const transfer *t, uint32_t row) {
         if (c > FC_COLUMN_ROTATION) rest |= difference(t, c, row, v);
     }
     if (!i4_any(pose | rest)) return 0;
-    uint32_t changes = copy_four(t, FC_COLUMN_POSITION, row) | copy_four(t, FC_COLUMN_ROTATION, row);
+    uint32_t changes =
+        copy_four(t, FC_COLUMN_POSITION, row) | copy_four(t, FC_COLUMN_ROTATION, row);
     if (!i4_any(rest)) return changes;
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
         i4_store(t->to[c] + 4 * (size_t)row, i4_load(t->from[c] + 4 * (size_t)row));

@@ -72,7 +72,8 @@ fc_status FC_API(distance)(fc_world *world, const fc_placement *a, const fc_plac
     fc_body bodies[2];
     FC_TRY(place_both(world, a, b, distance, bodies));
     fc_vec point_a, point_b;
-    *distance = (fc_pair_distance){.distance = fc_convex_distance(bodies, bodies + 1, &point_a, &point_b)};
+    *distance =
+        (fc_pair_distance){.distance = fc_convex_distance(bodies, bodies + 1, &point_a, &point_b)};
     fc_vec_store(distance->point_a, point_a);
     fc_vec_store(distance->point_b, point_b);
     return FC_OK;

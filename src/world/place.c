@@ -12,8 +12,8 @@
 FC_INLINE i4 read_rotations(wrot *q, const float *column, const uint32_t slot[4]) {
     f4_gather(q->at, column + 4 * (size_t)slot[0], column + 4 * (size_t)slot[1],
               column + 4 * (size_t)slot[2], column + 4 * (size_t)slot[3]);
-    f4 length2 = (q->at[0] * q->at[0] + q->at[1] * q->at[1]) +
-                 (q->at[2] * q->at[2] + q->at[3] * q->at[3]);
+    f4 length2 =
+        (q->at[0] * q->at[0] + q->at[1] * q->at[1]) + (q->at[2] * q->at[2] + q->at[3] * q->at[3]);
     f4 inverse = 1 / f4_sqrt(length2);
     FC_UNROLL for (int k = 0; k < 4; k++) q->at[k] *= inverse;
     return (length2 > LEAST_LENGTH2) & (length2 < GREATEST_LENGTH2);

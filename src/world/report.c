@@ -126,10 +126,9 @@ void fc_report(fc_world *world) {
 
 void fc_report_free(fc_world *world) {
     const fc_contacts *c = &world->contacts;
-    void *blocks[] = {c->body_a,  c->body_b,      c->part_a,      c->part_b,
-                      c->normal,  c->depth,       c->point_start, c->point_count,
-                      c->began,   c->impulse,     c->time,        c->point,
-                      c->ended_a, c->point_depth, c->point_id,    c->ended_b};
+    void *blocks[] = {c->body_a,      c->body_b,      c->part_a,   c->part_b,  c->normal, c->depth,
+                      c->point_start, c->point_count, c->began,    c->impulse, c->time,   c->point,
+                      c->ended_a,     c->point_depth, c->point_id, c->ended_b};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
     fc_free(world->history.touching.items);
     fc_free(world->history.spare.items);

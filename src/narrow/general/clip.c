@@ -136,9 +136,9 @@ static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, doub
     outline_point *outline = outlines[0];
     uint32_t count = incident->count;
     for (uint32_t i = 0; i < count; i++) {
-        outline[i] = (outline_point){incident->corners[i],
-                                     corner_id(incident->names[i], !reference_is_b),
-                                     edge_id(incident, i, !reference_is_b)};
+        outline[i] =
+            (outline_point){incident->corners[i], corner_id(incident->names[i], !reference_is_b),
+                            edge_id(incident, i, !reference_is_b)};
     }
     for (uint32_t i = 0; i < reference->count && count > 0; i++) {
         dvec from = reference->corners[i];

@@ -49,7 +49,8 @@ static dvec away_from(const fc_simplex *simplex, dvec fallback) {
 }
 
 /* Aligned shapes leave GJK with the origin on a point, an edge or a triangle. Supports across it
- * make the simplex full; or else one finds no room there, and that is the way out: returns false. */
+ * make the simplex full; or else one finds no room there, and that is the way out: returns false.
+ */
 static bool fill_simplex(search *s, fc_simplex *simplex) {
     while (simplex->count <= FC_DIM) {
         dvec direction = away_from(simplex, s->best.normal);

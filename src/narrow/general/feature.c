@@ -103,8 +103,8 @@ static bool find_hull_face(fc_feature *face, const fc_core *core, dvec direction
     if (hull->face_count == 0) return false;
     fc_vec rounded = dvec_round(direction);
     uint32_t vertex = fc_hull_support(hull, rounded), best = FC_NONE;
-    fc_vec edge = fc_sub(hull->vertices[flattest_neighbor(hull, vertex, direction)],
-                         hull->vertices[vertex]);
+    fc_vec edge =
+        fc_sub(hull->vertices[flattest_neighbor(hull, vertex, direction)], hull->vertices[vertex]);
     float lowest = -ON_FACE * (float)(core->size / core->scale), best_cosine = (float)least_cosine;
     for (uint32_t i = hull->vertex_start[vertex]; i < hull->vertex_start[vertex + 1]; i++) {
         fc_vec normal = hull->planes[hull->vertex_faces[i]].normal;

@@ -58,7 +58,8 @@ uint32_t fc_polytope_nearest(const fc_polytope *p) {
         where = i4_select(keys < least, index, where);
         least = f4_min(least, keys);
     }
-    return (uint32_t)f4_least(f4_select(least == f4_least(least), f4_from_i4(where), f4_splat(INFINITY)))[0];
+    return (uint32_t)f4_least(
+        f4_select(least == f4_least(least), f4_from_i4(where), f4_splat(INFINITY)))[0];
 }
 
 #if FC_DIM == 2

@@ -67,8 +67,8 @@ static void try_tetrahedron(nearest *best, const fc_vertex *v) {
     dvec da = dvec_sub(v[0].point, d), db = dvec_sub(v[1].point, d), dc = dvec_sub(v[2].point, d);
     dvec across_a = dvec_cross(db, dc);
     double volume = dvec_dot(da, across_a);
-    bool flat = volume * volume <=
-                FLAT * FLAT * dvec_length2(da) * dvec_length2(db) * dvec_length2(dc);
+    bool flat =
+        volume * volume <= FLAT * FLAT * dvec_length2(da) * dvec_length2(db) * dvec_length2(dc);
     double inverse = flat ? 0 : -1 / volume;
     double a = dvec_dot(d, across_a) * inverse;
     double b = dvec_dot(d, dvec_cross(dc, da)) * inverse;
