@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { ensurePrograms, findCglm } from './install.mjs';
-import { ROOT, run, which, writeIfChanged } from './shell.mjs';
+import { ROOT, run, ScriptError, which, writeIfChanged } from './shell.mjs';
 
 /**
  * Configures a build folder, afresh if its settings have changed.
@@ -26,6 +26,9 @@ export function configure(folder, variables, env) {
   writeIfChanged(stamp, args.join('\n'));
 }
 
+/** @param {string} output */
+const withoutProgress = (output) => output.replace(/^(\[|-- ).*\n/gm, '');
+
 /**
  * Builds targets (all, if none is named), and shows the compiler's warnings.
  * @param {string} folder
@@ -36,6 +39,11 @@ export function compile(folder, targets, env = process.env) {
   const args = ['--build', folder, '--parallel', String(availableParallelism())];
   if (targets.length > 0) args.push('--target', ...targets);
   // With paths made relative, ccache shares its objects between checkouts.
-  const output = run('cmake', args, { env: { CCACHE_BASEDIR: ROOT, CCACHE_NOHASHDIR: '1', ...env }, quiet: true });
-  if (output.includes('warning:')) console.error(output.replace(/^\[.*\n/gm, ''));
+  const options = { env: { CCACHE_BASEDIR: ROOT, CCACHE_NOHASHDIR: '1', ...env }, quiet: true };
+  try {
+    const output = run('cmake', args, options);
+    if (output.includes('warning:')) console.error(withoutProgress(output));
+  } catch (error) {
+    throw error instanceof ScriptError ? new ScriptError(withoutProgress(error.message)) : error;
+  }
 }
