@@ -10,6 +10,15 @@ typedef struct fc_plane {
     float offset;
 } fc_plane;
 
+/* A hull with more corners has a tree of boxes over them; up to here a plain scan is quicker. */
+#define FC_HULL_SCAN_VERTICES 128
+#define FC_HULL_LEAF_BLOCKS 4
+
+/* Four boxes of that tree. */
+typedef struct fc_hull_node {
+    wvec min, max;
+} fc_hull_node;
+
 /* The corners are points of the input, unrounded.
  *
  * 3D: a flat hull has two faces, back to back; a segment or a point has none.
@@ -21,6 +30,10 @@ typedef struct fc_hull {
     fc_vec *vertices;
     wvec *blocks; /* the corners four at a time; the last block repeats one of its own */
     fc_plane *planes;
+    /* Box k of node n holds node 4 * n + k + 1. Nodes from node_count on are not stored: each is a
+     * run of FC_HULL_LEAF_BLOCKS blocks. */
+    uint32_t node_count;
+    fc_hull_node *nodes;
 #if FC_DIM == 3
     /* Face f's corners are face_vertices[face_start[f] .. face_start[f + 1] - 1], anticlockwise
      * from outside. */
