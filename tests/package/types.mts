@@ -4,7 +4,7 @@ import { World as World2 } from 'flatcollide/2d';
 import { World as ExternalWorld2 } from 'flatcollide/2d/external';
 import { World as ExternalWorld } from 'flatcollide/external';
 
-const world: World = new World({ capacity: 100, broadPhase: 'auto' });
+const world: World = new World({ capacity: 100, narrowPhase: 'auto' });
 const crate: number = world.createShape({ type: 'box', halfExtents: [0.5, 0.5, 0.5] });
 world.add(crate, { position: new Float32Array(3), flags: STATIC });
 export const position: Float32Array = world.bodies.position;
