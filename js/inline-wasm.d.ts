@@ -1,3 +1,3 @@
-/** '#wasm-3d' and '#wasm-2d', which scripts/build.mjs generates: a module's bytes in base64. */
-declare const base64: string;
-export default base64;
+/** '#wasm-3d' and '#wasm-2d', which scripts/build.mjs generates. */
+declare const wasm: import('./inline-text.js').InlineText;
+export default wasm;

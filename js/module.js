@@ -1,26 +1,19 @@
 // Compiling and instantiating the wasm, synchronously.
 
 import { badArgument, FlatcollideError } from './errors.js';
-
-/** @param {string} base64 */
-function decode(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
+import { decodeInline } from './inline-text.js';
 
 /**
  * A function that compiles the inlined module on its first call.
- * @param {string} base64
+ * @param {import('./inline-text.js').InlineText} wasm
  * @returns {() => WebAssembly.Module}
  */
-export function inlined(base64) {
+export function inlined(wasm) {
   /** @type {WebAssembly.Module | undefined} */
   let module;
   return () => {
     try {
-      module ??= new WebAssembly.Module(decode(base64));
+      module ??= new WebAssembly.Module(decodeInline(wasm));
     } catch (error) {
       throw new FlatcollideError(
         'UNSUPPORTED',

@@ -8,6 +8,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { encodeInline } from './lib/inline-text.mjs';
 import { ensureNodeModules } from './lib/install.mjs';
 import { main, ROOT, runTool, ScriptError, writeIfChanged } from './lib/shell.mjs';
 import { buildWasm } from './lib/wasm.mjs';
@@ -22,8 +23,7 @@ const GENERATED = join(ROOT, 'build/generated');
  */
 function writeWasm(dimension, bytes) {
   writeIfChanged(join(DIST, dimension === 3 ? 'flatcollide.wasm' : 'flatcollide-2d.wasm'), bytes);
-  const base64 = Buffer.from(bytes).toString('base64');
-  writeIfChanged(join(GENERATED, `wasm-${dimension}d.js`), `export default '${base64}';\n`);
+  writeIfChanged(join(GENERATED, `wasm-${dimension}d.js`), `export default ${JSON.stringify(encodeInline(bytes))};\n`);
 }
 
 /**

@@ -1,4 +1,4 @@
-import base64 from '#wasm-2d';
+import wasm from '#wasm-2d';
 import { inlined } from '../module.js';
 import { BaseWorld } from '../world.js';
 
@@ -6,7 +6,7 @@ export * from '../public.js';
 
 /** @typedef {import('../shapes.js').Shape2D} Shape */
 
-const builtIn = /* @__PURE__ */ inlined(base64);
+const builtIn = /* @__PURE__ */ inlined(wasm);
 
 /**
  * A 2D world: shapes, bodies in typed arrays, and their contacts.

@@ -1,4 +1,4 @@
-import base64 from '#wasm-3d';
+import wasm from '#wasm-3d';
 import { inlined } from '../module.js';
 import { BaseWorld } from '../world.js';
 
@@ -6,7 +6,7 @@ export * from '../public.js';
 
 /** @typedef {import('../shapes.js').Shape3D} Shape */
 
-const builtIn = /* @__PURE__ */ inlined(base64);
+const builtIn = /* @__PURE__ */ inlined(wasm);
 
 /**
  * A 3D world: shapes, bodies in typed arrays, and their contacts.

@@ -47,10 +47,9 @@ for (const entry of ['flatcollide', 'flatcollide/2d']) {
   });
 }
 
-test('importing adds no global, and neither decodes nor compiles the wasm', () => {
+test('importing adds no global, and does not compile the wasm', () => {
   const source = `
     delete globalThis.WebAssembly;
-    delete globalThis.atob;
     const before = new Set(Reflect.ownKeys(globalThis));
     for (const entry of ['', '/2d', '/external', '/2d/external']) await import('flatcollide' + entry);
     console.log(Reflect.ownKeys(globalThis).filter((key) => !before.has(key)).length);`;
