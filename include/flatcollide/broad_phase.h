@@ -26,3 +26,7 @@ typedef struct fc_broad_phase_def {
 } fc_broad_phase_def;
 
 #endif
+
+/* Switches the broad phase, at any time; null is FC_BROAD_AUTO. FC_INVALID_ARGUMENT for an unknown
+ * type, a length that is negative or not finite, or a count above FC_MAX_CAPACITY. */
+FC_EXPORT fc_status FC_API(set_broad_phase)(FC_API(world) * world, const fc_broad_phase_def *def);

@@ -18,6 +18,8 @@
 typedef float f4 FC_VECTOR;
 typedef int32_t i4 FC_VECTOR;
 typedef int16_t s8 FC_VECTOR;
+typedef uint32_t u4 FC_VECTOR; /* unsigned, for arithmetic that must wrap */
+typedef uint16_t w8 FC_VECTOR;
 
 /* Lanes 0 to 3 are a's and 4 to 7 are b's; for S8_SHUFFLE, 0 to 7 and 8 to 15. The intrinsics keep
  * LLVM from rewriting a pattern into one that the engines do not recognise. */
@@ -149,6 +151,24 @@ FC_INLINE void f4_gather(f4 columns[4], const void *a, const void *b, const void
     f4_transpose(columns);
 }
 
+FC_INLINE void s8_transpose(s8 rows[8]) {
+    FC_UNROLL for (int round = 0; round < 3; round++) {
+        s8 mixed[8];
+        FC_UNROLL for (int i = 0; i < 8; i += 2) {
+            mixed[i] = S8_SHUFFLE(rows[i / 2], rows[i / 2 + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+            mixed[i + 1] = S8_SHUFFLE(rows[i / 2], rows[i / 2 + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+        }
+        FC_UNROLL for (int i = 0; i < 8; i++) rows[i] = mixed[i];
+    }
+}
+
+/* A shuffle chosen at run time: lane i of i4_permute(a, i4_permutation(lanes)) is a[lanes[i]]. */
+FC_INLINE i4 i4_permutation(i4 lanes) { return lanes * 0x04040404 + 0x03020100; }
+FC_INLINE i4 i4_permute(i4 a, i4 permutation) {
+    FC_WASM_OR((i4)wasm_i8x16_swizzle((v128_t)a, (v128_t)permutation), i4 moved = a;
+               for (int i = 0; i < 4; i++) moved[i] = a[(permutation[i] & 15) >> 2]; return moved);
+}
+
 /* The lanes whose bits are set, moved to the front; the rest are junk. Storing this at the end of a
  * list and adding fc_count_bits(bits) to its length appends without a branch. */
 FC_INLINE i4 i4_compress(i4 a, uint32_t bits) {
@@ -156,8 +176,7 @@ FC_INLINE i4 i4_compress(i4 a, uint32_t bits) {
     static const i4 bytes[16] = {{0},    {A},       {B},       {A, B},      {C},    {A, C},
                                  {B, C}, {A, B, C}, {D},       {A, D},      {B, D}, {A, B, D},
                                  {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D}};
-    FC_WASM_OR((i4)wasm_i8x16_swizzle((v128_t)a, (v128_t)bytes[bits]), i4 moved = a;
-               for (int i = 0; i < 4; i++) moved[i] = a[(bytes[bits][i] & 15) >> 2]; return moved);
+    return i4_permute(a, bytes[bits]);
 }
 
 FC_INLINE uint32_t fc_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }

@@ -5,8 +5,8 @@
 
 static const fc_broad_method *method_of(const fc_broad *broad) {
     switch (broad->def.type) {
-    case FC_BROAD_BVH:
-    default: return fc_bvh_method();
+    case FC_BROAD_BVH: return fc_bvh_method();
+    default: return fc_auto_method();
     }
 }
 
@@ -16,24 +16,18 @@ static fc_broad_input input_of(const fc_broad *broad, const fc_scene *scene) {
 
 /* The reference for the others, so it leans on no tree and keeps nothing. */
 static bool search_by_brute_force(const fc_scene *scene, fc_pair_sink *sink) {
-    for (uint32_t a = 0; a < scene->end; a++) {
+    const fc_box *bounds = scene->bounds;
+    uint32_t end = scene->end;
+    bool any_static = scene->role_count[FC_ROLE_SETTLED] || scene->role_count[FC_ROLE_LOOSE];
+    for (uint32_t a = 0; a < end; a++) {
         if (scene->role[a] != FC_ROLE_MOVER) continue;
-        fc_box box = scene->bounds[a];
-        uint32_t first = scene->role_count[FC_ROLE_SETTLED] + scene->role_count[FC_ROLE_LOOSE] ? 0 : a;
-        for (uint32_t b = first; b < scene->end; b++) {
-            if (!fc_box_overlaps(&box, &scene->bounds[b]) || !fc_takes_part(scene, b)) continue;
-            if (b <= a && scene->role[b] == FC_ROLE_MOVER) continue;
-            if (!fc_sink_add(sink, a, b)) return false;
+        fc_box box = bounds[a];
+        for (uint32_t b = any_static ? 0 : a; b < end; b++) {
+            if (!fc_box_overlaps(&box, &bounds[b]) || !fc_takes_part(scene, b)) continue;
+            bool seen_from_b = b <= a && scene->role[b] == FC_ROLE_MOVER;
+            if (!seen_from_b && !fc_sink_add(sink, a, b)) return false;
         }
     }
-    return true;
-}
-
-static bool take_settled(void *context, const uint32_t *a, const uint32_t *b, uint32_t count) {
-    fc_pair_sink *sink = context;
-    for (uint32_t i = 0; i < count; i++)
-        if (sink->scene->role[b[i]] == FC_ROLE_SETTLED && !fc_sink_add(sink, a[i], b[i]))
-            return false;
     return true;
 }
 
@@ -44,8 +38,7 @@ static bool search_by_method(fc_broad *broad, fc_scene *scene, fc_pair_sink *sin
     fc_scene_settle(scene, scene->role_count[FC_ROLE_LOOSE]);
     fc_broad_input input = input_of(broad, scene);
     return method->find_pairs(broad->state, &input, sink) &&
-           fc_bvh_query(&scene->static_tree, input.bounds, input.slots, input.count, take_settled,
-                        sink);
+           fc_static_pairs_find(&broad->statics, sink);
 }
 
 fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pairs,
@@ -67,4 +60,5 @@ void fc_broad_free(fc_broad *broad) {
     if (broad->state) method_of(broad)->release(broad->state);
     fc_free(broad->state);
     broad->state = NULL;
+    fc_static_pairs_free(&broad->statics);
 }

@@ -1,13 +1,13 @@
 /* The broad phase: from the scene's boxes to the pairs that are worth a closer look. */
 #pragma once
 
-#include "base/pair.h"
-#include "broad/scene.h"
+#include "broad/static_pairs.h"
 
 /* The chosen method, with what it keeps between frames. All zeros is `auto`, with nothing kept. */
 typedef struct fc_broad {
     fc_broad_phase_def def; /* call fc_broad_free before changing it */
     void *state;
+    fc_static_pairs statics;
 } fc_broad;
 
 /* Replaces `pairs` by exactly those that pass fc_may_pair and whose bounds overlap, each once, in

@@ -30,4 +30,11 @@ typedef struct fc_broad_method {
     void (*release)(void *state);
 } fc_broad_method;
 
+/* The i-th sample of a list. Steps of the golden ratio fall in with no pattern in its order. */
+FC_INLINE uint32_t fc_sample_index(uint32_t i, uint32_t count) {
+    uint32_t fraction = i * 0x9e3779b9u;
+    return (uint32_t)((uint64_t)fraction * count >> 32);
+}
+
+const fc_broad_method *fc_auto_method(void);
 const fc_broad_method *fc_bvh_method(void);

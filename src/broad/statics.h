@@ -1,7 +1,7 @@
-/* Static bodies: keeping the scene's static tree, and pairing the active bodies with it. */
+/* Keeping the scene's static tree. */
 #pragma once
 
-#include "broad/sink.h"
+#include "broad/scene.h"
 
 /* Adds `work` to the static tree's debt, and rebuilds the tree if that now pays, which settles
  * loose statics and so changes the active list. `work` counts visits to loose statics since the

@@ -1,0 +1,117 @@
+/* The `auto` method: columns and a sweep, made afresh each frame. A tree takes the bodies that are
+ * too large for the columns, and takes over when the layout defeats them. */
+#include "broad/sweep.h"
+#include "broad/tree_search.h"
+
+enum {
+    FEW_BODIES = 24, /* up to here, testing every pair is quickest */
+    /* After the sweep has given up: seldom enough that trying again hardly shows. */
+    FRAMES_BEFORE_RETRY = 63
+};
+
+/* Columns are measured in typical bodies. Wider ones hold fewer copies of bodies but make for
+ * longer scans, so the width is steered by the last frame's scans. */
+#define FIRST_WIDTH 4.0f
+#define MIN_WIDTH 2.0f
+#define MAX_WIDTH 16.0f
+#define WIDTH_STEP 1.125f
+#define SHORT_SCAN (FC_DIM == 3 ? 9.0f : 5.0f)
+#define LONG_SCAN (1.5f * SHORT_SCAN)
+
+typedef struct auto_state {
+    fc_column_set columns;
+    fc_tree_search tree;
+    fc_index_list slots;
+    float width;
+    uint32_t frames_to_wait;
+    bool used_columns, used_tree; /* in the last call, for drawing */
+} auto_state;
+
+static bool test_every_pair(const fc_broad_input *input, fc_pair_sink *sink) {
+    for (uint32_t i = 1; i < input->count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            uint32_t a = input->slots[i], b = input->slots[j];
+            if (fc_box_overlaps(&input->bounds[a], &input->bounds[b]) && !fc_sink_add(sink, a, b))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool pair_oversized(auto_state *state, const fc_broad_input *input, fc_pair_sink *sink) {
+    fc_index_list *oversized = &state->columns.oversized;
+    if (oversized->count == 0) return true;
+    if (!FC_RESERVE(state->slots, input->count)) return false;
+    uint32_t *others = state->slots.items, other_count = 0;
+    for (uint32_t i = 0, skipped = 0; i < input->count; i++) {
+        if (skipped < oversized->count && input->slots[i] == oversized->items[skipped]) skipped++;
+        else others[other_count++] = input->slots[i];
+    }
+    state->used_tree = true;
+    return fc_tree_pairs_between(&state->tree, oversized->items, oversized->count, others,
+                                 other_count, sink) &&
+           fc_tree_pairs_within(&state->tree, oversized->items, oversized->count, sink);
+}
+
+static bool pair_by_tree(auto_state *state, const fc_broad_input *input, fc_pair_sink *sink) {
+    if (!FC_RESERVE(state->slots, input->count)) return false;
+    memcpy(state->slots.items, input->slots, input->count * sizeof *input->slots);
+    state->used_tree = true;
+    return fc_tree_pairs_within(&state->tree, state->slots.items, input->count, sink);
+}
+
+static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
+    auto_state *state = context;
+    state->used_columns = state->used_tree = false;
+    if (input->count <= FEW_BODIES) return test_every_pair(input, sink);
+    if (state->frames_to_wait > 0) {
+        state->frames_to_wait--;
+        return pair_by_tree(state, input, sink);
+    }
+
+    if (state->width == 0) state->width = FIRST_WIDTH;
+    fc_sweep_plan plan = fc_plan_sweep(input, state->width);
+    fc_sweep_result result;
+    uint32_t pairs_before = sink->pairs->count;
+    if (!fc_columns_fill(&state->columns, &plan, input) ||
+        !fc_sweep_columns(&state->columns, sink, &result))
+        return false;
+    if (result.gave_up) {
+        sink->pairs->count = pairs_before;
+        state->width = MIN_WIDTH;
+        state->frames_to_wait = FRAMES_BEFORE_RETRY;
+        return pair_by_tree(state, input, sink);
+    }
+
+    if (result.mean_scan < SHORT_SCAN) state->width *= WIDTH_STEP;
+    if (result.mean_scan > LONG_SCAN) state->width /= WIDTH_STEP;
+    state->width = fc_clampf(state->width, MIN_WIDTH, MAX_WIDTH);
+    state->used_columns = true;
+    return pair_oversized(state, input, sink);
+}
+
+/* A column is drawn as the box around its bodies. */
+static bool list_cells(const void *context, const fc_broad_input *input, fc_box_list *cells) {
+    const auto_state *state = context;
+    const fc_column_set *set = &state->columns;
+    for (uint32_t column = 0, i = 0; state->used_columns && column < set->ends.count; column++, i++) {
+        if (i == set->ends.items[column]) continue;
+        fc_box box = fc_box_empty();
+        for (; i < set->ends.items[column]; i++)
+            box = fc_box_union(&box, &input->bounds[set->entries.items[i].tag & FC_ENTRY_SLOT]);
+        if (!FC_PUSH(*cells, box)) return false;
+    }
+    return !state->used_tree || fc_bvh_list_boxes(&state->tree.tree, cells);
+}
+
+static void release(void *context) {
+    auto_state *state = context;
+    fc_columns_free(&state->columns);
+    fc_tree_search_free(&state->tree);
+    fc_free(state->slots.items);
+}
+
+const fc_broad_method *fc_auto_method(void) {
+    static const fc_broad_method method = {sizeof(auto_state), find_pairs, list_cells, release};
+    return &method;
+}

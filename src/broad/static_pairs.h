@@ -1,0 +1,27 @@
+/* Pairs of a mover and a settled static. Each mover has a fat box, larger than its own, and the
+ * statics that overlap it are remembered; the tree is searched only when the mover leaves it. */
+#pragma once
+
+#include "broad/sink.h"
+
+typedef struct fc_neighbour {
+    uint32_t place; /* the mover's, in the scene's active list */
+    uint32_t slot;  /* the static's */
+} fc_neighbour;
+
+/* All zeros at first. Layers play no part in what is kept, so they may change freely. */
+typedef struct fc_static_pairs {
+    /* By place in the active list. A fat box is a region of space, and serves whichever body is in
+     * that place, if it is inside. */
+    fc_box_list fat;
+    FC_LIST(uint8_t) renewed; /* 1 if the fat box was replaced in this call */
+    fc_index_list searches;   /* the places to search the tree for */
+    FC_LIST(fc_neighbour) neighbours;
+    uint32_t tree_version;
+    uint32_t frames_to_wait; /* while above 0, nothing is kept */
+} fc_static_pairs;
+
+/* False if the sink stopped it or memory ran out. */
+bool fc_static_pairs_find(fc_static_pairs *kept, fc_pair_sink *sink);
+
+void fc_static_pairs_free(fc_static_pairs *kept);

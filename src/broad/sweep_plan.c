@@ -1,0 +1,98 @@
+#include "broad/sweep_plan.h"
+
+enum {
+    MAX_SAMPLES = 96,
+    MIN_SAMPLES = 16,
+    STEPS_PER_BODY_SIZE = 32,
+    MAX_STEPS = 32000, /* differences must fit a signed 16-bit lane */
+    /* Two boxes that overlap touch up to three columns in a row, and those must be distinct. */
+    MIN_COLUMNS = 4,
+    MAX_COLUMNS = 1 << (16 - FC_COLUMN_BITS),
+    MIN_BODIES_PER_COLUMN = 16
+};
+
+/* f4_round is exact below 2^22. */
+#define MAX_QUANTISED 4e6f
+
+/* Sizes are raised to this, so that points and flat bodies give finite scales. */
+#define MIN_SIZE 1e-12f
+
+/* The three greatest values seen, by lane. The third is a maximum that ignores two outliers. */
+typedef struct podium {
+    f4 place[3];
+} podium;
+
+FC_INLINE void podium_add(podium *p, f4 value) {
+    FC_UNROLL for (int i = 0; i < 3; i++) {
+        f4 lesser = f4_min(p->place[i], value);
+        p->place[i] = f4_max(p->place[i], value);
+        value = lesser;
+    }
+}
+
+/* What nearly all bodies are like, by axis. */
+typedef struct survey {
+    f4 low, range, mean_size, large_size;
+} survey;
+
+static survey take_survey(const fc_broad_input *input) {
+    uint32_t samples = fc_minu(fc_maxu(input->count / 8, MIN_SAMPLES), MAX_SAMPLES);
+    f4 none = f4_splat(-INFINITY), sizes[MAX_SAMPLES];
+    podium lowest = {{none, none, none}}, highest = lowest, largest = lowest;
+    for (uint32_t i = 0; i < samples; i++) {
+        const fc_box *box = &input->bounds[input->slots[fc_sample_index(i, input->count)]];
+        sizes[i] = fc_box_high(box) - fc_box_low(box);
+        podium_add(&lowest, -fc_box_low(box));
+        podium_add(&highest, fc_box_high(box));
+        podium_add(&largest, sizes[i]);
+    }
+    f4 sum = f4_splat(0);
+    for (uint32_t i = 0; i < samples; i++) sum += f4_min(sizes[i], largest.place[2]);
+    f4 mean = sum / (float)samples;
+    f4 least_size = f4_max(f4_greatest(mean) / 16, f4_splat(MIN_SIZE));
+    return (survey){.low = -lowest.place[2],
+                    .range = f4_max(highest.place[2] + lowest.place[2], least_size),
+                    .mean_size = f4_max(mean, least_size),
+                    .large_size = largest.place[2]};
+}
+
+static void count_columns(fc_sweep_plan *plan, f4 wanted, uint32_t bodies) {
+    plan->columns[1] = 1;
+    for (uint32_t i = 0; i < FC_DIM - 1; i++) {
+        uint32_t columns = MIN_COLUMNS;
+        float needed = wanted[(plan->axis + 1 + i) % FC_DIM];
+        while (columns < MAX_COLUMNS && (float)columns < needed) columns *= 2;
+        plan->columns[i] = columns;
+    }
+    while (plan->columns[0] * plan->columns[1] * MIN_BODIES_PER_COLUMN > bodies) {
+        uint32_t *most = &plan->columns[plan->columns[1] > plan->columns[0]];
+        if (*most == MIN_COLUMNS) break;
+        *most /= 2;
+    }
+}
+
+fc_sweep_plan fc_plan_sweep(const fc_broad_input *input, float width) {
+    survey seen = take_survey(input);
+    f4 bodies_across = seen.range / seen.mean_size;
+    fc_sweep_plan plan = {.axis = 0};
+    for (uint32_t k = 1; k < FC_DIM; k++)
+        if (bodies_across[k] > bodies_across[plan.axis]) plan.axis = k;
+
+    /* A body may lie in two columns each way, so they are wider than nearly all bodies. They start
+     * just below the bodies, so that a flat crowd lies in one row of them. */
+    f4 widths = f4_max(seen.mean_size * width, seen.large_size * 1.25f);
+    count_columns(&plan, seen.range / widths + 1, input->count);
+
+    /* The survey leaves out the extremes, so a quarter is added at each end of the sweep. */
+    float length = 1.5f * seen.range[plan.axis];
+    float most_steps = (float)fc_minu(input->count / 2 + 128, MAX_STEPS);
+    plan.steps = (uint32_t)fc_clampf(1.5f * STEPS_PER_BODY_SIZE * bodies_across[plan.axis], 2,
+                                     most_steps);
+    i4 along = (i4){0, 1, 2, 3} == (int32_t)plan.axis;
+    f4 last_step = f4_splat((float)(plan.steps - 1));
+    plan.origin = seen.low - f4_select(along, seen.range, seen.mean_size) / 4;
+    plan.scale = f4_select(along, last_step / length, (float)(1 << FC_COLUMN_BITS) / widths);
+    plan.low = f4_keep(~along, f4_splat(-MAX_QUANTISED));
+    plan.high = f4_select(along, last_step, f4_splat(MAX_QUANTISED));
+    return plan;
+}

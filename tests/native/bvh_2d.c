@@ -1,0 +1,1 @@
+#include "bvh_checks.h"
