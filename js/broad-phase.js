@@ -38,7 +38,15 @@ export function setBroadPhase(core, choice) {
   const count = whole(1, MAX_CAPACITY);
   const cellSize = tuning('cellSize', POSITIVE);
   const eps = tuning('eps', POSITIVE);
-  const def = [type, 0, tuning('leafSize', count), tuning('k', count), tuning('seed', BITS), 0, tuning('minPoints', count)];
+  const def = [
+    type,
+    0,
+    tuning('leafSize', count),
+    tuning('k', count),
+    tuning('seed', BITS),
+    0,
+    tuning('minPoints', count),
+  ];
 
   const { u32, f32 } = core.heap.refresh();
   const at = core.scratch >> 2;

@@ -1,4 +1,5 @@
 import { Adder, clear, MAX_CAPACITY, remove, reserve } from './bodies.js';
+import { setBroadPhase } from './broad-phase.js';
 import { checkChoice, checkKeys, checkNumber, NOT_NEGATIVE, whole } from './check.js';
 import { candidates } from './contacts.js';
 import { Core } from './core.js';
@@ -17,13 +18,14 @@ import { createShape, destroyShape } from './shapes.js';
  * @property {number} [capacity] body slots, 4096 by default; `reserve` raises it
  * @property {number} [maxPairs] pairs and contacts grow by themselves up to this, 4,000,000 by default
  * @property {Partial<Bodies>} [bodies] the caller's own arrays to use as columns
+ * @property {import('./broad-phase.js').BroadPhase} [broadPhase] how to find the pairs that may touch; 'auto' by default
  * @property {'auto' | 'general'} [narrowPhase] 'general' uses no fast path and no reuse
  * @property {number} [margin] also report pairs apart by at most this, with negative depth
  * @property {(body: number, message: string) => void} [onInvalid] leave invalid bodies out and call this, not throw
  * @property {WebAssembly.Module} [wasm] for hosts that cannot compile bytes
  */
 
-const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'narrowPhase', 'margin', 'onInvalid', 'wasm'];
+const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'broadPhase', 'narrowPhase', 'margin', 'onInvalid', 'wasm'];
 const MAX_PAIRS = 2 ** 28;
 
 /** Where the engine lacks the symbol, this is the one that TypeScript and Babel look for. */
@@ -58,6 +60,7 @@ export class BaseWorld {
       onInvalid,
       module: wasm === undefined ? builtIn() : wasm,
     });
+    if (given.broadPhase !== undefined) setBroadPhase(core, given.broadPhase);
     this.#parts = { core, adder: new Adder(core), frame: new Frame(core) };
     this.#publishColumns();
   }
@@ -107,6 +110,14 @@ export class BaseWorld {
   reserve(capacity, options) {
     reserve(this.#core, capacity, options);
     this.#publishColumns();
+  }
+
+  /**
+   * Switches the broad phase, which changes speed and no result.
+   * @param {import('./broad-phase.js').BroadPhase} choice
+   */
+  setBroadPhase(choice) {
+    setBroadPhase(this.#core, choice);
   }
 
   /** Lets go of the wasm instance at once. The arrays that were handed out stay readable. */
