@@ -27,7 +27,7 @@ inBothDimensions(({ World, dim }) => {
 
       const { pairs, touching, shallow, gaps } = tally;
       assert.ok(touching > 0.4 * pairs && touching < pairs, `${touching} of ${pairs} pairs touched`);
-      if (family === 'random' || family === 'concentric') return;
+      if (['random', 'concentric', 'tinyFar'].includes(family)) return; // the last has positions in steps of 1000 tau
       assert.ok(shallow > 0.1 * pairs, `only ${shallow} pairs barely touched`);
       assert.ok(gaps > 20, `only ${gaps} gaps lay within the margin`);
     });

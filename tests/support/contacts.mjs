@@ -29,9 +29,7 @@ export const beganOf = (contacts) => pairsOf(contacts).filter((_, i) => contacts
 export const endedOf = ({ endedCount, endedA, endedB }) => times(endedCount, (i) => [endedA[i], endedB[i]]);
 
 /** The pose of a placed shape, as `world.add` and `world.contact` take it. */
-export function poseOf({ shape: _, ...pose }) {
-  return pose;
-}
+export const poseOf = ({ position, rotation, scale }) => ({ position, rotation, scale });
 
 /** A body as a placed shape, from the world's live columns. */
 export function placedBody(world, dim, slot, shape) {

@@ -21,6 +21,8 @@ const RECIPES = {
   far: { ...PLAIN, sizes: [0.02, 4], offset: 9990 },
   tiny: { ...PLAIN, sizes: [0.001, 0.008] },
   huge: { ...PLAIN, sizes: [1000, 10_000] },
+  anySize: { ...PLAIN, sizes: [0.001, 10_000], offset: 1 },
+  tinyFar: { ...PLAIN, sizes: [0.001, 0.02], offset: 9990 },
   pixels: { ...PLAIN, sizes: [8, 256], regular: 0.5, offset: 2048 },
 };
 

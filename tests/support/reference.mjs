@@ -11,6 +11,7 @@ export { depthBounds, overlapAlong, Solid, tau };
 const FLOAT32_STEP = 2 ** -23;
 const UNIT_TOLERANCE = 1e-5; // on a normal's length: some tens of float32 roundings
 const POINT_TAUS = 10;
+const GAP_STEPS = 2;
 
 const [solidA, solidB, probePoint] = [new Solid(3), new Solid(3), new Solid(3)];
 const POINT = { shape: { type: 'sphere', radius: 0 } };
@@ -113,8 +114,9 @@ function checkPoints(faults, tolerance, { normal, depth, points }) {
   if (deepest !== depth) faults.push(fault('deepest', 1, `the deepest point has ${deepest}, the manifold ${depth}`));
 }
 
-function load({ dim, a, b }) {
-  return tau(solidA.set(dim, a), solidB.set(dim, b));
+/** Gives tau; or, across a gap that is many times the shapes' size, the few steps to which float32 can hold that gap. */
+function load({ dim, a, b }, gap) {
+  return Math.max(tau(solidA.set(dim, a), solidB.set(dim, b)), GAP_STEPS * FLOAT32_STEP * gap);
 }
 
 /**
@@ -122,8 +124,8 @@ function load({ dim, a, b }) {
  * Returns a list of `{ clause, excess, detail }`, empty if all is well; `excess` is the error over what is allowed.
  */
 export function checkContact(pair, contact) {
-  const tolerance = load(pair);
   const margin = pair.margin ?? 0;
+  const tolerance = load(pair, margin);
   const faults = [];
   if (!contact) {
     checkMiss(faults, tolerance, margin);
@@ -143,13 +145,13 @@ export function checkContact(pair, contact) {
 /** Judges hit or miss alone, as promised for sensors, which have no margin. */
 export function checkOverlap(pair, isHit) {
   const faults = [];
-  (isHit ? checkHit : checkMiss)(faults, load(pair), 0);
+  (isHit ? checkHit : checkMiss)(faults, load(pair, 0), 0);
   return faults;
 }
 
 /** Judges `{ distance, pointA, pointB }`: the gap's width, between a point of each surface. Overlapping shapes need only have no gap. */
 export function checkDistance(pair, { distance, pointA, pointB }) {
-  const tolerance = load(pair);
+  const tolerance = load(pair, distance);
   if (!Number.isFinite(distance + norm(pointA) + norm(pointB)))
     return [fault('finite', 1, 'a number is NaN or infinite')];
   const faults = [];

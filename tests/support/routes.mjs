@@ -32,13 +32,15 @@ export function collidePairs(world, pairs, flags = 0) {
   const idOf = shapeIds(world);
   const answers = pairs.map(() => null);
   const { dim } = pairs[0];
+  const add = ({ shape, position, rotation, scale }, layer, flags) =>
+    world.add(idOf(shape), { position, rotation, scale, layer, mask: layer, flags });
   for (let first = 0; first < pairs.length; first += LAYERS) {
     const group = pairs.slice(first, first + LAYERS);
     world.clear();
     group.forEach(({ a, b }, i) => {
       const layer = 2 ** i;
-      world.add(idOf(a.shape), { ...poseOf(a), id: 2 * i, layer, mask: layer, flags });
-      world.add(idOf(b.shape), { ...poseOf(b), id: 2 * i + 1, layer, mask: layer });
+      add(a, layer, flags);
+      add(b, layer, 0);
     });
     for (let frame = 0; frame < (group[0].earlier?.length ?? 0); frame++) {
       for (const [i, pair] of group.entries()) writePose(world, dim, 2 * i + 1, pair.earlier[frame]);

@@ -42,11 +42,11 @@ function hullPoints(random, dim, kind, extents, isRegular) {
     const rotation = randomRotation(random, dim);
     points = points.map((p) => rotate(rotation, p));
   }
-  if (kind !== 'offcentre') return points.flat();
+  if (kind !== 'offcentre') return [].concat(...points);
   const offset = isRegular
     ? times(dim, () => integer(random, -3, 3))
     : scaled(randomDirection(random, dim), between(random, 1, 6));
-  return points.flatMap((p) => add(p, offset));
+  return [].concat(...points.map((p) => add(p, offset)));
 }
 
 function describe(random, dim, kind, extents, isRegular) {

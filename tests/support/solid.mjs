@@ -3,6 +3,7 @@
 // A "placed" shape is `{ shape: description, position?, rotation?, scale? }`, as in cases.json.
 // A Solid is a placed shape made ready for questions. It is a core plus a rounding radius: a sphere
 // is a rounded point and a capsule a rounded segment. 2D solids lie in the plane z = 0.
+import { times } from './vector.mjs';
 
 const MIN_SIZE = 0.001;
 const [POINTS, BOX, CYLINDER, CONE] = [0, 1, 2, 3];
@@ -26,8 +27,9 @@ function makeForm(shape, dim) {
   if (type === 'sphere' || type === 'circle') return pointsForm([0, 0, 0], radius);
   if (type === 'capsule') return pointsForm([0, -halfHeight, 0, 0, halfHeight, 0], radius);
   if (type === 'hull') {
-    const points = Array.from(shape.points);
-    return pointsForm(dim === 3 ? points : points.flatMap((x, i) => (i % 2 ? [x, 0] : [x])), 0);
+    const { points } = shape;
+    const inPlane = (i) => (i % 3 === 2 ? 0 : points[i - Math.floor(i / 3)]);
+    return pointsForm(dim === 3 ? points : times(1.5 * points.length, inPlane), 0);
   }
   const core = { box: BOX, cylinder: CYLINDER, cone: CONE }[type];
   if (core === undefined) throw new Error(`the reference knows no convex shape '${type}'`);
@@ -38,7 +40,8 @@ function makeForm(shape, dim) {
 function formOf(shape, dim) {
   let form = forms.get(shape);
   if (form?.dim !== dim) {
-    form = { ...makeForm(shape, dim), dim };
+    form = makeForm(shape, dim);
+    form.dim = dim;
     forms.set(shape, form);
   }
   return form;

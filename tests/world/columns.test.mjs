@@ -106,6 +106,8 @@ inBothDimensions((dimension) => {
     const arrays = { ...contacts };
     const candidates = { ...world.candidates() };
     const before = copyContacts(contacts, dim);
+    const lengthsHeld = () => [columns, arrays, candidates].flatMap(Object.values).map((array) => array.length);
+    const lengths = lengthsHeld();
 
     // Each of these makes the wasm memory grow.
     world.createShape({ type: 'hull', points: Float32Array.from({ length: 600_000 }, (_, i) => (i * i) % 7) });
@@ -123,8 +125,7 @@ inBothDimensions((dimension) => {
     assert.equal(contacts.count, (599 * 598) / 2);
     assert.ok(contacts.depth.subarray(0, contacts.count).every((depth) => depth > 0.499));
     world.dispose();
-    const held = [columns, arrays, candidates].flatMap(Object.values).filter(ArrayBuffer.isView);
-    assert.ok(held.length > 25 && held.every((array) => array.buffer.byteLength > 0));
+    assert.deepEqual(lengthsHeld(), lengths);
   });
 
   test('worlds share nothing', () => {

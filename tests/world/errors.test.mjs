@@ -53,7 +53,7 @@ inBothDimensions((dimension) => {
       onInvalid: ['ignore'],
       wasm: ['flatcollide.wasm'],
       bodies: [7],
-      capcity: [8],
+      capcity: [true],
     };
     const columns = {
       position: [new Float32Array(3), new Float64Array(64), new Array(64).fill(0)],
@@ -77,7 +77,7 @@ inBothDimensions((dimension) => {
     assertAllRefused([
       ...variants(ball(1), {
         radius: [...sizes, 1e-60, 1e60],
-        halfHeight: [1],
+        halfHeight: [true],
         type: ['blob', 'toString', undefined, ...otherDimension],
       }),
       ...variants(box(1), {
@@ -159,6 +159,39 @@ inBothDimensions((dimension) => {
       ]);
     });
   }
+
+  test('each kind of fault has its own code', () => {
+    const { world, unit, addAt, moveTo } = setUp({ capacity: 3, maxPairs: 1 });
+    for (const x of [0, 0, 0]) addAt(x);
+    const faultOf = (call) => {
+      const { code, body } = assertRefused(call);
+      return body === undefined ? code : `${code} ${body}`;
+    };
+    assert.equal(faultOf(() => addAt(0)), 'WORLD_FULL');
+    assert.equal(faultOf(() => addAt(0, { id: 2 })), 'SLOT_IN_USE 2');
+    assert.equal(faultOf(() => world.createShape(ball(0))), 'INVALID_ARGUMENT');
+    assert.equal(faultOf(() => world.destroyShape(99)), 'UNKNOWN_SHAPE');
+    assert.equal(faultOf(() => world.destroyShape(unit)), 'SHAPE_IN_USE 0');
+    assert.equal(faultOf(() => world.remove(7)), 'UNKNOWN_BODY 7');
+    assert.equal(faultOf(() => world.collide()), 'TOO_MANY_PAIRS');
+    moveTo(1, NAN);
+    assert.equal(faultOf(() => world.collide()), 'INVALID_BODY 1');
+    world.dispose();
+    assert.equal(faultOf(() => world.collide()), 'DISPOSED');
+  });
+
+  test('exhausted memory is refused, and nothing is lost', () => {
+    const reserveWithNoMemory = (world) => {
+      const Real = Uint8Array;
+      globalThis.Uint8Array = new Proxy(Real, { construct: () => new Real(2 ** 53) });
+      try {
+        world.reserve(1000);
+      } finally {
+        globalThis.Uint8Array = Real;
+      }
+    };
+    assertAllRefused([[reserveWithNoMemory, /memory/]]);
+  });
 
   const BAD_WRITES = [
     ['position', vec(0, NAN), /NaN/],
