@@ -20,7 +20,7 @@ export class Tally {
   /** By dimension, kinds and clause. */
   rows = new Map();
 
-  record(trial, kinds, pair, answer, faults) {
+  record(World, trial, kinds, pair, answer, faults) {
     this.pairs++;
     if (answer && !(answer.distance > 0)) this.touching++;
     const tolerance = tau(solidA.set(pair.dim, pair.a), solidB.set(pair.dim, pair.b));
@@ -35,8 +35,9 @@ export class Tally {
     row.count++;
     row.worst = Math.max(row.worst, excess);
     for (const tag of [trial.family, trial.narrowPhase, trial.route]) row.where.set(tag, (row.where.get(tag) ?? 0) + 1);
-    const example = describeFaults({ route: trial.route, narrowPhase: trial.narrowPhase, ...pair }, faults);
-    if (!(row.example?.length <= example.length)) row.example = example;
+    const { length } = JSON.stringify(pair);
+    if (!(row.example?.length <= length))
+      row.example = { length, describe: () => describeShrunk(World, trial, pair, faults) };
   }
 
   /** A table of the commonest failures, and the shortest input of the first few rows. */
@@ -47,7 +48,7 @@ export class Tally {
       return `${String(count).padStart(6)}  ${key.padEnd(32)} worst ${worst.toPrecision(3).padEnd(8)} ${tags}`;
     });
     if (sorted.length > rows) table.push(`        and ${sorted.length - rows} more rows`);
-    const inputs = sorted.slice(0, examples).map(({ key, example }) => `\n${key}\n${example}`);
+    const inputs = sorted.slice(0, examples).map(({ key, example }) => `\n${key}\n${example.describe()}`);
     const summary = `${this.failed} of ${this.pairs} pairs failed (${this.touching} touching, ${this.shallow} barely)`;
     return [summary, ...table, ...inputs].join('\n');
   }
@@ -65,6 +66,40 @@ export function judgePairs(World, { route, narrowPhase }, pairs) {
   const answers = ROUTES[route].ask(world, pairs);
   world.dispose();
   return answers.map((answer, i) => ({ answer, faults: ROUTES[route].check(pairs[i], answer) }));
+}
+
+/** The pair with one thing less: its earlier poses, its margin, a part of a pose, or a point of a hull. */
+function* simplerPairs(pair) {
+  for (const key of ['earlier', 'margin']) if (pair[key] !== undefined) yield { ...pair, [key]: undefined };
+  for (const role of ['a', 'b']) {
+    const changed = (change) => ({ ...pair, [role]: { ...pair[role], ...change } });
+    const isPoseWritten = role === 'b' && pair.earlier;
+    for (const key of isPoseWritten ? ['scale'] : ['scale', 'rotation', 'position']) {
+      if (pair[role][key] !== undefined) yield changed({ [key]: undefined });
+    }
+    const { points = [] } = pair[role].shape;
+    for (let at = 0; points.length > pair.dim && at < points.length; at += pair.dim) {
+      yield changed({ shape: { type: 'hull', points: points.toSpliced(at, pair.dim) } });
+    }
+  }
+}
+
+/** Describes the simplest pair that still fails, alone in a world. */
+function describeShrunk(World, { route, narrowPhase }, original, originalFaults) {
+  const faultsOf = (pair) => judgePairs(World, { route, narrowPhase }, [pair])[0].faults;
+  const describe = (pair, faults) => describeFaults({ route, narrowPhase, ...pair }, faults);
+  if (faultsOf(original).length === 0)
+    return `It fails only among its neighbours:\n${describe(original, originalFaults)}`;
+  let pair = original;
+  for (let last; pair !== last; ) {
+    last = pair;
+    for (const simpler of simplerPairs(last)) {
+      if (faultsOf(simpler).length === 0) continue;
+      pair = simpler;
+      break;
+    }
+  }
+  return describe(pair, faultsOf(pair));
 }
 
 /** Runs `{ dim, family, route, narrowPhase, seed, count, hasMargin?, kinds? }` in one world, and records it in the tally. */
@@ -86,6 +121,6 @@ export function runTrial(World, trial, tally) {
     }
   }
   for (const [i, { answer, faults }] of judgePairs(World, trial, pairs).entries()) {
-    tally.record(trial, pairKinds[i], pairs[i], answer, faults);
+    tally.record(World, trial, pairKinds[i], pairs[i], answer, faults);
   }
 }

@@ -167,17 +167,44 @@ inBothDimensions((dimension) => {
       const { code, body } = assertRefused(call);
       return body === undefined ? code : `${code} ${body}`;
     };
-    assert.equal(faultOf(() => addAt(0)), 'WORLD_FULL');
-    assert.equal(faultOf(() => addAt(0, { id: 2 })), 'SLOT_IN_USE 2');
-    assert.equal(faultOf(() => world.createShape(ball(0))), 'INVALID_ARGUMENT');
-    assert.equal(faultOf(() => world.destroyShape(99)), 'UNKNOWN_SHAPE');
-    assert.equal(faultOf(() => world.destroyShape(unit)), 'SHAPE_IN_USE 0');
-    assert.equal(faultOf(() => world.remove(7)), 'UNKNOWN_BODY 7');
-    assert.equal(faultOf(() => world.collide()), 'TOO_MANY_PAIRS');
+    assert.equal(
+      faultOf(() => addAt(0)),
+      'WORLD_FULL',
+    );
+    assert.equal(
+      faultOf(() => addAt(0, { id: 2 })),
+      'SLOT_IN_USE 2',
+    );
+    assert.equal(
+      faultOf(() => world.createShape(ball(0))),
+      'INVALID_ARGUMENT',
+    );
+    assert.equal(
+      faultOf(() => world.destroyShape(99)),
+      'UNKNOWN_SHAPE',
+    );
+    assert.equal(
+      faultOf(() => world.destroyShape(unit)),
+      'SHAPE_IN_USE 0',
+    );
+    assert.equal(
+      faultOf(() => world.remove(7)),
+      'UNKNOWN_BODY 7',
+    );
+    assert.equal(
+      faultOf(() => world.collide()),
+      'TOO_MANY_PAIRS',
+    );
     moveTo(1, NAN);
-    assert.equal(faultOf(() => world.collide()), 'INVALID_BODY 1');
+    assert.equal(
+      faultOf(() => world.collide()),
+      'INVALID_BODY 1',
+    );
     world.dispose();
-    assert.equal(faultOf(() => world.collide()), 'DISPOSED');
+    assert.equal(
+      faultOf(() => world.collide()),
+      'DISPOSED',
+    );
   });
 
   test('exhausted memory is refused, and nothing is lost', () => {
