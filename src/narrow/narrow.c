@@ -1,6 +1,7 @@
 #include "narrow/narrow.h"
 
 #include "narrow/convex.h"
+#include "narrow/fast/primitives.h"
 
 /* Pairs are binned and tested this many at a time: enough to fill the lanes of every bin, and few
  * enough that their bodies stay in cache. */
@@ -13,7 +14,15 @@
 
 /* By the lower kind, then the higher. */
 static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
-    {0},
+    [FC_KIND_SPHERE][FC_KIND_SPHERE] = fc_collide_spheres,
+    [FC_KIND_SPHERE][FC_KIND_CAPSULE] = fc_collide_sphere_box,
+    [FC_KIND_SPHERE][FC_KIND_BOX] = fc_collide_sphere_box,
+#if FC_DIM == 3
+    [FC_KIND_SPHERE][FC_KIND_CYLINDER] = fc_collide_sphere_cylinder,
+    [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_capsules,
+    [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_capsule_box,
+    [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_boxes,
+#endif
 };
 
 fc_kind fc_kind_of(const fc_body *body) {

@@ -1,0 +1,16 @@
+/* The fast paths of spheres, capsules and boxes. Each is an fc_fast_path. */
+#pragma once
+
+#include "narrow/batch.h"
+
+void fc_collide_spheres(fc_batch *batch);
+
+/* For a box or a capsule, which is a thin box with a radius. */
+void fc_collide_sphere_box(fc_batch *batch);
+
+#if FC_DIM == 3
+void fc_collide_sphere_cylinder(fc_batch *batch);
+void fc_collide_capsules(fc_batch *batch);
+void fc_collide_capsule_box(fc_batch *batch);
+void fc_collide_boxes(fc_batch *batch);
+#endif
