@@ -5,6 +5,7 @@ import { Status } from './core.js';
 
 /**
  * The last frame's counts and times. For looking inside: free to change between releases.
+ * Timing pauses after 120 frames in which nobody read this, so the next reading has the last timed frame's times.
  * @typedef {object} Stats
  * @property {number} bodies those that took part
  * @property {number} candidates
@@ -17,11 +18,18 @@ import { Status } from './core.js';
 /** The C API's fc_stage: broad, narrow, finish. */
 const STAGES = 3;
 
+/**
+ * Engines box each reading of the clock, which would be a frame's only garbage. So only this many frames are timed:
+ * a world's first, and those after each look at the stats.
+ */
+const TIMED_FRAMES = 120;
+
 export class Frame {
   #core;
   #clock = globalThis.performance ?? Date;
   /** When the frame began, when each stage did, when the last ended, and when the result was copied. */
   #times = new Float64Array(STAGES + 3);
+  #framesToTime = TIMED_FRAMES;
 
   /** @param {import('./core.js').Core} core */
   constructor(core) {
@@ -29,28 +37,34 @@ export class Frame {
     this.reader = new ContactReader(core);
   }
 
+  /** @param {number} moment an index into the times */
+  #mark(moment) {
+    if (this.#framesToTime > 0) this.#times[moment] = this.#clock.now();
+  }
+
   collide() {
     const core = this.#core;
-    const times = this.#times;
-    times[0] = this.#clock.now();
+    this.#mark(0);
     core.load();
     for (let stage = 0; stage < STAGES; stage++) {
-      times[1 + stage] = this.#clock.now();
+      this.#mark(1 + stage);
       const status = core.api.run_stage(core.world, stage);
       if (status === Status.ok) continue;
-      times.fill(0);
+      this.#times.fill(0);
       this.reader.forget();
       core.check(status);
     }
-    times[1 + STAGES] = this.#clock.now();
+    this.#mark(1 + STAGES);
     const contacts = this.reader.read();
-    times[2 + STAGES] = this.#clock.now();
+    this.#mark(2 + STAGES);
+    if (this.#framesToTime > 0) this.#framesToTime--;
     core.reportInvalid();
     return contacts;
   }
 
   /** @returns {Stats} */
   stats() {
+    this.#framesToTime = TIMED_FRAMES;
     const { api, heap, world } = this.#core;
     const at = api.stats(world) >> 2;
     const [bodies, candidates, generalPairs] = heap.refresh().u32.subarray(at, at + 3);
