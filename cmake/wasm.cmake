@@ -3,12 +3,8 @@
 set(CMAKE_C_FLAGS_RELEASE "-DNDEBUG")
 set(wasm_features -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 
-foreach(dim 3 2)
-  fc_add_dimension(${dim})
-  target_compile_options(flatcollide_${dim}d PRIVATE -O3 ${wasm_features})
-
-  set(module flatcollide-${dim}d)
-  add_executable(${module} cmake/standalone.c $<TARGET_OBJECTS:flatcollide_${dim}d>)
+function(fc_add_module module stack initial_memory)
+  add_executable(${module} ${ARGN})
   set_target_properties(${module} PROPERTIES SUFFIX .wasm)
   target_link_options(${module} PRIVATE
     ${wasm_features}
@@ -19,7 +15,17 @@ foreach(dim 3 2)
     -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH # A standalone module grows by just the 64 kB pages that it needs.
     -sABORTING_MALLOC=0
-    -sTOTAL_STACK=256KB
-    -sINITIAL_MEMORY=384KB
+    -sTOTAL_STACK=${stack}
+    -sINITIAL_MEMORY=${initial_memory}
     -sMAXIMUM_MEMORY=2GB)
+endfunction()
+
+foreach(dim 3 2)
+  fc_add_dimension(${dim})
+  target_compile_options(flatcollide_${dim}d PRIVATE -O3 ${wasm_features})
+  fc_add_module(flatcollide-${dim}d 256KB 384KB
+    cmake/standalone.c $<TARGET_OBJECTS:flatcollide_${dim}d>)
 endforeach()
+
+fc_add_module(inline-decoder 16KB 64KB cmake/standalone.c cmake/inline_decoder.c)
+target_compile_options(inline-decoder PRIVATE -Os)

@@ -1,25 +1,24 @@
-// The text in which the wasm is inlined. Base64 would shift the bytes across its characters, which
-// hides their repeats from gzip and costs 30%. Here each byte always gets the same code, so the
-// text compresses as well as the .wasm file does.
-//
-// A digit is a printable ASCII character from '#' on. One digit below SHORT_CODES is an index into
-// `table`, which lists the byte values, commonest first. Either higher digit, with the next one,
-// gives one of the remaining indices.
+// Turns the inlined wasm from text into bytes. scripts/lib/inline-text.mjs describes the text.
 
-/** @typedef {{ length: number, table: number[], text: string }} InlineText `length` is in bytes */
+/**
+ * @typedef {object} InlineText
+ * @property {number[]} decoder the module that cmake/inline_decoder.c compiles to
+ * @property {number[]} table the byte that each code stands for
+ * @property {string} text
+ * @property {number} length in bytes, once decoded
+ */
 
-export const FIRST_DIGIT = 35;
-export const DIGITS = 92;
-export const SHORT_CODES = 90;
+const PAGE_BYTES = 65536;
 
 /** @param {InlineText} inline */
-export function decodeInline({ length, table, text }) {
-  const bytes = new Uint8Array(length);
-  for (let i = 0, at = 0; i < length; i++) {
-    let index = text.charCodeAt(at++) - FIRST_DIGIT;
-    if (index >= SHORT_CODES)
-      index = SHORT_CODES + (index - SHORT_CODES) * DIGITS + text.charCodeAt(at++) - FIRST_DIGIT;
-    bytes[i] = table[index];
-  }
-  return bytes;
+export function decodeInline({ decoder, table, text, length }) {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(decoder)));
+  const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+  const tableAt = PAGE_BYTES * memory.grow(Math.ceil((table.length + text.length) / PAGE_BYTES));
+  const textAt = tableAt + table.length;
+  const heap = new Uint8Array(memory.buffer);
+  heap.set(table, tableAt);
+  new TextEncoder().encodeInto(text, heap.subarray(textAt));
+  /** @type {Function} */ (exports.fc_decode)(tableAt, textAt, length);
+  return heap.subarray(textAt, textAt + length);
 }

@@ -20,10 +20,14 @@ const GENERATED = join(ROOT, 'build/generated');
  * Writes a module both as a file and as the JS module that the source imports as '#wasm-3d' or '#wasm-2d'.
  * @param {number} dimension
  * @param {Uint8Array} bytes
+ * @param {Uint8Array} decoder
  */
-function writeWasm(dimension, bytes) {
+function writeWasm(dimension, bytes, decoder) {
   writeIfChanged(join(DIST, dimension === 3 ? 'flatcollide.wasm' : 'flatcollide-2d.wasm'), bytes);
-  writeIfChanged(join(GENERATED, `wasm-${dimension}d.js`), `export default ${JSON.stringify(encodeInline(bytes))};\n`);
+  writeIfChanged(
+    join(GENERATED, `wasm-${dimension}d.js`),
+    `export default ${JSON.stringify(encodeInline(bytes, decoder))};\n`,
+  );
 }
 
 /**
@@ -69,8 +73,9 @@ await main(async () => {
   }
 
   ensureNodeModules();
-  const modules = buildWasm(join(ROOT, 'build/wasm'), dimensions, values);
-  for (const [i, dimension] of dimensions.entries()) writeWasm(dimension, modules[i]);
+  const targets = ['inline-decoder', ...dimensions.map((d) => `flatcollide-${d}d`)];
+  const [decoder, ...modules] = buildWasm(join(ROOT, 'build/wasm'), targets, values);
+  for (const [i, dimension] of dimensions.entries()) writeWasm(dimension, modules[i], decoder);
   await bundle(dimensions);
   if (!values.fast) emitTypes();
   const sizes = dimensions.map((d, i) => `${d}D ${Math.round(modules[i].length / 1000)} kB`);

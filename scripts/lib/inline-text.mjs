@@ -1,14 +1,24 @@
-// Writes bytes as text, in the format that js/inline-text.js describes and reads.
-import { DIGITS, FIRST_DIGIT, SHORT_CODES } from '../../js/inline-text.js';
+// The text in which the wasm is inlined. Base64 would shift the bytes across its characters, which
+// hides their repeats from gzip and costs 30%. Here each byte always gets the same code, so the
+// text compresses as well as the .wasm file does. cmake/inline_decoder.c reads it.
+//
+// A digit is a printable ASCII character from '#' on. One digit below SHORT_CODES is an index into
+// `table`, which lists the byte values, commonest first. Either higher digit, with the next one,
+// gives one of the remaining indices.
+
+const FIRST_DIGIT = '#'.charCodeAt(0);
+const DIGITS = 92;
+const SHORT_CODES = 90;
 
 /** JavaScript would need two characters for this digit, so it gets the rarest byte. */
 const BACKSLASH = '\\'.charCodeAt(0) - FIRST_DIGIT;
 
 /**
  * @param {Uint8Array} bytes
+ * @param {Uint8Array} decoder the module that will read them back
  * @returns {import('../../js/inline-text.js').InlineText}
  */
-export function encodeInline(bytes) {
+export function encodeInline(bytes, decoder) {
   const counts = new Uint32Array(256);
   for (const byte of bytes) counts[byte]++;
   const table = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
@@ -21,5 +31,6 @@ export function encodeInline(bytes) {
     const digits = long < 0 ? [index] : [SHORT_CODES + Math.floor(long / DIGITS), long % DIGITS];
     codes[byte] = String.fromCharCode(...digits.map((digit) => FIRST_DIGIT + digit));
   }
-  return { length: bytes.length, table, text: Array.from(bytes, (byte) => codes[byte]).join('') };
+  const text = Array.from(bytes, (byte) => codes[byte]).join('');
+  return { decoder: [...decoder], table, text, length: bytes.length };
 }

@@ -33,14 +33,13 @@ function optimise(wasmOpt, bytes, path, names) {
 
 /**
  * @param {string} folder CMake's build folder
- * @param {number[]} dimensions
+ * @param {string[]} targets as cmake/wasm.cmake names them
  * @param {{ fast?: boolean, names?: boolean }} [options] `fast` skips wasm-opt; both keep function names
- * @returns {Uint8Array[]} one module for each dimension
+ * @returns {Uint8Array[]} one module for each target
  */
-export function buildWasm(folder, dimensions, { fast = false, names = false } = {}) {
+export function buildWasm(folder, targets, { fast = false, names = false } = {}) {
   const { emcc, wasmOpt, cmakeFile } = ensureEmscripten();
   const env = environmentFor(emcc);
-  const targets = dimensions.map((dimension) => `flatcollide-${dimension}d`);
   configure(folder, { CMAKE_TOOLCHAIN_FILE: cmakeFile }, env);
   compile(folder, targets, env);
 
