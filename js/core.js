@@ -132,15 +132,28 @@ export class Core {
 
   /** Tells `onInvalid` of each body that was left out. It comes last, since that may change the world. */
   reportInvalid(preview = 0) {
-    const { api, onInvalid } = this;
-    if (!onInvalid || api.check_bodies(this.world, 0, preview) === Status.ok) return;
-    const errors = [];
-    let next = 0;
-    do {
+    if (this.onInvalid) this.tellInvalid(this.findInvalid(this.api.check_bodies, preview));
+  }
+
+  /**
+   * The errors of all the bodies that a C function finds fault with, if there are any.
+   * @param {(world: number, first: number, option: number) => number} search
+   * @param {number} option
+   */
+  findInvalid(search, option) {
+    let errors;
+    for (let next = 0; search(this.world, next, option) !== Status.ok; ) {
       const { body, column } = this.lastError();
+      errors ??= [];
       errors.push({ body, message: this.invalidBody(body, column).message });
       next = body + 1;
-    } while (api.check_bodies(this.world, next, preview) !== Status.ok);
-    for (const { body, message } of errors) onInvalid(body, message);
+    }
+    return errors;
+  }
+
+  /** @param {{ body: number, message: string }[] | undefined} errors */
+  tellInvalid(errors) {
+    const { onInvalid } = this;
+    if (errors && onInvalid) for (const { body, message } of errors) onInvalid(body, message);
   }
 }

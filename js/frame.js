@@ -10,6 +10,7 @@ import { Status } from './core.js';
  * @property {number} bodies those that took part
  * @property {number} candidates
  * @property {number} generalPairs the candidates that went through GJK, EPA and clipping
+ * @property {number} awake the bodies that the last step moved
  * @property {number} manifolds
  * @property {number} points
  * @property {{ load: number, broad: number, narrow: number, manifolds: number, solve: number, total: number }} milliseconds
@@ -29,6 +30,7 @@ export class Frame {
   #clock = globalThis.performance ?? Date;
   /** When the frame began, when each stage did, when the last ended, and when the result was copied. */
   #times = new Float64Array(STAGES + 3);
+  #stepped = false;
   #framesToTime = TIMED_FRAMES;
 
   /** @param {import('./core.js').Core} core */
@@ -43,23 +45,37 @@ export class Frame {
   }
 
   collide() {
-    const core = this.#core;
+    this.start();
+    const contacts = this.run();
+    this.stop();
+    this.#core.reportInvalid();
+    return contacts;
+  }
+
+  start() {
     this.#mark(0);
+  }
+
+  stop() {
+    this.#mark(2 + STAGES);
+    if (this.#framesToTime > 0) this.#framesToTime--;
+  }
+
+  /** Loads the bodies, and runs the stages of a step if `dt` is given, or else of a collide. @param {number} [dt] */
+  run(dt) {
+    const core = this.#core;
+    this.#stepped = dt !== undefined;
     core.load();
     for (let stage = 0; stage < STAGES; stage++) {
       this.#mark(1 + stage);
-      const status = core.api.run_stage(core.world, stage);
+      const status = dt === undefined ? core.api.run_stage(core.world, stage) : core.api.run_step_stage(core.world, stage, dt);
       if (status === Status.ok) continue;
       this.#times.fill(0);
       this.reader.forget();
       core.check(status);
     }
     this.#mark(1 + STAGES);
-    const contacts = this.reader.read();
-    this.#mark(2 + STAGES);
-    if (this.#framesToTime > 0) this.#framesToTime--;
-    core.reportInvalid();
-    return contacts;
+    return this.reader.read();
   }
 
   /** @returns {Stats} */
@@ -67,20 +83,22 @@ export class Frame {
     this.#framesToTime = TIMED_FRAMES;
     const { api, heap, world } = this.#core;
     const at = api.stats(world) >> 2;
-    const [bodies, candidates, generalPairs] = heap.refresh().u32.subarray(at, at + 3);
-    const [start, broad, narrow, finish, , end] = this.#times;
+    const [bodies, candidates, generalPairs, awake] = heap.refresh().u32.subarray(at, at + 4);
+    const [start, broad, narrow, finish, finished, end] = this.#times;
+    const solve = this.#stepped ? finished - finish : 0;
     return {
       bodies,
       candidates,
       generalPairs,
+      awake,
       manifolds: this.reader.contacts.count,
       points: this.reader.pointTotal,
       milliseconds: {
         load: broad - start,
         broad: narrow - broad,
         narrow: finish - narrow,
-        manifolds: end - finish,
-        solve: 0,
+        manifolds: end - finish - solve,
+        solve,
         total: end - start,
       },
     };

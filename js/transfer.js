@@ -15,7 +15,10 @@ export class Transfer {
   #addresses = [];
   /** Those parts. All views are of words, so that copies are bit for bit. @type {Uint32Array[]} */
   #stage = [];
-  /** Each chunk's part of each array. @type {({ length: number, views: Uint32Array[] } | undefined)[]} */
+  /**
+   * Each chunk's part of each array, and of the C world's copy of it.
+   * @type {({ length: number, views: Uint32Array[], results: Uint32Array[] } | undefined)[]}
+   */
   #chunks = [];
   /** The arrays that those are views of. @type {unknown} */
   #source;
@@ -65,8 +68,9 @@ export class Transfer {
       const array = store.arrays[this.#first + c];
       return new Uint32Array(array.buffer, array.byteOffset + 4 * width * CHUNK * chunk, width * length);
     });
-    this.#chunks[chunk] = { length, views };
-    return { length, views };
+    const made = { length, views, results: /** @type {Uint32Array[]} */ ([]) };
+    this.#chunks[chunk] = made;
+    return made;
   }
 
   /**
@@ -87,7 +91,29 @@ export class Transfer {
       const stage = this.stage();
       const { length, views } = this.viewsOf(chunk);
       for (let c = 0; c < views.length; c++) stage[c].set(views[c]);
-      core.check(write(core.world, CHUNK * chunk, Math.min(length, (slots.used[chunk] + 3) & ~3), this.rows));
+      core.check(write(core.world, CHUNK * chunk, length, this.rows));
+    }
+  }
+
+  /**
+   * Copies the first columns of the group back from the C world, after an `upload`. That took in every row that this
+   * writes, so those that the C world left alone keep their bits.
+   * @param {(world: number, columns: number) => number} read points a C struct at the world's columns
+   * @param {number} count
+   */
+  download(read, count) {
+    const core = this.#core;
+    const { slots, heap } = core;
+    core.check(read(core.world, core.scratch));
+    for (let chunk = 0; CHUNK * chunk < slots.end; chunk++) {
+      if (slots.used[chunk] === 0) continue;
+      const { views, results } = this.viewsOf(chunk);
+      for (let c = 0; c < count; c++) {
+        const at = (heap.u32[(core.scratch >> 2) + c] >>> 2) + this.#columns[c].width * CHUNK * chunk;
+        // A view's offset becomes 0 when memory grows.
+        if (results[c]?.byteOffset !== 4 * at) results[c] = heap.u32.subarray(at, at + views[c].length);
+        views[c].set(results[c]);
+      }
     }
   }
 }

@@ -1,11 +1,12 @@
 import { Adder, clear, MAX_CAPACITY, remove, reserve } from './bodies.js';
 import { setBroadPhase } from './broad-phase.js';
-import { checkChoice, checkKeys, checkNumber, NOT_NEGATIVE, whole } from './check.js';
+import { checkBoolean, checkChoice, checkKeys, checkNumber, NOT_NEGATIVE, whole } from './check.js';
 import { candidates } from './contacts.js';
 import { Core } from './core.js';
 import { badArgument, FlatcollideError } from './errors.js';
 import { Frame } from './frame.js';
 import { contact, distance } from './pairs.js';
+import { Response, setGravity } from './response.js';
 import { createShape, destroyShape } from './shapes.js';
 
 /**
@@ -21,11 +22,13 @@ import { createShape, destroyShape } from './shapes.js';
  * @property {import('./broad-phase.js').BroadPhase} [broadPhase] how to find the pairs that may touch; 'auto' by default
  * @property {'auto' | 'general'} [narrowPhase] 'general' uses no fast path and no reuse
  * @property {number} [margin] also report pairs apart by at most this, with negative depth
+ * @property {ArrayLike<number>} [gravity] for `step`; zero by default
+ * @property {boolean} [sleep] whether `step` lets resting bodies sleep; true by default
  * @property {(body: number, message: string) => void} [onInvalid] leave invalid bodies out and call this, not throw
  * @property {WebAssembly.Module} [wasm] for hosts that cannot compile bytes
  */
 
-const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'broadPhase', 'narrowPhase', 'margin', 'onInvalid', 'wasm'];
+const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'broadPhase', 'narrowPhase', 'margin', 'gravity', 'sleep', 'onInvalid', 'wasm'];
 const MAX_PAIRS = 2 ** 28;
 
 /** Where the engine lacks the symbol, this is the one that TypeScript and Babel look for. */
@@ -36,7 +39,7 @@ const DISPOSE = /** @type {{ dispose?: symbol }} */ (Symbol).dispose ?? Symbol.f
  * @template {import('./shapes.js').Shape2D | import('./shapes.js').Shape3D} Shape
  */
 export class BaseWorld {
-  /** @type {{ core: Core, adder: Adder, frame: Frame } | undefined} */
+  /** @type {{ core: Core, adder: Adder, frame: Frame, response: Response } | undefined} */
   #parts;
   #bodies = /** @type {Readonly<Bodies>} */ ({});
 
@@ -61,7 +64,10 @@ export class BaseWorld {
       module: wasm === undefined ? builtIn() : wasm,
     });
     if (given.broadPhase !== undefined) setBroadPhase(core, given.broadPhase);
-    this.#parts = { core, adder: new Adder(core), frame: new Frame(core) };
+    if (given.gravity !== undefined) setGravity(core, given.gravity);
+    if (given.sleep !== undefined) core.api.set_sleep(core.world, Number(checkBoolean('sleep', given.sleep)));
+    const frame = new Frame(core);
+    this.#parts = { core, adder: new Adder(core), frame, response: new Response(core, frame) };
     this.#publishColumns();
   }
 
@@ -174,6 +180,24 @@ export class BaseWorld {
   /** Finds the contacts of the bodies as the columns have them now. */
   collide() {
     return this.#live.frame.collide();
+  }
+
+  /** Gives each manifold of the last `collide` one impulse along its normal. Only `velocity` changes. */
+  resolve() {
+    return this.#live.response.resolve();
+  }
+
+  /**
+   * Collides, solves and moves the bodies, and returns the contacts at the poses before the move.
+   * @param {number} dt in seconds; a step longer than 0.1 is cut to that
+   */
+  step(dt) {
+    return this.#live.response.step(dt);
+  }
+
+  /** A change wakes every body. @param {ArrayLike<number>} gravity */
+  setGravity(gravity) {
+    setGravity(this.#core, gravity);
   }
 
   /** The filtered pairs whose bounding boxes overlap, sorted. It changes no later result. */

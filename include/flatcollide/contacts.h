@@ -46,6 +46,7 @@ typedef struct fc_stats {
     uint32_t bodies;
     uint32_t candidates;
     uint32_t general_pairs; /* those that went through GJK, EPA and clipping */
+    uint32_t awake;         /* the bodies that the last step moved */
 } fc_stats;
 
 #endif

@@ -7,3 +7,5 @@
 
 #include "broad_phase.h"
 #include "contacts.h"
+
+#include "response.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shapes/hull.h"
+#include "shapes/mass.h"
 
 /* A sphere, a capsule and a box are each the box from -half to half, swollen by `radius`. A
  * cylinder or a cone has half = (its radius, its half height, its radius) and is not swollen. */
@@ -16,6 +17,7 @@ typedef struct fc_shape {
     fc_hull *hull;          /* of FC_HULL */
     struct fc_parts *parts; /* of a shape that is not convex: see shapes/parts.h */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
+    fc_mass mass;           /* measured when a step first moves a body of this shape */
 } fc_shape;
 
 FC_INLINE bool fc_is_convex(const fc_shape *shape) { return shape->type <= FC_CONE; }

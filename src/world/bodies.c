@@ -53,6 +53,7 @@ fc_status FC_API(add_bodies)(fc_world *world, uint32_t first, uint32_t count,
         for (uint32_t row = 0; row < count; row++) empty_slot(scene, first + row);
         return FC_INVALID_BODY;
     }
+    fc_movers_reset(&world->solver.movers, first, count);
     if (world->preview.scene.capacity) {
         fc_load_new_rows(&world->preview.scene, &world->shapes, first, count, rows);
     }

@@ -1,10 +1,12 @@
 /* collide: the stages of a frame, in order. */
 #include "world/frame.h"
 #include "world/report.h"
+#include "world/step.h"
 
 static fc_status run(fc_world *world, uint32_t stage) {
     if (stage == FC_STAGE_BROAD) {
         FC_TRY(fc_world_check(world, &world->scene));
+        fc_step_yield(world);
         return fc_frame_find_pairs(world);
     }
     if (stage == FC_STAGE_NARROW) return fc_frame_find_manifolds(world);
@@ -14,7 +16,8 @@ static fc_status run(fc_world *world, uint32_t stage) {
 }
 
 fc_status FC_API(run_stage)(fc_world *world, uint32_t stage) {
-    bool in_turn = world && (stage == FC_STAGE_BROAD || stage == world->frame.next_stage);
+    bool in_turn = world && stage <= FC_STAGE_FINISH &&
+                   (stage == FC_STAGE_BROAD || stage == world->frame.next_stage);
     FC_TRY(fc_world_enter(world));
     if (!in_turn) return FC_INVALID_ARGUMENT;
     FC_TRY(run(world, stage));

@@ -3,6 +3,7 @@
 
 #include "world/frame.h"
 #include "world/report.h"
+#include "world/step.h"
 
 #define DEFAULT_CAPACITY 4096u
 #define DEFAULT_MAX_PAIRS 4000000u
@@ -43,6 +44,8 @@ fc_status FC_API(create_world)(const fc_world_def *def, fc_world **world) {
 void FC_API(destroy_world)(fc_world *world) {
     if (!world) return;
     fc_world_close_preview(world);
+    fc_solver_free(&world->solver);
+    fc_free(world->stepping.impulses.items);
     fc_report_free(world);
     fc_frame_free(&world->frame);
     fc_narrow_free(&world->narrow);
@@ -64,6 +67,7 @@ fc_status FC_API(reserve)(fc_world *world, uint32_t capacity) {
 
 fc_status FC_API(reset_caches)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
+    fc_step_forget(world);
     world->frame.moment = 0;
     world->narrow.axes.last.count = 0;
     return FC_OK;

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "broad/broad.h"
 #include "narrow/narrow.h"
+#include "response/solver.h"
 #include "shapes/registry.h"
 
 typedef struct fc_saved_bounds {
@@ -42,6 +43,15 @@ typedef struct fc_preview {
     fc_index_list result;
 } fc_preview;
 
+/* What step keeps beside the solver. */
+typedef struct fc_stepping {
+    uint64_t moment;  /* a later stamp is a write by the game */
+    bool looks_ahead; /* some bodies' margins are raised */
+    bool reported;    /* the contacts are those of a step that took time */
+    bool idle;        /* the step under way has nothing to do */
+    fc_float_list impulses;
+} fc_stepping;
+
 typedef FC_API(world) fc_world;
 
 struct FC_API(world) {
@@ -59,6 +69,8 @@ struct FC_API(world) {
     fc_frame frame;
     fc_history history;
     fc_contacts contacts;
+    fc_solver solver;
+    fc_stepping stepping;
 };
 
 /* Every public call that can fail starts here: it clears the error record and abandons a frame

@@ -1,0 +1,102 @@
+/* Islands of bodies that touch fall asleep together, and wake together. */
+#include "response/stages.h"
+
+#define TIME_TO_SLEEP 0.5f
+
+/* A body rests while no point of it is faster than this share of its thickness a second, nor than
+ * gravity makes it in the given time. Without gravity a slow drift is still motion. */
+#define RESTING_SPEED_OF_THICKNESS 0.04f
+#define RESTING_FALL_TIME 0.005f
+
+FC_INLINE bool disturbs(const fc_movers *movers, const fc_scene *scene, uint32_t slot) {
+    if (movers->news[slot]) return true;
+    return !movers->island[slot] && fc_may_move(movers, scene, slot);
+}
+
+void fc_find_waking_islands(fc_solver *solver, const fc_scene *scene) {
+    const fc_movers *movers = &solver->movers;
+    const uint32_t *island = movers->island;
+    uint32_t *waking = solver->bodies.waking.items;
+    uint32_t end = solver->slot_end;
+    memset(waking, 0, (end + 1) * sizeof *waking);
+    if (solver->sleeping_count == 0) return;
+
+    if (movers->any_news) {
+        for (uint32_t slot = 0; slot < end; slot++) waking[island[slot]] |= movers->news[slot];
+        /* What a changed body touched before may have lost its support. */
+        for (uint32_t i = 0; i < solver->last.count; i++) {
+            const fc_manifold *m = &solver->last.items[i].manifold;
+            if (!(movers->news[m->a] | movers->news[m->b]) || m->point_count == 0) continue;
+            waking[island[m->a]] = waking[island[m->b]] = 1;
+        }
+    }
+    for (uint32_t i = 0; i < solver->contacts.count; i++) {
+        const fc_manifold *m = &solver->contacts.items[i].manifold;
+        if (island[m->a] == island[m->b] || m->point_count == 0) continue;
+        if (disturbs(movers, scene, m->a)) waking[island[m->b]] = 1;
+        if (disturbs(movers, scene, m->b)) waking[island[m->a]] = 1;
+    }
+}
+
+/* The greatest speed of any point, or the distance that it moved. */
+FC_INLINE float extent_of(const fc_twist *twist, const fc_mass *mass) {
+    float turn2 = 0;
+    FC_EACH_SPIN(k) {
+        float at_reach = twist->spin[k] * (mass->reach / mass->gyration[k]);
+        turn2 += at_reach * at_reach;
+    }
+    return fc_length(twist->linear) + sqrtf(turn2);
+}
+
+/* Returns how many bodies have rested long enough to sleep. */
+static uint32_t time_rest(fc_solver *solver, const fc_scene *scene) {
+    const fc_solver_bodies *bodies = &solver->bodies;
+    fc_movers *movers = &solver->movers;
+    float dt = solver->timing.dt, falling = RESTING_FALL_TIME * fc_length(solver->gravity);
+    uint32_t drowsy = 0;
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        const fc_solver_body *body = bodies->list.items + i;
+        uint32_t slot = body->slot;
+        const fc_mass *mass = &scene->bodies[slot].shape->mass;
+        float limit = body->colors ? fc_minf(RESTING_SPEED_OF_THICKNESS * body->thickness, falling) : 0;
+        bool rests = !solver->never_sleeps && !movers->news[slot] && !movers->island[slot] &&
+                     body->inverse_mass > 0 && extent_of(bodies->velocity.items + i, mass) <= limit &&
+                     extent_of(bodies->shift.items + i, mass) <= limit * dt;
+        movers->rest_time[slot] = rests ? movers->rest_time[slot] + dt : 0;
+        movers->island[slot] = 0;
+        drowsy += movers->rest_time[slot] >= TIME_TO_SLEEP;
+    }
+    return drowsy;
+}
+
+FC_INLINE uint32_t root_of(uint32_t *parent, uint32_t i) {
+    while (parent[i] != i) i = parent[i] = parent[parent[i]];
+    return i;
+}
+
+FC_INLINE void join(uint32_t *parent, uint32_t a, uint32_t b) {
+    a = root_of(parent, a);
+    b = root_of(parent, b);
+    parent[fc_maxu(a, b)] = fc_minu(a, b);
+}
+
+/* Bodies that are not drowsy start out in island 0, which draws in all that touch them. */
+void fc_settle_islands(fc_solver *solver, const fc_scene *scene) {
+    if (time_rest(solver, scene) == 0) return;
+    const fc_solver_body *list = solver->bodies.list.items;
+    const uint32_t *index = solver->bodies.index.items;
+    uint32_t *parent = solver->bodies.mark.items;
+    parent[0] = 0;
+    for (uint32_t i = 1; i < solver->bodies.list.count; i++) {
+        parent[i] = solver->movers.rest_time[list[i].slot] >= TIME_TO_SLEEP ? i : 0;
+    }
+    for (uint32_t i = 0; i < solver->contacts.count; i++) {
+        const fc_contact *contact = solver->contacts.items + i;
+        uint32_t a = index[contact->manifold.a], b = index[contact->manifold.b];
+        if (contact->group != FC_NONE && a && b) join(parent, a, b);
+    }
+    for (uint32_t i = 1; i < solver->bodies.list.count; i++) {
+        uint32_t root = root_of(parent, i);
+        if (root) solver->movers.island[list[i].slot] = list[root].slot + 1;
+    }
+}
