@@ -115,6 +115,18 @@ FC_INLINE uint32_t s8_bits(s8 mask) {
                for (int i = 0; i < 8; i++) bits |= (uint32_t)(mask[i] < 0) << i; return bits);
 }
 
+/* s8_bits(a) | s8_bits(b) << 8, at the cost of one of them. */
+FC_INLINE uint32_t s8_bits_of_two(s8 a, s8 b) {
+    FC_WASM_OR(wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8((v128_t)a, (v128_t)b)),
+               return s8_bits(a) | s8_bits(b) << 8);
+}
+
+/* Lane i is a[2i] * b[2i] + a[2i + 1] * b[2i + 1]. */
+FC_INLINE i4 s8_dot_pairs(s8 a, s8 b) {
+    FC_WASM_OR((i4)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)b), i4 sum = {0};
+               for (int i = 0; i < 8; i++) sum[i / 2] += a[i] * b[i]; return sum);
+}
+
 /* Whether any bit at all is set. */
 FC_INLINE bool i4_any(i4 a) {
     FC_WASM_OR(wasm_v128_any_true((v128_t)a), return (a[0] | a[1] | a[2] | a[3]) != 0);
