@@ -126,6 +126,21 @@ static uint32_t clip_by_side(outline_point *out, const outline_point *in, uint32
     return kept;
 }
 
+/* Whether any point is outside a side by more than the slack. Past the side's ends there is no
+ * slack: beyond a sharp corner a point can be near both sides' lines and far from the face. */
+static bool cuts(const side_plane *side, dvec from, dvec to, const outline_point *outline,
+                 uint32_t count, double slack) {
+    dvec edge = dvec_sub(to, from);
+    double length2 = dvec_length2(edge), reach = slack * sqrt(length2);
+    for (uint32_t k = 0; k < count; k++) {
+        double height = dvec_dot(side->normal, outline[k].point) - side->offset;
+        if (height <= 0) continue;
+        double along = dvec_dot(edge, dvec_sub(outline[k].point, from));
+        if (height > reach || along < -reach || along > length2 + reach) return true;
+    }
+    return false;
+}
+
 /* The side planes stand along the contact normal, not the face's own. So each point that is left
  * lies on the incident feature and straight across from a point of the reference face. */
 static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, double tolerance) {
@@ -146,12 +161,7 @@ static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, doub
         side_plane side = {dvec_cross(dvec_sub(to, from), outward), 0, i,
                            edge_id(reference, i, reference_is_b)};
         side.offset = dvec_dot(side.normal, from);
-        double slack = SIDE_SLACK * tolerance * sqrt(dvec_length2(side.normal));
-        bool cuts = false;
-        for (uint32_t k = 0; k < count; k++) {
-            cuts |= dvec_dot(side.normal, outline[k].point) > side.offset + slack;
-        }
-        if (!cuts) continue;
+        if (!cuts(&side, from, to, outline, count, SIDE_SLACK * tolerance)) continue;
         outline_point *clipped = outlines[outline == outlines[0]];
         count = clip_by_side(clipped, outline, count, incident->count > 2, &side, reference,
                              reference_is_b);
@@ -168,29 +178,20 @@ static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, doub
     }
 }
 
-/* An octagon leaves out part of its disc. Under a smaller shape it turns to cover that shape; else
- * it stays fixed in its body, so that its corners keep their ids. */
-static bool find_face(fc_feature *face, const fc_core *core, const fc_core *other, dvec direction,
-                      double least_cosine, const dvec *touch) {
-    const dvec *toward = core->half.at[0] > other->size ? touch : NULL;
-    return fc_find_face(face, core, direction, least_cosine, toward);
-}
-
 static bool clip_faces(fc_patch *patch, const fc_difference *d, const fc_penetration *found) {
-    dvec normal = found->normal, against = dvec_negate(normal);
-    if (find_face(&patch->a, &d->a, &d->b, normal, REFERENCE_COSINE, &found->on_a)) {
-        if (!find_face(&patch->b, &d->b, &d->a, against, INCIDENT_COSINE, &found->on_a)) {
-            fc_find_edge(&patch->b, &d->b, against);
+    const fc_core *cores[2] = {&d->a, &d->b};
+    fc_feature *features[2] = {&patch->a, &patch->b};
+    dvec toward[2] = {found->normal, dvec_negate(found->normal)};
+    fc_counterpart other[2] = {{found->on_a, d->b.size}, {found->on_a, d->a.size}};
+    for (int r = 0, i = 1; r < 2; r++, i--) {
+        if (!fc_find_face(features[r], cores[r], toward[r], REFERENCE_COSINE, other + r)) continue;
+        if (!fc_find_face(features[i], cores[i], toward[i], INCIDENT_COSINE, other + i)) {
+            fc_find_edge(features[i], cores[i], toward[i]);
         }
-        clip_to_face(patch, false, normal, d->tolerance);
+        clip_to_face(patch, r == 1, found->normal, d->tolerance);
         return true;
     }
-    if (!find_face(&patch->b, &d->b, &d->a, against, REFERENCE_COSINE, &found->on_a)) return false;
-    if (!find_face(&patch->a, &d->a, &d->b, normal, INCIDENT_COSINE, &found->on_a)) {
-        fc_find_edge(&patch->a, &d->a, normal);
-    }
-    clip_to_face(patch, true, normal, d->tolerance);
-    return true;
+    return false;
 }
 #endif
 

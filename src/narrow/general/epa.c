@@ -3,9 +3,9 @@
 #include "narrow/general/gjk.h"
 #include "narrow/general/polytope.h"
 
-/* Enough for all but nearly concentric round shapes, where every way out is about as long. For
- * cylinders and cones the best way seen by then is within tolerance all the same. A finely cut hull
- * can hide a shorter one, so it gets a second try with more room. */
+/* The first is enough unless round or finely cut shapes are all but concentric, so that every way
+ * out is about as long. Those get a second try, with room for a whole ring of ways at the tightest
+ * tolerance. */
 #define STACK_VERTICES 256u
 #define HEAP_VERTICES 8192u
 
@@ -34,6 +34,22 @@ FC_INLINE double probe(search *s, fc_vertex *vertex, dvec direction) {
         s->best.normal = direction;
     }
     return overlap;
+}
+
+/* A cylinder's or a cone's ways out through its side form a ridge, which the normals of flat faces
+ * only ever come near. Trying the ridge itself ends the search long before they do. */
+static void probe_side(search *s, const fc_core *core, dvec direction, double sign) {
+#if FC_DIM == 3
+    if (core->type <= FC_HULL) return;
+    dvec side = fc_core_rim(core, dvec_scale(dmat_unapply(&core->rotation, direction), sign));
+    if (core->type == FC_CONE)
+        side.at[1] = core->half.at[0] * core->half.at[0] / (2 * core->half.at[1]);
+    fc_vertex unused;
+    if (dvec_normalize(&side))
+        probe(s, &unused, dvec_scale(dmat_apply(&core->rotation, side), sign));
+#else
+    (void)s, (void)core, (void)direction, (void)sign;
+#endif
 }
 
 /* A unit direction at right angles to a simplex that is not full. */
@@ -82,8 +98,11 @@ static outcome expand(search *s, fc_polytope *polytope, const fc_simplex *simple
         if (overlap - face->distance <= s->tolerance) {
             return place_on_face(s, polytope, face) ? FOUND : UNPLACED;
         }
-        bool bounds_meet = s->best.depth - face->distance <= 2 * s->tolerance;
-        if (bounds_meet && polytope->vertex_count > PATIENCE) return UNPLACED;
+        if (polytope->vertex_count > PATIENCE) {
+            probe_side(s, &s->difference->a, face->normal, 1);
+            probe_side(s, &s->difference->b, face->normal, -1);
+            if (s->best.depth - face->distance <= 2 * s->tolerance) return UNPLACED;
+        }
         if (!fc_polytope_expand(polytope, nearest)) return UNPLACED;
     }
     return OUT_OF_ROOM;
@@ -123,9 +142,7 @@ void fc_epa(fc_penetration *found, fc_simplex *simplex, const fc_difference *dif
         float keys[FC_POLYTOPE_FACES(STACK_VERTICES)];
         fc_polytope polytope = {vertices, faces, keys, 0, 0, STACK_VERTICES, 0};
         outcome result = expand(&s, &polytope, simplex);
-        if (result == OUT_OF_ROOM && (difference->a.hull || difference->b.hull)) {
-            result = expand_on_heap(&s, simplex);
-        }
+        if (result == OUT_OF_ROOM) result = expand_on_heap(&s, simplex);
         if (s.best.depth == INFINITY) probe(&s, vertices, s.best.normal);
         if (result != FOUND) place_by_gjk(&s);
     }

@@ -125,10 +125,26 @@ static bool find_hull_face(fc_feature *face, const fc_core *core, dvec direction
     return true;
 }
 
-#define HALF_ROOT_2 0.70710678118654752
+/* A disc's corners on one side of the first, each as the tangent of half its angle, which needs no
+ * trigonometry. Under a small shape most of them crowd together, to follow the rim along a stretch
+ * as long as that shape's diagonal. */
+#define MOST_ARC_CORNERS 7
+
+static int arc_corners(double tangents[MOST_ARC_CORNERS], double radius, double covered) {
+    static const double octagon[] = {0.41421356237309505, 1, 2.41421356237309505};
+    static const double far_side[] = {0.6, 1.2, 3};
+    if (covered >= radius) {
+        memcpy(tangents, octagon, sizeof octagon);
+        return 3;
+    }
+    double step = fmin(0.22 * covered / radius, 0.1);
+    for (int i = 0; i < 4; i++) tangents[i] = step * (i + 1);
+    memcpy(tangents + 4, far_side, sizeof far_side);
+    return MOST_ARC_CORNERS;
+}
 
 static bool find_disc(fc_feature *face, const fc_core *core, dvec direction, double least_cosine,
-                      const dvec *toward) {
+                      const fc_counterpart *other) {
     double side = direction.at[1] > 0 ? 1 : -1, cosine = fabs(direction.at[1]);
     if (cosine <= least_cosine || (core->type == FC_CONE && side > 0)) return false;
     /* The side must not face the direction better than the disc does. */
@@ -136,27 +152,37 @@ static bool find_disc(fc_feature *face, const fc_core *core, dvec direction, dou
     double across = sqrt(direction.at[0] * direction.at[0] + direction.at[2] * direction.at[2]);
     if (across - rise * cosine > cosine * sqrt(1 + rise * rise)) return false;
 
+    /* Unless it must cover a smaller shape it stays fixed in its body, so its corners keep their
+     * ids. */
     dvec start = {{1, 0, 0}};
-    if (toward) start = dmat_unapply(&core->rotation, dvec_sub(*toward, core->position));
-    dvec corner = fc_core_rim(core, start);
-    corner.at[1] = side * core->half.at[1];
-    for (uint32_t i = 0; i < 8; i++) {
-        add_corner(face, core, corner, (side > 0 ? 2 : 10) + i);
-        double x = corner.at[0], z = corner.at[2];
-        corner.at[0] = HALF_ROOT_2 * (x + side * z);
-        corner.at[2] = HALF_ROOT_2 * (z - side * x);
+    if (other->size < core->half.at[0])
+        start = dmat_unapply(&core->rotation, dvec_sub(other->at, core->position));
+    start = fc_core_rim(core, start);
+    double tangents[MOST_ARC_CORNERS];
+    int count = arc_corners(tangents, core->half.at[0], other->size);
+    for (int i = -count; i <= count + 1; i++) {
+        double cosine_i = -1, sine_i = 0;
+        if (i <= count) {
+            double t = i == 0 ? 0 : copysign(tangents[(i < 0 ? -i : i) - 1], i),
+                   scale = 1 / (1 + t * t);
+            cosine_i = (1 - t * t) * scale;
+            sine_i = side * 2 * t * scale;
+        }
+        dvec corner = {{cosine_i * start.at[0] + sine_i * start.at[2], side * core->half.at[1],
+                        cosine_i * start.at[2] - sine_i * start.at[0]}};
+        add_corner(face, core, corner, (side > 0 ? 2 : 18) + face->count);
     }
     face->normal = dvec_scale(core->rotation.column[1], side);
     return true;
 }
 
 bool fc_find_face(fc_feature *face, const fc_core *core, dvec direction, double least_cosine,
-                  const dvec *toward) {
+                  const fc_counterpart *other) {
     if (core->type < FC_BOX) return false;
     dvec local = dmat_unapply(&core->rotation, direction);
     face->count = 0;
     if (core->type == FC_BOX) return find_box_face(face, core, local, least_cosine);
     if (core->type == FC_HULL) return find_hull_face(face, core, local, least_cosine);
-    return find_disc(face, core, local, least_cosine, toward);
+    return find_disc(face, core, local, least_cosine, other);
 }
 #endif

@@ -18,8 +18,14 @@ typedef struct fc_feature {
 void fc_find_edge(fc_feature *edge, const fc_core *core, dvec direction);
 
 #if FC_DIM == 3
+/* Where the other shape touches, and its size. */
+typedef struct fc_counterpart {
+    dvec at;
+    double size;
+} fc_counterpart;
+
 /* The face at that edge which best faces `direction`, if their cosine is above `least_cosine`.
- * A disc becomes an inscribed octagon, with a corner toward the point `toward` if there is one. */
+ * A disc becomes an inscribed polygon that is truest where the other shape is. */
 bool fc_find_face(fc_feature *face, const fc_core *core, dvec direction, double least_cosine,
-                  const dvec *toward);
+                  const fc_counterpart *other);
 #endif
