@@ -1,6 +1,6 @@
 // Checks of arguments. Each returns the value, or throws an error that names it.
 
-import { badArgument, FlatcollideError, show } from './errors.js';
+import { badArgument, FlatcollideError, show, unknownShape } from './errors.js';
 
 export const MAX_COORDINATE = 1e15;
 
@@ -85,6 +85,12 @@ export function checkQuaternions(name, list) {
     throw badArgument(label, [0, 0, 0, 0], 'a quaternion that is not zero, such as [0, 0, 0, 1]');
   }
   return list;
+}
+
+/** A number that can be a shape's id; the C world knows whether it is. @param {string} name @param {unknown} id */
+export function checkShapeId(name, id) {
+  if (typeof id !== 'number' || id !== id >>> 0 || id === 0) throw unknownShape(name, id);
+  return id;
 }
 
 const NO_OPTIONS = Object.freeze({});

@@ -1,9 +1,17 @@
 // Tests between two placed shapes, which need no bodies.
 
-import { COORDINATE, checkKeys, checkNumber, checkNumbers, checkQuaternions, FINITE, POSITIVE } from './check.js';
-import { Status } from './core.js';
+import {
+  COORDINATE,
+  checkKeys,
+  checkNumber,
+  checkNumbers,
+  checkQuaternions,
+  checkShapeId,
+  FINITE,
+  POSITIVE,
+} from './check.js';
+import { NONE, Status } from './core.js';
 import { badArgument, unknownShape } from './errors.js';
-import { checkShapeId } from './shapes.js';
 
 /**
  * @typedef {object} Pose
@@ -71,6 +79,13 @@ export function checkPlaced(core, status, address, suffixes = ['']) {
   const which = element === 1 ? 1 : 0;
   const at = (address + PLACEMENT_BYTES * which) >> 2;
   if (status === Status.unknownShape) throw unknownShape(`shape${suffixes[which]}`, core.heap.u32[at]);
+  if (column === NONE && suffixes === BOTH) {
+    throw badArgument(
+      'shapeB',
+      core.heap.u32[at + PLACEMENT_BYTES / 4],
+      'convex or a compound, as shapeA is level geometry',
+    );
+  }
   if (core.columns[column]?.name !== 'scale') return core.check(status);
   throw badArgument(
     `pose${suffixes[which]}.scale`,

@@ -1,19 +1,36 @@
 // Creating and destroying shapes.
 
-import { COORDINATE, checkChoice, checkKeys, checkList, checkNumber, checkNumbers, POSITIVE, whole } from './check.js';
+import {
+  COORDINATE,
+  checkChoice,
+  checkKeys,
+  checkList,
+  checkNumber,
+  checkNumbers,
+  checkShapeId,
+  POSITIVE,
+  whole,
+} from './check.js';
 import { NONE, Status } from './core.js';
 import { badArgument, FlatcollideError, unknownShape } from './errors.js';
+import { LEVEL_SHAPES } from './level-shapes.js';
 
 /**
  * Round shapes stand along local Y. A cone's apex is at `+halfHeight`; a capsule's `halfHeight` is that of its inner
  * segment. A hull's `points` are flat and in any order.
  * @typedef {{ type: 'box', halfExtents: ArrayLike<number> }
  *   | { type: 'capsule', radius: number, halfHeight: number }
- *   | { type: 'hull', points: ArrayLike<number>, maxVertices?: number }} SharedShape
+ *   | { type: 'hull', points: ArrayLike<number>, maxVertices?: number }
+ *   | import('./level-shapes.js').Compound} SharedShape
  * @typedef {SharedShape
  *   | { type: 'sphere', radius: number }
- *   | { type: 'cylinder' | 'cone', radius: number, halfHeight: number }} Shape3D
- * @typedef {SharedShape | { type: 'circle', radius: number }} Shape2D
+ *   | { type: 'cylinder' | 'cone', radius: number, halfHeight: number }
+ *   | import('./level-shapes.js').Mesh
+ *   | import('./level-shapes.js').Heightfield} Shape3D
+ * @typedef {SharedShape
+ *   | { type: 'circle', radius: number }
+ *   | import('./level-shapes.js').Chain
+ *   | import('./level-shapes.js').Tilemap} Shape2D
  */
 
 /** @typedef {import('./core.js').Core} Core */
@@ -67,14 +84,12 @@ export function createShape(core, description) {
   if (typeof description !== 'object' || description === null) {
     throw badArgument('description', description, "an object such as { type: 'box', halfExtents }");
   }
-  const type = checkChoice('type', description.type, CONVEX_TYPES[core.dim]);
-  return createConvex(core, type, checkKeys(`A ${description.type}`, description, KEYS[type]));
-}
-
-/** A number that can be a shape's id; the C world knows whether it is. @param {string} name @param {unknown} id */
-export function checkShapeId(name, id) {
-  if (typeof id !== 'number' || id !== id >>> 0 || id === 0) throw unknownShape(name, id);
-  return id;
+  const makers = LEVEL_SHAPES[core.dim];
+  const types = [...CONVEX_TYPES[core.dim], ...Object.keys(makers)];
+  const type = checkChoice('type', description.type, types);
+  const maker = makers[types[type]];
+  const fields = checkKeys(`A ${types[type]}`, description, maker ? maker.keys : KEYS[type]);
+  return maker ? maker.create(core, fields) : createConvex(core, type, fields);
 }
 
 /** @param {number} id @param {number} body */

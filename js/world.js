@@ -5,6 +5,7 @@ import { candidates } from './contacts.js';
 import { Core } from './core.js';
 import { badArgument, FlatcollideError } from './errors.js';
 import { Frame } from './frame.js';
+import { setTile } from './level-shapes.js';
 import { contact, distance } from './pairs.js';
 import { Response, setGravity } from './response.js';
 import { createShape, destroyShape } from './shapes.js';
@@ -28,7 +29,18 @@ import { createShape, destroyShape } from './shapes.js';
  * @property {WebAssembly.Module} [wasm] for hosts that cannot compile bytes
  */
 
-const OPTIONS = ['capacity', 'maxPairs', 'bodies', 'broadPhase', 'narrowPhase', 'margin', 'gravity', 'sleep', 'onInvalid', 'wasm'];
+const OPTIONS = [
+  'capacity',
+  'maxPairs',
+  'bodies',
+  'broadPhase',
+  'narrowPhase',
+  'margin',
+  'gravity',
+  'sleep',
+  'onInvalid',
+  'wasm',
+];
 const MAX_PAIRS = 2 ** 28;
 
 /** Where the engine lacks the symbol, this is the one that TypeScript and Babel look for. */
@@ -142,6 +154,16 @@ export class BaseWorld {
   /** Refuses a shape that is in use. @param {number} id */
   destroyShape(id) {
     destroyShape(this.#core, id);
+  }
+
+  /**
+   * Makes one tile of a 2D tilemap solid (non-zero) or empty, for every body that uses the shape.
+   * @param {number} shape
+   * @param {number} index row * columns + column
+   * @param {number | boolean} value
+   */
+  setTile(shape, index, value) {
+    setTile(this.#core, shape, index, value);
   }
 
   /**

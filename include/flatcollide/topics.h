@@ -7,5 +7,6 @@
 
 #include "broad_phase.h"
 #include "contacts.h"
+#include "level_shapes.h"
 
 #include "response.h"

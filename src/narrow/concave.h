@@ -8,20 +8,21 @@
  * for use. */
 typedef struct fc_concave {
     FC_LIST(struct fc_nearby) nearby;
-    FC_LIST(struct fc_patch) patches;
+    FC_LIST(struct fc_support) supports;
     FC_LIST(fc_point) points;
     fc_manifold_list found;
     fc_sort_list order, spare;
 } fc_concave;
 
 /* Appends the manifolds of any two bodies of which one at least is not convex: ghost-free, merged,
- * and sorted by part. Normals run from `a` to `b`; `time` is 1 and the slots are not set. Two levels
- * have none. FC_TOO_MANY_PAIRS if the pair has more parts in reach than `max_pairs` allows. */
+ * and sorted by part. Normals run from `a` to `b`; `time` is 1 and the slots are not set. Two
+ * levels have none. FC_TOO_MANY_PAIRS if the pair has more parts in reach than `max_pairs` allows.
+ */
 fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b, float margin,
                              uint32_t max_pairs, fc_manifold_list *manifolds);
 
-/* The separation of the nearest two parts, or of some two that overlap. False if there are no two:
- * both bodies are levels, or a tile map is empty. */
-bool fc_separate_concave(fc_separation *separation, const fc_body *a, const fc_body *b);
+/* The gap between any two bodies but two levels, and the closest point of each; if they overlap, 0
+ * and a point of both. Infinite, with the points unchanged, for a tile map with no solid tile. */
+float fc_concave_distance(const fc_body *a, const fc_body *b, fc_vec *point_a, fc_vec *point_b);
 
 void fc_concave_free(fc_concave *work);

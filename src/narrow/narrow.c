@@ -50,6 +50,21 @@ static fc_status run_general(fc_narrow *narrow, const fc_body *bodies, const fc_
     return FC_OK;
 }
 
+static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
+                             uint32_t count, uint32_t max_manifolds, fc_manifold_list *manifolds) {
+    for (uint32_t i = 0; i < count && manifolds->count <= max_manifolds; i++) {
+        uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
+        uint32_t first = manifolds->count;
+        FC_TRY(fc_collide_concave(&narrow->concave, bodies + a, bodies + b,
+                                  bodies[a].margin + bodies[b].margin, max_manifolds, manifolds));
+        for (uint32_t k = first; k < manifolds->count; k++) {
+            manifolds->items[k].a = a;
+            manifolds->items[k].b = b;
+        }
+    }
+    return FC_OK;
+}
+
 /* `pairs` has room for three more. */
 static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
                          uint32_t count, fc_manifold_list *manifolds) {
@@ -97,7 +112,10 @@ fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t 
         fill_bins(bins, start, size, kinds, pairs + done, fc_minu(RANGE, count - done));
         for (uint32_t bin = 0; bin < BINS; bin++) {
             if (size[bin] == 0) continue;
-            FC_TRY(run_bin(narrow, bodies, bin, bins + start[bin], size[bin], manifolds));
+            fc_pair *binned = bins + start[bin];
+            FC_TRY(bin % FC_KIND_COUNT == FC_KIND_CONCAVE
+                       ? run_concave(narrow, bodies, binned, size[bin], max_manifolds, manifolds)
+                       : run_bin(narrow, bodies, bin, binned, size[bin], manifolds));
             if (manifolds->count > max_manifolds) return FC_TOO_MANY_PAIRS;
         }
     }
@@ -108,4 +126,5 @@ void fc_narrow_free(fc_narrow *narrow) {
     fc_free(narrow->axes.last.items);
     fc_free(narrow->axes.found.items);
     fc_free(narrow->bins.items);
+    fc_concave_free(&narrow->concave);
 }

@@ -3,11 +3,13 @@
 
 #include "narrow/axis_cache.h"
 #include "narrow/batch.h"
+#include "narrow/concave.h"
 
 typedef struct fc_narrow {
     bool general;           /* no fast paths */
     uint32_t general_pairs; /* how many took the general path in the last run */
     fc_axis_cache axes;
+    fc_concave concave;
     fc_pair_list bins; /* the pairs of one range, grouped by their kinds */
 } fc_narrow;
 

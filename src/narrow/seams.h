@@ -7,6 +7,9 @@
 
 #include "shapes/piece.h"
 
+/* Within this, two of a level's planes are one and a point is on a part, for this body. */
+float fc_seam_tolerance(const fc_view *view, const fc_body *body);
+
 /* Whether the unit `normal`, found between the facet and the convex `body`, is a ghost. `point` is
  * where they touch, roughly. */
 bool fc_is_ghost_normal(const fc_view *view, const fc_facet *facet, const fc_body *body,

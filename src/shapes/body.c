@@ -1,5 +1,7 @@
 #include "shapes/body.h"
 
+#include "shapes/parts.h"
+
 #if FC_DIM == 3
 /* How far a disc that faces along the unit `axis` reaches on each world axis. Summing the other two
  * squares stays exact where 1 - axis^2 would cancel. */
@@ -42,6 +44,11 @@ static fc_box bounds_about_origin(const fc_body *body) {
     } else {
         fc_vec half = fc_scale(fc_sub(shape->bounds.max, shape->bounds.min), 0.5f);
         box = turned_box(&turn, fc_box_center(&shape->bounds), half, 0);
+        if (FC_DIM == 3 && shape->type == FC_HEIGHTFIELD) {
+            fc_vec down = fc_scale(turn.col[1], -FC_GROUND_DEPTH * shape->size);
+            box = fc_box_make(fc_add(box.min, fc_min(down, FC_VEC_ZERO)),
+                              fc_add(box.max, fc_max(down, FC_VEC_ZERO)));
+        }
     }
     return fc_box_make(fc_scale(box.min, body->scale), fc_scale(box.max, body->scale));
 }

@@ -27,6 +27,9 @@ typedef struct fc_child {
 typedef struct fc_facet_block {
     wvec corners[FC_DIM];
     uint32_t index[4]; /* the caller's own */
+    /* A bit for each lane that searches visit. Left out are spare lanes, and triangles that are a
+     * line but for rounding: their normals mean nothing, but rays need them to close cracks. */
+    uint32_t lanes;
 } fc_facet_block;
 
 typedef struct fc_parts {

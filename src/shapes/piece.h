@@ -4,15 +4,20 @@
  * origin is at the other body. Numbers there are small however wide or far away the level is. */
 #pragma once
 
+#include "base/dvec.h"
 #include "shapes/body.h"
 #include "shapes/parts.h"
+
+/* Cuts and a prism's bottom lie this many radii from a view's origin: so far that the shortest way
+ * out of a piece never leads through them, unless the body is buried. */
+#define FC_CUT_RADII 2.0f
 
 typedef struct fc_view {
     const fc_shape *shape;
     float scale;
     fc_rot rotation; /* from the view's axes to the world's */
     fc_vec origin;   /* in the world */
-    fc_vec focus;    /* the same point from the shape's origin, on the view's axes */
+    dvec focus;      /* the same point from the shape's origin, on the view's axes */
     float radius;    /* pieces are true within this distance of the origin, and may be cut beyond */
     float rounding;  /* how far float32 may have moved a corner near the origin */
 } fc_view;
@@ -34,6 +39,9 @@ FC_INLINE fc_vec fc_view_to_world(const fc_view *view, fc_vec point) {
 
 /* A compound's child, in whatever frame the compound's body is. */
 fc_body fc_child_body(const fc_body *compound, uint32_t index);
+
+/* A point well within a convex body, whose origin need not be. */
+fc_vec fc_inner_point(const fc_body *body);
 
 /* A level's part in a view. A facet far wider than the view is cut down to a similar one. */
 typedef struct fc_facet {

@@ -1,5 +1,7 @@
 #include "shapes/shape.h"
 
+#include "shapes/parts.h"
+
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
 
 void fc_shape_set_bounds(fc_shape *shape, fc_box bounds) {
@@ -66,6 +68,15 @@ fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *e
 
 void fc_shape_destroy(fc_shape *shape) {
     if (!shape) return;
+    fc_parts *parts = shape->parts;
+    if (parts) {
+        fc_free(parts->tree.nodes.items);
+        fc_free(parts->children);
+        fc_free(parts->blocks);
+        fc_free(parts->heights);
+        fc_free(parts->tiles);
+        fc_free(parts);
+    }
     fc_free(shape->hull);
     fc_free(shape);
 }

@@ -1,5 +1,4 @@
 /* Tests between two placed shapes, which need no bodies. */
-#include "narrow/convex.h"
 #include "world/world.h"
 
 fc_status fc_world_place(fc_world *world, const fc_placement *placement, fc_body *body) {
@@ -71,9 +70,10 @@ fc_status FC_API(distance)(fc_world *world, const fc_placement *a, const fc_plac
                            fc_pair_distance *distance) {
     fc_body bodies[2];
     FC_TRY(place_both(world, a, b, distance, bodies));
-    fc_vec point_a, point_b;
+    if (fc_is_level(bodies[0].shape) && fc_is_level(bodies[1].shape)) return FC_INVALID_ARGUMENT;
+    fc_vec point_a = bodies[0].position, point_b = bodies[1].position;
     *distance =
-        (fc_pair_distance){.distance = fc_convex_distance(bodies, bodies + 1, &point_a, &point_b)};
+        (fc_pair_distance){.distance = fc_concave_distance(bodies, bodies + 1, &point_a, &point_b)};
     fc_vec_store(distance->point_a, point_a);
     fc_vec_store(distance->point_b, point_b);
     return FC_OK;

@@ -1,4 +1,5 @@
 /* Creating and destroying a world's shapes. */
+#include "shapes/build_parts.h"
 #include "world/load.h"
 #include "world/world.h"
 
@@ -36,8 +37,9 @@ fc_status FC_API(destroy_shape)(fc_world *world, uint32_t shape) {
     fc_shape *found = fc_registry_find(&world->shapes, shape);
     if (!found) return FC_UNKNOWN_SHAPE;
     world->error.body = first_user(&world->scene, shape);
-    if (world->error.body != FC_NONE) return FC_SHAPE_IN_USE;
+    if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
     if (first_user(&world->preview.scene, shape) != FC_NONE) fc_world_close_preview(world);
+    fc_compound_count_uses(found, &world->shapes, -1);
     fc_registry_remove(&world->shapes, found);
     return FC_OK;
 }

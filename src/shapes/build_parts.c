@@ -1,0 +1,268 @@
+#include "shapes/build_parts.h"
+
+#include <float.h>
+
+#include "base/dvec.h"
+#include "shapes/body.h"
+
+/* A triangle is a needle if rounding its corners could account for its whole height, and that is
+ * under this share of its length. The second test spares fine meshes far from their origin. */
+#define NEEDLE_ASPECT 0.001
+#define NEEDLE_BIT 0x80000000u
+
+/* With no parts yet. Null when memory ran out. */
+static fc_shape *new_shape(fc_shape_type type) {
+    fc_shape *shape = fc_alloc_zeroed(1, sizeof *shape);
+    if (!shape) return NULL;
+    shape->type = type;
+    shape->parts = fc_alloc_zeroed(1, sizeof *shape->parts);
+    if (shape->parts) return shape;
+    fc_free(shape);
+    return NULL;
+}
+
+/* Hands out a shape that was filled with this status, or destroys it. */
+static fc_status finish(fc_shape **result, fc_shape *shape, fc_status status, fc_box bounds) {
+    if (status == FC_OK &&
+        !(fc_vec_is_coordinate(bounds.min) && fc_vec_is_coordinate(bounds.max))) {
+        status = FC_INVALID_ARGUMENT;
+    }
+    if (status != FC_OK) {
+        fc_shape_destroy(shape);
+        return status;
+    }
+    fc_shape_set_bounds(shape, bounds);
+    shape->reach = fc_length(fc_max(fc_negate(bounds.min), bounds.max));
+    *result = shape;
+    return FC_OK;
+}
+
+static fc_status read_child(fc_child *child, const fc_registry *shapes, const fc_child_def *def) {
+    child->shape = fc_registry_find(shapes, def->shape);
+    if (!child->shape) return FC_UNKNOWN_SHAPE;
+    child->position = fc_vec_load(def->position);
+    bool valid = fc_is_convex(child->shape) && fc_vec_is_coordinate(child->position) &&
+                 fc_rot_read(&child->rotation, def->rotation);
+    return valid ? FC_OK : FC_INVALID_ARGUMENT;
+}
+
+static fc_status fill_compound(fc_parts *parts, fc_box *boxes, const fc_registry *shapes,
+                               const fc_child_def *defs, uint32_t *element) {
+    parts->children = fc_alloc(parts->count, sizeof *parts->children);
+    if (!parts->children || !boxes) return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        fc_child *child = parts->children + i;
+        fc_status status = read_child(child, shapes, defs + i);
+        if (status != FC_OK) {
+            *element = i;
+            return status;
+        }
+        fc_body body = fc_body_make(child->shape, child->position, child->rotation, 1);
+        boxes[i] = fc_body_bounds(&body, 0);
+    }
+    fc_bvh_scratch scratch = {0};
+    bool built = fc_bvh_build(&parts->tree, boxes, NULL, parts->count, &scratch);
+    fc_bvh_scratch_free(&scratch);
+    return built ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
+fc_status fc_compound_create(fc_shape **shape, const fc_registry *shapes,
+                             const fc_child_def *children, uint32_t count, uint32_t *element) {
+    if (!children || count == 0) return FC_INVALID_ARGUMENT;
+    if (count > FC_MAX_PARTS) return FC_LIMIT_EXCEEDED;
+    fc_shape *made = new_shape(FC_COMPOUND);
+    if (!made) return FC_OUT_OF_MEMORY;
+    made->parts->count = count;
+    fc_box *boxes = fc_alloc(count, sizeof *boxes);
+    fc_status status = fill_compound(made->parts, boxes, shapes, children, element);
+    fc_free(boxes);
+    return finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
+}
+
+void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, int change) {
+    for (uint32_t i = 0; shape->type == FC_COMPOUND && i < shape->parts->count; i++) {
+        fc_shape *child = fc_registry_find(shapes, shape->parts->children[i].shape->id);
+        if (child) child->compound_uses += (uint32_t)change;
+    }
+}
+
+FC_INLINE void read_facet(fc_vec corners[FC_DIM], const fc_facet_source *source, uint32_t facet) {
+    FC_EACH_AXIS(k) {
+        uint32_t vertex = (FC_DIM == 3 ? 3 * facet : facet) + (uint32_t)k;
+        if (source->indices) vertex = source->indices[vertex];
+        if (vertex == source->vertex_count) vertex = 0;
+        corners[k] = fc_vec_load(source->positions + (size_t)vertex * source->stride);
+    }
+}
+
+static bool source_is_valid(const fc_facet_source *source, uint32_t *element) {
+    for (uint32_t i = 0; i < source->vertex_count; i++) {
+        if (fc_vec_is_coordinate(fc_vec_load(source->positions + (size_t)i * source->stride)))
+            continue;
+        *element = i;
+        return false;
+    }
+    for (uint32_t i = 0; source->indices && i < FC_DIM * source->facet_count; i++) {
+        if (source->indices[i] < source->vertex_count) continue;
+        *element = source->vertex_count + i;
+        return false;
+    }
+    return true;
+}
+
+/* Lists the facets that have any area or length, with their boxes. Returns how many there are. */
+static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, const fc_facet_source *source) {
+    uint32_t count = 0;
+    for (uint32_t facet = 0; facet < source->facet_count; facet++) {
+        fc_vec corners[FC_DIM];
+        read_facet(corners, source, facet);
+        fc_box box = fc_box_make(corners[0], corners[0]);
+        FC_UNROLL for (int k = 1; k < FC_DIM; k++) {
+            box = fc_box_make(fc_min(box.min, corners[k]), fc_max(box.max, corners[k]));
+        }
+        double length = fc_box_longest_side(&box);
+        boxes[count] = box;
+        kept[count] = facet;
+#if FC_DIM == 3
+        dvec first = dvec_from(corners[0]);
+        double area2 = dvec_length2(dvec_cross(dvec_sub(dvec_from(corners[1]), first),
+                                               dvec_sub(dvec_from(corners[2]), first)));
+        double rounding =
+            2 * FLT_EPSILON * f4_greatest(f4_max(-fc_box_low(&box), fc_box_high(&box)))[0];
+        double least =
+            length * (rounding < NEEDLE_ASPECT * length ? rounding : NEEDLE_ASPECT * length);
+        if (area2 <= least * least) kept[count] |= NEEDLE_BIT;
+        count += area2 > 0;
+#else
+        count += length > 0;
+#endif
+    }
+    return count;
+}
+
+/* Puts the lesser of two corners first, in each lane. */
+FC_INLINE void order_corners(wvec *first, wvec *second) {
+    i4 swap = i4_splat(0);
+    FC_UNROLL for (int k = FC_DIM - 1; k >= 0; k--) {
+        swap = (second->at[k] < first->at[k]) | ((second->at[k] == first->at[k]) & swap);
+    }
+    wvec lesser = wvec_select(swap, *second, *first);
+    *second = wvec_select(swap, *first, *second);
+    *first = lesser;
+}
+
+static void fill_block(fc_facet_block *block, const fc_facet_source *source, const uint32_t *kept,
+                       const uint32_t *members, uint32_t count) {
+    block->lanes = 0;
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        uint32_t facet = kept[members[fc_minu(lane, count - 1)]];
+        block->lanes |= (uint32_t)(lane < count && !(facet & NEEDLE_BIT)) << lane;
+        block->index[lane] = facet & ~NEEDLE_BIT;
+        fc_vec corners[FC_DIM];
+        read_facet(corners, source, block->index[lane]);
+        /* Adding zero turns -0 into 0, so that equal corners have equal bits. */
+        FC_EACH_AXIS(j) FC_EACH_AXIS(k) block->corners[j].at[k][lane] = corners[j].raw[k] + 0.0f;
+    }
+    order_corners(block->corners, block->corners + 1);
+#if FC_DIM == 3
+    order_corners(block->corners + 1, block->corners + 2);
+    order_corners(block->corners, block->corners + 1);
+#endif
+}
+
+static fc_status fill_facets(fc_parts *parts, const fc_facet_source *source, uint32_t *kept,
+                             fc_bvh_scratch *groups) {
+    fc_box *boxes = kept ? fc_alloc(source->facet_count, sizeof *boxes) : NULL;
+    if (!boxes) return FC_OUT_OF_MEMORY;
+    uint32_t count = keep_facets(kept, boxes, source);
+    bool built = fc_bvh_build_groups(&parts->tree, boxes, count, 4, groups);
+    fc_free(boxes);
+    if (count == 0) return FC_INVALID_ARGUMENT;
+    if (!built) return FC_OUT_OF_MEMORY;
+
+    parts->count = groups->group_start.count - 1;
+    parts->blocks = fc_alloc(parts->count, sizeof *parts->blocks);
+    if (!parts->blocks) return FC_OUT_OF_MEMORY;
+    const uint32_t *start = groups->group_start.items;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        fill_block(parts->blocks + i, source, kept, groups->order.items + start[i],
+                   start[i + 1] - start[i]);
+    }
+    return FC_OK;
+}
+
+fc_status fc_facets_create(fc_shape **shape, const fc_facet_source *source, uint32_t *element) {
+    if (!source->positions || source->facet_count == 0) return FC_INVALID_ARGUMENT;
+    if (source->facet_count > FC_MAX_PARTS || source->vertex_count > FC_DIM * FC_MAX_PARTS) {
+        return FC_LIMIT_EXCEEDED;
+    }
+    if (!source_is_valid(source, element)) return FC_INVALID_ARGUMENT;
+    fc_shape *made = new_shape(FC_FACETS);
+    if (!made) return FC_OUT_OF_MEMORY;
+    uint32_t *kept = fc_alloc(source->facet_count, sizeof *kept);
+    fc_bvh_scratch groups = {0};
+    fc_status status = fill_facets(made->parts, source, kept, &groups);
+    fc_free(kept);
+    fc_bvh_scratch_free(&groups);
+    return finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
+}
+
+/* A grid whose parts lack only their data. */
+static fc_status new_grid(fc_shape **shape, uint32_t rows, uint32_t columns, float across,
+                          float along) {
+    uint32_t least = FC_DIM - 1;
+    if (rows < least || columns < least || !(across >= FLT_MIN && along >= FLT_MIN)) {
+        return FC_INVALID_ARGUMENT;
+    }
+    if ((uint64_t)rows * columns > FC_MAX_PARTS / (FC_DIM - 1) ||
+        fc_maxu(rows, columns) > FC_MAX_GRID_SIDE) {
+        return FC_LIMIT_EXCEEDED;
+    }
+    *shape = new_shape(FC_GRID);
+    if (!*shape) return FC_OUT_OF_MEMORY;
+    *(*shape)->parts = (fc_parts){.rows = rows, .columns = columns, .spacing = {across, along}};
+    return FC_OK;
+}
+
+#if FC_DIM == 3
+static fc_status fill_heights(fc_parts *field, fc_box *bounds, const float *heights,
+                              uint32_t *element) {
+    uint32_t count = field->rows * field->columns;
+    field->heights = fc_alloc(count, sizeof *heights);
+    if (!field->heights) return FC_OUT_OF_MEMORY;
+    bounds->min.y = bounds->max.y = heights[0];
+    for (uint32_t i = 0; i < count; i++) {
+        if (!fc_is_coordinate(heights[i])) {
+            *element = i;
+            return FC_INVALID_ARGUMENT;
+        }
+        field->heights[i] = heights[i];
+        bounds->min.y = fc_minf(bounds->min.y, heights[i]);
+        bounds->max.y = fc_maxf(bounds->max.y, heights[i]);
+    }
+    return FC_OK;
+}
+
+fc_status fc_heightfield_create(fc_shape **shape, const fc_heightfield_def *def,
+                                uint32_t *element) {
+    if (!def->heights) return FC_INVALID_ARGUMENT;
+    fc_shape *made = NULL;
+    FC_TRY(new_grid(&made, def->rows, def->columns, def->spacing[0], def->spacing[1]));
+    fc_box bounds = {.max = {{(float)(def->columns - 1) * def->spacing[0], 0,
+                              (float)(def->rows - 1) * def->spacing[1]}}};
+    fc_status status = fill_heights(made->parts, &bounds, def->heights, element);
+    return finish(shape, made, status, bounds);
+}
+#else
+fc_status fc_tilemap_create(fc_shape **shape, const fc_tilemap_def *def) {
+    if (!def->tiles) return FC_INVALID_ARGUMENT;
+    fc_shape *made = NULL;
+    FC_TRY(new_grid(&made, def->rows, def->columns, def->tile_size, def->tile_size));
+    size_t count = (size_t)def->rows * def->columns;
+    uint8_t *tiles = made->parts->tiles = fc_alloc(count, 1);
+    if (tiles) memcpy(tiles, def->tiles, count);
+    /* The whole grid, so that no change of a tile changes any body's box. */
+    fc_vec far = fc_scale((fc_vec){{(float)def->columns, (float)def->rows}}, def->tile_size);
+    return finish(shape, made, tiles ? FC_OK : FC_OUT_OF_MEMORY, fc_box_make(FC_VEC_ZERO, far));
+}
+#endif
