@@ -32,7 +32,7 @@ FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t sl
 
     made->center = fc_add(body->position, fc_rotate(body->rotation, pivot_of(body, inverse_mass)));
     made->inverse_mass = inverse_mass;
-    made->thickness = inverse_mass > 0 ? fc_thickness(body) : INFINITY;
+    made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
     made->slot = slot;
     made->colors = 0;
     FC_EACH_ROW(r) velocity->row[r] = f4_splat(0);

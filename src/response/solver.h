@@ -86,7 +86,7 @@ typedef struct fc_solver {
     bool any_bouncy;
 } fc_solver;
 
-FC_INLINE float fc_thickness(const fc_body *body) {
+FC_INLINE float fc_solver_thickness(const fc_body *body) {
     return fc_maxf(body->shape->mass.thickness * body->scale, FC_MIN_SIZE);
 }
 

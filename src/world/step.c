@@ -64,7 +64,7 @@ FC_INLINE bool look_ahead_of(fc_world *world, uint32_t slot, float fall) {
     if (!solver->movers.island[slot] || solver->movers.news[slot] || around == 0) {
         bool pushable = fc_inverse_mass(&solver->movers, scene, slot) > 0;
         around = swing_of(world, slot, pushable);
-        if (pushable) around += SKIN_OF_THICKNESS * fc_thickness(body) + fall;
+        if (pushable) around += SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall;
         travel = fc_scale(fc_velocity(&solver->movers, slot), solver->timing.dt);
         fc_frame_look_ahead(world, slot, around + fc_length(travel));
     }
