@@ -32,7 +32,7 @@ function stageRow({ scene, candidates, mean, stages }) {
 /** @param {import('../harness/suite.mjs').Context} context */
 export async function run({ scenes, peers, duel, progress, table }) {
   const all = [];
-  const closest = [];
+  const fastest = [];
   for (const scene of scenes) {
     const { dim } = makeScene(scene, { count: 10 });
     const rivals = peers.filter((peer) => dim in PEERS[peer]);
@@ -43,11 +43,9 @@ export async function run({ scenes, peers, duel, progress, table }) {
       results.push(result);
     }
     all.push(...results);
-    // Each duel has its own spell of the machine, so the fastest peer is the one with the least ratio.
-    const ratio = (/** @type {DuelResult} */ { mean, peer }) => (peer?.mean ?? 0) / mean;
-    closest.push(results.toSorted((a, b) => ratio(a) - ratio(b))[0]);
+    fastest.push(results.toSorted((a, b) => (a.peer?.mean ?? 0) - (b.peer?.mean ?? 0))[0]);
   }
-  table(`A frame, in ms${peers.length > 0 ? ', beside the fastest peer' : ''}`, closest.map(frameRow));
-  if (all.length > closest.length) table('Beside every peer; "core" is its detection alone', all.map(frameRow));
-  table("Each stage's mean, in ms", closest.map(stageRow));
+  table(`A frame, in ms${peers.length > 0 ? ', beside the fastest peer' : ''}`, fastest.map(frameRow));
+  if (all.length > fastest.length) table('Beside every peer; "core" is its detection alone', all.map(frameRow));
+  table("Each stage's mean, in ms", fastest.map(stageRow));
 }

@@ -47,9 +47,10 @@ export async function bytesPerBody(name, seed, frames) {
   return { js: js / scene.count, wasm: wasmBytes() / scene.count };
 }
 
-/** @type {(name: string, seed: number) => Promise<{ js: number, wasm: number }>} */
+/** @type {(name: string, seed: number) => Promise<number>} */
 export async function garbagePerFrame(name, seed) {
   const FRAMES = 2000;
+  const PASSES = 10;
   const scene = makeScene(name, { seed, count: 200 });
   const poses = Array.from({ length: 20 }, (_, i) => poseAt(scene, i));
   const wasmBytes = watchWasmMemory();
@@ -57,11 +58,15 @@ export async function garbagePerFrame(name, seed) {
   const play = () => {
     for (let i = 0; i < FRAMES; i++) frame(poses[i % poses.length].position, poses[i % poses.length].rotation);
   };
-  for (let warmUp = 0; warmUp < 5; warmUp++) play();
-  globalThis.gc?.();
-  const [wasm, js] = [wasmBytes(), getHeapStatistics().used_heap_size];
-  play();
-  return { js: (getHeapStatistics().used_heap_size - js) / FRAMES, wasm: (wasmBytes() - wasm) / FRAMES };
+  const allocated = () => getHeapStatistics().used_heap_size + wasmBytes();
+  // The compilers allocate too, until they have finished: the quietest pass is the steady state.
+  const passes = Array.from({ length: PASSES }, () => {
+    globalThis.gc?.();
+    const before = allocated();
+    play();
+    return allocated() - before;
+  });
+  return Math.min(...passes.filter((bytes) => bytes >= 0)) / FRAMES;
 }
 
 /** @param {import('../harness/suite.mjs').Context} context */
@@ -72,7 +77,7 @@ export async function run({ scenes, seed, frames, progress, table }) {
     const { js, wasm } = await isolate(import.meta.url, 'bytesPerBody', scene, seed, frames);
     const garbage = await isolate(import.meta.url, 'garbagePerFrame', scene, seed);
     progress(`${scene}: ${format(js + wasm)} bytes a body`);
-    rows.push({ scene, JS: js, wasm, total: js + wasm, 'garbage a frame': Math.round(garbage.js + garbage.wasm) });
+    rows.push({ scene, JS: js, wasm, total: js + wasm, 'garbage a frame': Math.round(garbage) });
   }
   table('Bytes a body; and bytes allocated by a steady frame of 200 bodies', rows);
 }
