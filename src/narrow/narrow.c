@@ -1,6 +1,7 @@
 #include "narrow/narrow.h"
 
 #include "narrow/convex.h"
+#include "narrow/fast/hulls.h"
 #include "narrow/fast/primitives.h"
 
 /* Pairs are binned and tested this many at a time: enough to fill the lanes of every bin, and few
@@ -22,6 +23,14 @@ static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
     [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_capsules,
     [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_capsule_box,
     [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_boxes,
+#else
+    [FC_KIND_SPHERE][FC_KIND_HULL] = fc_collide_polygons,
+    [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_polygons,
+    [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_polygons,
+    [FC_KIND_CAPSULE][FC_KIND_HULL] = fc_collide_polygons,
+    [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_polygons,
+    [FC_KIND_BOX][FC_KIND_HULL] = fc_collide_polygons,
+    [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_polygons,
 #endif
 };
 
@@ -30,6 +39,7 @@ fc_kind fc_kind_of(const fc_body *body) {
     if (!fc_is_convex(body->shape)) return FC_KIND_CONCAVE;
     if (body->size > MAX_FAST_SIZE) return FC_KIND_CONVEX;
     if (type <= FC_BOX) return (fc_kind)type;
+    if (type == FC_HULL && body->shape->hull->small) return FC_KIND_HULL;
     return type == FC_CYLINDER ? FC_KIND_CYLINDER : FC_KIND_CONVEX;
 }
 

@@ -1,5 +1,6 @@
 /* Builds a hull: reads the cloud, finds its outline, and lays that out in one block. */
 #include "shapes/hull_cloud.h"
+#include "shapes/hull_small.h"
 
 /* Hands out parts of a block. With no block yet, it only adds up their sizes. */
 typedef struct carver {
@@ -24,7 +25,7 @@ static fc_hull lay_out(carver *from, const fc_outline *outline) {
     fc_hull hull = {.vertex_count = outline->corners.count, .face_count = outline->normals.count};
     hull.node_count = count_nodes(hull.vertex_count);
     carve(from, 1, sizeof hull);
-    hull.blocks = carve(from, (hull.vertex_count + 3) / 4, sizeof *hull.blocks);
+    hull.blocks = carve(from, (hull.vertex_count + 15) / 16 * 4, sizeof *hull.blocks);
     hull.nodes = carve(from, hull.node_count, sizeof *hull.nodes);
     hull.vertices = carve(from, hull.vertex_count, sizeof *hull.vertices);
     hull.planes = carve(from, hull.face_count, sizeof *hull.planes);
@@ -39,7 +40,7 @@ static fc_hull lay_out(carver *from, const fc_outline *outline) {
 }
 
 static void fill_blocks(fc_hull *hull) {
-    for (uint32_t i = 0; i < (hull->vertex_count + 3) / 4 * 4; i++) {
+    for (uint32_t i = 0; i < (hull->vertex_count + 15) / 16 * 16; i++) {
         fc_vec vertex = hull->vertices[fc_minu(i, hull->vertex_count - 1)];
         FC_EACH_AXIS(k) hull->blocks[i / 4].at[k][i % 4] = vertex.raw[k];
     }
@@ -52,7 +53,8 @@ static fc_box node_bounds(const fc_hull *hull, uint32_t node) {
     for (uint32_t i = 0; i < (stored ? 4 : 4 * FC_HULL_LEAF_BLOCKS); i++) {
         fc_box part;
         if (stored) {
-            part = fc_box_make(wvec_lane(&hull->nodes[node].min, i), wvec_lane(&hull->nodes[node].max, i));
+            part = fc_box_make(wvec_lane(&hull->nodes[node].min, i),
+                               wvec_lane(&hull->nodes[node].max, i));
         } else {
             uint32_t index = (node - hull->node_count) * 4 * FC_HULL_LEAF_BLOCKS + i;
             fc_vec vertex = hull->vertices[fc_minu(index, hull->vertex_count - 1)];
@@ -109,6 +111,8 @@ static void fill_topology(fc_hull *hull, const fc_outline *outline, uint32_t *ve
 static fc_hull *make_hull(const fc_outline *outline, fc_cloud *cloud, const float *points) {
     carver from = {0};
     lay_out(&from, outline);
+    uint32_t small_size = fc_small_hull_size(outline->corners.count, outline->normals.count);
+    carve(&from, small_size, 1);
     from = (carver){fc_alloc_zeroed((size_t)(from.used / 16), 16), 0};
     if (!from.block) return NULL;
     fc_hull *hull = (fc_hull *)from.block;
@@ -131,6 +135,7 @@ static fc_hull *make_hull(const fc_outline *outline, fc_cloud *cloud, const floa
 #endif
         hull->planes[f] = plane_through(outline->normals.items[f], hull->vertices[corner]);
     }
+    if (small_size > 0) hull->small = fc_small_hull_make(carve(&from, small_size, 1), hull);
     return hull;
 }
 
@@ -150,7 +155,8 @@ static bool find_outline(fc_outline *outline, fc_cloud *cloud, uint32_t limit) {
     return fc_outline_flat(outline, cloud, &span, limit);
 }
 
-fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count, uint32_t max_vertices) {
+fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count,
+                        uint32_t max_vertices) {
     fc_cloud cloud;
     fc_outline outline = {0};
     bool found = fc_cloud_read(&cloud, points, count) &&

@@ -19,6 +19,8 @@ typedef struct fc_hull_node {
     wvec min, max;
 } fc_hull_node;
 
+typedef struct fc_small_hull fc_small_hull;
+
 /* The corners are points of the input, unrounded.
  *
  * 3D: a flat hull has two faces, back to back; a segment or a point has none.
@@ -28,12 +30,13 @@ typedef struct fc_hull {
     uint32_t vertex_count;
     uint32_t face_count;
     fc_vec *vertices;
-    wvec *blocks; /* the corners four at a time; the last block repeats one of its own */
+    wvec *blocks; /* the corners four at a time; the last fills them to a multiple of four */
     fc_plane *planes;
     /* Box k of node n holds node 4 * n + k + 1. Nodes from node_count on are not stored: each is a
      * run of FC_HULL_LEAF_BLOCKS blocks. */
     uint32_t node_count;
     fc_hull_node *nodes;
+    const fc_small_hull *small; /* null unless the fast paths can take the hull */
 #if FC_DIM == 3
     /* Face f's corners are face_vertices[face_start[f] .. face_start[f + 1] - 1], anticlockwise
      * from outside. */

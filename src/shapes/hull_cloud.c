@@ -148,7 +148,8 @@ fc_cloud_span fc_cloud_find_span(const fc_cloud *cloud) {
     span.count = corner[2] == FC_NONE ? 2 : 3;
     if (FC_DIM == 2 || span.count == 2) return span;
 
-    span.normal = fc_spot_unit(fc_spot_cross(axes[0], fc_spot_sub(cloud->spots[corner[2]], origin)));
+    span.normal =
+        fc_spot_unit(fc_spot_cross(axes[0], fc_spot_sub(cloud->spots[corner[2]], origin)));
     axes[1] = fc_spot_cross(span.normal, axes[0]);
     corner[3] = farthest_from(cloud, corner[0], axes, 2);
     span.count += corner[3] != FC_NONE;

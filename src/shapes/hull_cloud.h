@@ -11,7 +11,9 @@ typedef struct fc_spot {
 FC_INLINE fc_spot fc_spot_sub(fc_spot a, fc_spot b) {
     return (fc_spot){a.x - b.x, a.y - b.y, a.z - b.z};
 }
-FC_INLINE fc_spot fc_spot_scale(fc_spot a, double s) { return (fc_spot){a.x * s, a.y * s, a.z * s}; }
+FC_INLINE fc_spot fc_spot_scale(fc_spot a, double s) {
+    return (fc_spot){a.x * s, a.y * s, a.z * s};
+}
 FC_INLINE double fc_spot_dot(fc_spot a, fc_spot b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 FC_INLINE fc_spot fc_spot_cross(fc_spot a, fc_spot b) {
     return (fc_spot){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

@@ -156,7 +156,8 @@ static uint32_t remove_visible(builder *build, uint32_t apex) {
     return list;
 }
 
-/* Closes the hole inside the horizon with a fan of triangles, which take their spots from `list`. */
+/* Closes the hole inside the horizon with a fan of triangles, which take their spots from `list`.
+ */
 static bool add_fan(builder *build, uint32_t apex, uint32_t list) {
     const fc_shell *shell = build->shell;
     uint32_t *fan_at = build->next;
@@ -202,7 +203,8 @@ static bool start(builder *build, const fc_cloud_span *span) {
     const uint32_t *corner = span->corner;
     uint32_t list = FC_NONE;
     for (uint32_t spot = 0; spot < build->cloud->count; spot++) {
-        if (spot == corner[0] || spot == corner[1] || spot == corner[2] || spot == corner[3]) continue;
+        if (spot == corner[0] || spot == corner[1] || spot == corner[2] || spot == corner[3])
+            continue;
         build->next[spot] = list;
         list = spot;
     }

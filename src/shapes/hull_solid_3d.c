@@ -1,4 +1,5 @@
-/* From a 3D cloud to its corners and faces: picks the corners, then merges the shell's triangles. */
+/* From a 3D cloud to its corners and faces: picks the corners, then merges the shell's triangles.
+ */
 #include "base/sort.h"
 #include "shapes/hull_shell.h"
 
@@ -104,7 +105,8 @@ static bool widen(ring_link *ring, fc_shell *shell, const fc_cloud *cloud,
     uint32_t to_tip = fc_shell_next_edge(twin), from_tip = fc_shell_next_edge(to_tip);
     uint32_t tip = fc_shell_edge_start(shell, from_tip);
     if (beyond->area == 0 || fc_spot_dot(beyond->normal, seed->normal) < LEAST_MERGE_COSINE ||
-        fc_spot_dot(seed->normal, fc_spot_sub(spots[seed->corner[0]], spots[tip])) > cloud->flatness ||
+        fc_spot_dot(seed->normal, fc_spot_sub(spots[seed->corner[0]], spots[tip])) >
+            cloud->flatness ||
         !turns_left(spots, seed->normal, ring[a].before, a, tip) ||
         !turns_left(spots, seed->normal, tip, b, ring[b].after)) {
         return false;

@@ -23,7 +23,8 @@ FC_INLINE leaders scan(leaders best, const fc_hull *hull, wvec direction, uint32
 
 /* Depth first, the most promising box first. A box's reach is summed in the same order as a
  * corner's, so rounding never puts it below a corner inside it: the result is that of a full scan.
- * Climbing from corner to corner would be quicker on a ball, but can stop short on rounded input. */
+ * Climbing from corner to corner would be quicker on a ball, but can stop short on rounded input.
+ */
 static leaders search_tree(leaders best, const fc_hull *hull, wvec direction) {
     struct {
         uint32_t node;
@@ -37,8 +38,10 @@ static leaders search_tree(leaders best, const fc_hull *hull, wvec direction) {
         uint32_t node = waiting[--count].node;
         if (waiting[count].reach <= best_reach) continue;
         if (node >= hull->node_count) {
-            uint32_t first = fc_minu((node - hull->node_count) * FC_HULL_LEAF_BLOCKS, block_count - 1);
-            best = scan(best, hull, direction, first, fc_minu(first + FC_HULL_LEAF_BLOCKS, block_count));
+            uint32_t first =
+                fc_minu((node - hull->node_count) * FC_HULL_LEAF_BLOCKS, block_count - 1);
+            best = scan(best, hull, direction, first,
+                        fc_minu(first + FC_HULL_LEAF_BLOCKS, block_count));
             best_reach = f4_greatest(best.reach)[0];
             continue;
         }

@@ -111,7 +111,8 @@ static void check_on_plane(const fc_hull *hull, uint32_t face, uint32_t corner) 
 #if FC_DIM == 3
 static bool has_edge(const fc_hull *hull, uint32_t from, uint32_t to, uint32_t face) {
     for (uint32_t i = hull->vertex_start[from]; i < hull->vertex_start[from + 1]; i++) {
-        if (hull->vertex_neighbors[i] == to) return face == FC_NONE || hull->vertex_faces[i] == face;
+        if (hull->vertex_neighbors[i] == to)
+            return face == FC_NONE || hull->vertex_faces[i] == face;
     }
     return false;
 }

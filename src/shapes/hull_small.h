@@ -1,0 +1,63 @@
+/* Extra tables for a hull that is small and well formed enough for the fast paths. */
+#pragma once
+
+#include "shapes/hull.h"
+
+#if FC_DIM == 3
+/* Sets of faces or corners fit 64 bits, and sets of edges one vector. */
+#define FC_SMALL_HULL_CORNERS 64
+#define FC_SMALL_HULL_FACES 64
+#define FC_SMALL_HULL_EDGES 128
+#define FC_SMALL_HULL_FACE_CORNERS 32
+
+/* Seen from outside, going from `from` to `to`, face `left` is on the left. */
+typedef struct fc_hull_edge {
+    uint8_t from, to, left, right;
+} fc_hull_edge;
+
+/* Four faces. Lanes past the last face have an infinite offset. */
+typedef struct fc_face_block {
+    wvec normal;
+    f4 offset;
+    f4 bend; /* the least cosine of half the angle to a neighbouring face's normal */
+} fc_face_block;
+
+struct fc_small_hull {
+    fc_vec center; /* of a ball inside the hull */
+    float inner_radius;
+    uint32_t corner_count, face_count;
+    const fc_vec *corners; /* may be read four floats at a time */
+    const wvec *blocks;    /* the corners again, repeated up to a multiple of four blocks */
+    const fc_plane *planes;
+    const fc_face_block *face_blocks;
+    const uint32_t *face_start, *face_corners;
+    const fc_hull_edge *edges;
+    const i4 *edges_of_face, *edges_of_corner; /* bit e is set for edge e */
+};
+
+/* Room for the tables of a box that depend on its size. */
+typedef struct fc_box_hull {
+    fc_small_hull hull;
+    fc_vec corners[8];
+    fc_plane planes[6];
+    fc_face_block face_blocks[2];
+} fc_box_hull;
+
+/* Describes a box as a small hull, but with no `blocks`. Of its largest inner balls it takes the
+ * one nearest to `toward`. */
+void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward);
+#else
+#define FC_SMALL_HULL_CORNERS 8
+
+/* Row i holds corner i and the normal of face i. The rows go round until they are full. */
+struct fc_small_hull {
+    f4 rows[FC_SMALL_HULL_CORNERS + 1];
+    uint32_t corner_count;
+};
+#endif
+
+/* The bytes that the tables need, or 0 if a hull with these counts gets none. */
+uint32_t fc_small_hull_size(uint32_t corner_count, uint32_t face_count);
+
+/* Makes the tables in that much zeroed memory. Null if the hull turns out not to suit them. */
+const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull);

@@ -1,0 +1,170 @@
+#include "shapes/hull_small.h"
+
+/* The fast paths take a face for the span of its corners, and have no tolerance to spare for one
+ * that is bent by more than rounding. A share of the farthest coordinate. */
+#define MAX_WARP 4e-7f
+
+/* Directions between the normals at a sharper edge, under 12 degrees, lose too many bits. */
+#define LEAST_BEND 0.1f
+
+/* Each step moves the inner ball away from its nearest face. Any ball will do, a large one best. */
+#define CENTERING_STEPS 48
+
+static uint32_t count_edges(uint32_t corner_count, uint32_t face_count) {
+    return corner_count + face_count - 2;
+}
+
+uint32_t fc_small_hull_size(uint32_t corner_count, uint32_t face_count) {
+    uint32_t edge_count = count_edges(corner_count, face_count);
+    if (face_count < 4 || face_count > FC_SMALL_HULL_FACES ||
+        corner_count > FC_SMALL_HULL_CORNERS || edge_count > FC_SMALL_HULL_EDGES) {
+        return 0;
+    }
+    return sizeof(fc_small_hull) + (face_count + 3) / 4 * sizeof(fc_face_block) +
+           (face_count + corner_count) * sizeof(i4) + edge_count * sizeof(fc_hull_edge);
+}
+
+static float depth_below(fc_plane plane, fc_vec point) {
+    return plane.offset - fc_dot(plane.normal, point);
+}
+
+static bool has_plain_faces(const fc_hull *hull) {
+    float farthest = 0;
+    for (uint32_t v = 0; v < hull->vertex_count; v++) {
+        FC_EACH_AXIS(k) farthest = fc_maxf(farthest, fabsf(hull->vertices[v].raw[k]));
+    }
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        if (hull->face_start[f + 1] - hull->face_start[f] > FC_SMALL_HULL_FACE_CORNERS)
+            return false;
+        for (uint32_t i = hull->face_start[f]; i < hull->face_start[f + 1]; i++) {
+            float warp = depth_below(hull->planes[f], hull->vertices[hull->face_vertices[i]]);
+            if (fabsf(warp) > MAX_WARP * farthest) return false;
+        }
+    }
+    return true;
+}
+
+static void find_inner_ball(fc_small_hull *small) {
+    fc_vec center = FC_VEC_ZERO;
+    for (uint32_t v = 0; v < small->corner_count; v++) {
+        center = fc_add_scaled(center, small->corners[v], 1.0f / (float)small->corner_count);
+    }
+    small->inner_radius = -INFINITY;
+    for (int step = 0; step < CENTERING_STEPS; step++) {
+        fc_plane nearest = small->planes[0];
+        for (uint32_t f = 1; f < small->face_count; f++) {
+            if (depth_below(small->planes[f], center) < depth_below(nearest, center)) {
+                nearest = small->planes[f];
+            }
+        }
+        float radius = depth_below(nearest, center);
+        if (radius > small->inner_radius) {
+            small->center = center;
+            small->inner_radius = radius;
+        }
+        center = fc_add_scaled(center, nearest.normal, -radius / (float)(step + 4));
+    }
+}
+
+static uint32_t face_left_of(const fc_hull *hull, uint32_t from, uint32_t to) {
+    uint32_t entry = hull->vertex_start[from];
+    while (hull->vertex_neighbors[entry] != to) entry++;
+    return hull->vertex_faces[entry];
+}
+
+static uint32_t list_edges(fc_hull_edge *edges, const fc_hull *hull) {
+    uint32_t count = 0;
+    for (uint32_t from = 0; from < hull->vertex_count; from++) {
+        for (uint32_t i = hull->vertex_start[from]; i < hull->vertex_start[from + 1]; i++) {
+            uint32_t to = hull->vertex_neighbors[i];
+            if (to < from) continue;
+            edges[count++] =
+                (fc_hull_edge){(uint8_t)from, (uint8_t)to, (uint8_t)hull->vertex_faces[i],
+                               (uint8_t)face_left_of(hull, to, from)};
+        }
+    }
+    return count;
+}
+
+const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull) {
+    if (!has_plain_faces(hull)) return NULL;
+    fc_small_hull *small = memory;
+    uint32_t block_count = (hull->face_count + 3) / 4;
+    fc_face_block *blocks = (fc_face_block *)(small + 1);
+    i4 *edges_of_face = (i4 *)(blocks + block_count);
+    i4 *edges_of_corner = edges_of_face + hull->face_count;
+    fc_hull_edge *edges = (fc_hull_edge *)(edges_of_corner + hull->vertex_count);
+    *small = (fc_small_hull){.corner_count = hull->vertex_count,
+                             .face_count = hull->face_count,
+                             .corners = hull->vertices,
+                             .blocks = hull->blocks,
+                             .planes = hull->planes,
+                             .face_blocks = blocks,
+                             .face_start = hull->face_start,
+                             .face_corners = hull->face_vertices,
+                             .edges = edges,
+                             .edges_of_face = edges_of_face,
+                             .edges_of_corner = edges_of_corner};
+    find_inner_ball(small);
+
+    for (uint32_t f = 0; f < 4 * block_count; f++) {
+        fc_plane plane = f < hull->face_count ? hull->planes[f] : (fc_plane){.offset = INFINITY};
+        FC_EACH_AXIS(k) blocks[f / 4].normal.at[k][f % 4] = plane.normal.raw[k];
+        blocks[f / 4].offset[f % 4] = plane.offset;
+        blocks[f / 4].bend[f % 4] = 1;
+    }
+    for (uint32_t e = list_edges(edges, hull); e-- > 0;) {
+        fc_hull_edge edge = edges[e];
+        float bend =
+            fc_length(fc_add(hull->planes[edge.left].normal, hull->planes[edge.right].normal)) / 2;
+        if (bend < LEAST_BEND) return NULL;
+        for (int side = 0; side < 2; side++) {
+            uint32_t f = side ? edge.right : edge.left, corner = side ? edge.to : edge.from;
+            blocks[f / 4].bend[f % 4] = fc_minf(blocks[f / 4].bend[f % 4], bend);
+            edges_of_face[f][e / 32] |= (int32_t)(1u << e % 32);
+            edges_of_corner[corner][e / 32] |= (int32_t)(1u << e % 32);
+        }
+    }
+    return small;
+}
+
+/* Bit k of a box's corner is set on the positive side of axis k. Face k looks down axis k, and face
+ * k + 3 up it. */
+static const uint32_t box_face_start[] = {0, 4, 8, 12, 16, 20, 24};
+static const uint32_t box_face_corners[] = {0, 4, 6, 2, 0, 1, 5, 4, 0, 2, 3, 1,
+                                            1, 3, 7, 5, 2, 6, 7, 3, 4, 5, 7, 6};
+static const fc_hull_edge box_edges[] = {{0, 1, 1, 2}, {0, 2, 2, 0}, {0, 4, 0, 1}, {1, 3, 3, 2},
+                                         {1, 5, 1, 3}, {2, 3, 2, 4}, {2, 6, 4, 0}, {3, 7, 3, 4},
+                                         {4, 5, 5, 1}, {4, 6, 0, 5}, {5, 7, 5, 3}, {6, 7, 4, 5}};
+static const i4 box_edges_of_face[] = {{0x246}, {0x115}, {0x02b}, {0x498}, {0x8e0}, {0xf00}};
+static const i4 box_edges_of_corner[] = {{0x007}, {0x019}, {0x062}, {0x0a8},
+                                         {0x304}, {0x510}, {0xa40}, {0xc80}};
+
+void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward) {
+    float radius = fc_minf(half.x, fc_minf(half.y, half.z));
+    fc_vec play = fc_sub(half, fc_fill(radius));
+    box->hull = (fc_small_hull){.center = fc_max(fc_min(toward, play), fc_negate(play)),
+                                .inner_radius = radius,
+                                .corner_count = 8,
+                                .face_count = 6,
+                                .corners = box->corners,
+                                .planes = box->planes,
+                                .face_blocks = box->face_blocks,
+                                .face_start = box_face_start,
+                                .face_corners = box_face_corners,
+                                .edges = box_edges,
+                                .edges_of_face = box_edges_of_face,
+                                .edges_of_corner = box_edges_of_corner};
+    FC_UNROLL for (int v = 0; v < 8; v++) {
+        FC_EACH_AXIS(k) box->corners[v].raw[k] = v >> k & 1 ? half.raw[k] : -half.raw[k];
+    }
+    FC_UNROLL for (int f = 0; f < 6; f++) {
+        box->planes[f] = (fc_plane){.offset = half.raw[f % 3]};
+        box->planes[f].normal.raw[f % 3] = f < 3 ? -1 : 1;
+    }
+    f4 bend = f4_splat(sqrtf(0.5f));
+    box->face_blocks[0] = (fc_face_block){
+        {{{-1, 0, 0, 1}, {0, -1, 0, 0}, {0, 0, -1, 0}}}, {half.x, half.y, half.z, half.x}, bend};
+    box->face_blocks[1] = (fc_face_block){
+        {{{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}}}, {half.y, half.z, INFINITY, INFINITY}, bend};
+}
