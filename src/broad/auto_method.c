@@ -44,8 +44,10 @@ static bool pair_oversized(auto_state *state, const fc_broad_input *input, fc_pa
     if (!FC_RESERVE(state->slots, input->count)) return false;
     uint32_t *others = state->slots.items, other_count = 0;
     for (uint32_t i = 0, skipped = 0; i < input->count; i++) {
-        if (skipped < oversized->count && input->slots[i] == oversized->items[skipped]) skipped++;
-        else others[other_count++] = input->slots[i];
+        if (skipped < oversized->count && input->slots[i] == oversized->items[skipped])
+            skipped++;
+        else
+            others[other_count++] = input->slots[i];
     }
     state->used_tree = true;
     return fc_tree_pairs_between(&state->tree, oversized->items, oversized->count, others,
@@ -94,7 +96,8 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
 static bool list_cells(const void *context, const fc_broad_input *input, fc_box_list *cells) {
     const auto_state *state = context;
     const fc_column_set *set = &state->columns;
-    for (uint32_t column = 0, i = 0; state->used_columns && column < set->ends.count; column++, i++) {
+    for (uint32_t column = 0, i = 0; state->used_columns && column < set->ends.count;
+         column++, i++) {
         if (i == set->ends.items[column]) continue;
         fc_box box = fc_box_empty();
         for (; i < set->ends.items[column]; i++)

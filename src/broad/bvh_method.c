@@ -5,7 +5,8 @@
 
 static bool find_pairs(void *state, const fc_broad_input *input, fc_pair_sink *sink) {
     fc_tree_search *search = state;
-    return fc_bvh_build(&search->tree, input->bounds, input->slots, input->count, &search->scratch) &&
+    return fc_bvh_build(&search->tree, input->bounds, input->slots, input->count,
+                        &search->scratch) &&
            fc_bvh_self_pairs(&search->tree, fc_sink_take, sink);
 }
 

@@ -4,12 +4,11 @@
 #include "broad/sweep_plan.h"
 
 /* The sweep reads this far past the last entry. */
-enum { FC_COLUMN_PADDING = 16 };
+enum { FC_COLUMN_PADDING = 8 };
 
 /* One body in one column. */
 typedef union fc_column_entry {
     i4 whole;
-    uint8_t bytes[16];
     struct {
         struct {
             int16_t min, max;
@@ -30,7 +29,7 @@ typedef struct fc_column_set {
      * FC_COLUMN_PADDING more of those follow. */
     fc_column_entry_list entries;
     fc_index_list ends;      /* by column: the index of its closing entry */
-    fc_index_list oversized; /* the slots that fit no two columns, in the order of the input */
+    fc_index_list oversized; /* the slots that are too large, in the order of the input */
     fc_column_entry_list spare;
     fc_index_list step_places;
 } fc_column_set;

@@ -18,7 +18,7 @@ static fc_box fatten(const fc_box *box, const fc_box *old) {
     f4 low = fc_box_low(box), high = fc_box_high(box), zero = f4_splat(0);
     f4 size = f4_greatest(high - low), most = size * LEAD_SHARE;
     f4 moved = (low + high) - (fc_box_low(old) + fc_box_high(old));
-    f4 lead = f4_keep(moved == moved, f4_clamp(moved, -most, most)); /* NaN after an empty box */
+    f4 lead = f4_max(-most, f4_min(most, moved)); /* these skip the NaN that an empty box gives */
     fc_box fat;
     fc_box_store(&fat, low - size * FAT_SHARE + f4_min(lead, zero),
                  high + size * FAT_SHARE + f4_max(lead, zero));

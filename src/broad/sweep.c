@@ -5,8 +5,10 @@
 
 enum {
     LANES = 8,
-    STRETCH = 1024, /* entries transposed at a time, so that they stay in the nearest cache */
-    HIT_BATCH = 128,
+    /* Entries are transposed a window at a time, so that they stay in the nearest cache. A scan
+     * that is longer than the window is left to the tree. */
+    WINDOW = 1024,
+    HIT_BATCH = 256,
     /* Work is counted in scan steps. Checking a pair costs about two, and a tree some 24 for each
      * body and 8 for each pair that it finds. */
     WORK_PER_CHECK = 2,
@@ -14,125 +16,124 @@ enum {
     TREE_WORK_PER_PAIR = 8
 };
 
-/* The fields of a stretch of entries, an array each: min and max by axis, then the bits of `tag`
- * above the slot. */
-enum { CARRIED = 2 * FC_DIM, FIELDS };
+/* A window's fields: min and max by axis, then the bits of `tag` above the slot. */
+enum { CARRIED = 2 * FC_DIM, FIELDS, STRIDE = WINDOW + 2 * LANES };
 
-/* Lane i says whether entries first + i and second + i overlap. */
-typedef struct hit {
-    uint32_t lanes, first, second;
-} hit;
+/* A hit is one word. The low 16 bits are the lanes that overlap in two steps of a scan, the next 7
+ * say which group of eight it is, and the rest how many double steps came before. */
+enum { HIT_LANES = 0xffff, GROUP_SHIFT = 16, STEP_SHIFT = 23 };
 
 typedef struct sweep {
+    int16_t fields[FIELDS * STRIDE];
+    uint32_t hits[HIT_BATCH + WINDOW / 2 + 1];
+    const fc_column_entry *entries; /* of the window */
     fc_pair_sink *sink;
-    const fc_column_entry *entries; /* of the stretch */
-    int16_t *fields;
-    uint32_t stride; /* from one field's array to the next */
-    uint32_t hit_count;
-    uint64_t steps, checks, allowance;
-    bool gave_up;
-    hit hits[HIT_BATCH + 1];
+    uint64_t steps, checks;
 } sweep;
 
-static void transpose(const sweep *s) {
-    int16_t *fields = s->fields;
-    size_t stride = s->stride;
-    const fc_column_entry *entry = s->entries;
-    for (size_t i = 0; i < stride; i += LANES, entry += LANES) {
+/* `count` is a multiple of eight. What follows is made to end every scan. */
+static void fill_window(sweep *s, uint32_t count) {
+    int16_t *at = s->fields;
+    for (const fc_column_entry *entry = s->entries, *end = entry + count; entry < end;
+         entry += LANES, at += LANES) {
         s8 rows[8];
         FC_UNROLL for (int row = 0; row < 8; row++) rows[row] = (s8)entry[row].whole;
         s8_transpose(rows);
-        FC_UNROLL for (int f = 0; f < CARRIED; f++) s8_store(fields + f * stride + i, rows[f]);
-        s8_store(fields + CARRIED * stride + i, rows[7] >> 8);
+        FC_UNROLL for (size_t f = 0; f < CARRIED; f++) s8_store(at + f * STRIDE, rows[f]);
+        s8_store(at + (size_t)CARRIED * STRIDE, rows[7] >> 8);
+    }
+    for (size_t f = 0; f < FIELDS; f++) {
+        s8_store(at + f * STRIDE, s8_splat(INT16_MAX));
+        s8_store(at + f * STRIDE + LANES, s8_splat(INT16_MAX));
     }
 }
 
 /* Hands the hits to the sink. Each round takes one lane from every hit that has any left. */
-static bool report_hits(sweep *s) {
-    uint32_t a[LANES * HIT_BATCH], b[LANES * HIT_BATCH], count = 0;
+static bool report_hits(sweep *s, const uint32_t *end) {
+    uint32_t a[HIT_BATCH + WINDOW / 2], b[HIT_BATCH + WINDOW / 2];
     const fc_column_entry *entries = s->entries;
-    for (hit *end = s->hits + s->hit_count; end > s->hits;) {
-        hit *kept = s->hits;
-        for (const hit *at = s->hits; at < end; at++) {
-            hit next = *at;
-            uint32_t lane = fc_lowest_bit(next.lanes);
-            a[count] = entries[next.first + lane].tag & FC_ENTRY_SLOT;
-            b[count++] = entries[next.second + lane].tag & FC_ENTRY_SLOT;
-            next.lanes &= next.lanes - 1;
-            *kept = next;
-            kept += next.lanes != 0;
+    while (end > s->hits) {
+        uint32_t *kept = s->hits, count = (uint32_t)(end - s->hits);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t hit = s->hits[i], lane = fc_lowest_bit(hit);
+            uint32_t first = (hit >> GROUP_SHIFT) % (WINDOW / LANES) * LANES + lane % LANES;
+            uint32_t second = first + 1 + 2 * (hit >> STEP_SHIFT) + lane / LANES;
+            a[i] = entries[first].tag & FC_ENTRY_SLOT;
+            b[i] = entries[second].tag & FC_ENTRY_SLOT;
+            *kept = hit &= hit - 1;
+            kept += (hit & HIT_LANES) != 0;
         }
+        s->checks += count;
+        if (!fc_sink_take(s->sink, a, b, count)) return false;
         end = kept;
     }
-    s->hit_count = 0;
-    s->checks += count;
-    return fc_sink_take(s->sink, a, b, count);
+    return true;
 }
 
-static bool is_wasteful(sweep *s) {
-    uint64_t allowed = s->allowance + (uint64_t)TREE_WORK_PER_PAIR * s->sink->pairs->count;
-    s->gave_up = s->steps + WORK_PER_CHECK * s->checks > allowed;
-    return s->gave_up;
+/* Sign bits mark the lanes whose entries are no pair, and in `passed`, those whose scan has ended.
+ * Differences wrap as the coordinates do, so this works anywhere in space. */
+FC_INLINE s8 test_step(const w8 own[FIELDS], const int16_t *other, w8 *passed) {
+    *passed |= own[1] - (w8)s8_load(other);
+    w8 apart = *passed | -(own[CARRIED] & (w8)s8_load(other + (size_t)CARRIED * STRIDE));
+    FC_UNROLL for (size_t min = 2; min < CARRIED; min += 2) {
+        apart |= own[min + 1] - (w8)s8_load(other + min * STRIDE);
+        apart |= (w8)s8_load(other + (min + 1) * STRIDE) - own[min];
+    }
+    return (s8)apart;
 }
 
-/* Tests eight entries against all that they reach. A test fails by leaving a sign bit; differences
- * wrap as the coordinates do, so that works anywhere in space. */
-FC_INLINE bool scan_group(sweep *s, uint32_t first) {
-    size_t stride = s->stride;
+/* Tests eight entries against all that they reach, appending hits at *out. Returns the steps. */
+FC_INLINE uint32_t scan_group(const sweep *s, uint32_t first, uint32_t **out) {
     const int16_t *at = s->fields + first;
     w8 own[FIELDS], passed = {0};
-    FC_UNROLL for (int f = 0; f < FIELDS; f++) own[f] = (w8)s8_load(at + f * stride);
-    hit *out = s->hits + s->hit_count;
-    uint32_t second = first;
-    for (;;) {
-        at++;
-        passed |= own[1] - (w8)s8_load(at);
-        if (s8_bits((s8)passed) == 0xff) break;
-        w8 apart = passed | -(own[CARRIED] & (w8)s8_load(at + CARRIED * stride));
-        FC_UNROLL for (int min = 2; min < CARRIED; min += 2) {
-            apart |= own[min + 1] - (w8)s8_load(at + min * stride);
-            apart |= (w8)s8_load(at + (min + 1) * stride) - own[min];
-        }
-        uint32_t lanes = s8_bits((s8)apart) ^ 0xff;
-        *out = (hit){lanes, first, ++second};
-        out += lanes != 0;
-        if (__builtin_expect(out == s->hits + HIT_BATCH, 0)) {
-            s->hit_count = HIT_BATCH;
-            if (!report_hits(s)) return false;
-            out = s->hits;
-        }
+    FC_UNROLL for (size_t f = 0; f < FIELDS; f++) own[f] = (w8)s8_load(at + f * STRIDE);
+    uint32_t name = first / LANES << GROUP_SHIFT | HIT_LANES;
+    do {
+        s8 near = test_step(own, at + 1, &passed), far = test_step(own, at + 2, &passed);
+        uint32_t apart = s8_bits_of_two(near, far);
+        **out = name ^ apart;
+        *out += apart != HIT_LANES;
+        name += 1u << STEP_SHIFT;
+        at += 2;
+    } while (s8_bits_of_two((s8)passed, (s8)passed) != HIT_LANES);
+    return (uint32_t)(at - s->fields) - first;
+}
+
+/* Scans groups until one may reach past the window, and returns how many entries are done. */
+static uint32_t sweep_window(sweep *s, uint32_t entries_left) {
+    uint32_t count = fc_minu((entries_left + LANES - 1) / LANES * LANES, WINDOW);
+    uint32_t horizon = entries_left > WINDOW ? WINDOW - LANES : UINT32_MAX;
+    uint32_t *end = s->hits, first = 0, total_steps = 0;
+    fill_window(s, count);
+    for (; first < count; first += LANES) {
+        uint32_t *out = end, steps = scan_group(s, first, &out);
+        if (first + steps > horizon) break;
+        total_steps += steps;
+        end = out;
+        if (end < s->hits + HIT_BATCH) continue;
+        if (!report_hits(s, end)) return 0;
+        end = s->hits;
     }
-    s->hit_count = (uint32_t)(out - s->hits);
-    s->steps += second - first;
-    return second - first < TREE_WORK_PER_BODY || !is_wasteful(s);
+    s->steps += total_steps;
+    return report_hits(s, end) ? first : 0;
 }
 
-static bool sweep_stretch(sweep *s, fc_column_set *set, uint32_t first, uint32_t end) {
-    uint32_t count = end - first;
-    s->entries = set->entries.items + first;
-    s->stride = (count + 2 * LANES - 1) / LANES * LANES;
-    if (!FC_RESERVE(set->spare, s->stride)) return false;
-    s->fields = (int16_t *)set->spare.items;
-    transpose(s);
-    /* What follows belongs to the next stretch: it must neither reach nor be reached. */
-    s8_store(s->fields + count, s8_splat(INT16_MAX));
-    s8_store(s->fields + s->stride + count, s8_splat(-1));
-    for (uint32_t i = 0; i < count; i += LANES)
-        if (!scan_group(s, i)) return false;
-    return report_hits(s) && !is_wasteful(s);
-}
-
-bool fc_sweep_columns(fc_column_set *set, fc_pair_sink *sink, fc_sweep_result *result) {
-    sweep s = {.sink = sink, .allowance = (uint64_t)TREE_WORK_PER_BODY * set->entries.count};
+bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink, fc_sweep_result *result) {
+    sweep s; /* an initialiser would clear the window too */
+    s.sink = sink;
+    s.steps = s.checks = 0;
+    uint32_t count = set->entries.count;
     bool going = true;
     sink->test_bounds = true;
-    for (uint32_t column = 0, first = 0; going && column < set->ends.count; column++) {
-        uint32_t end = set->ends.items[column] + 1;
-        if (end - first < STRETCH && column + 1 < set->ends.count) continue;
-        going = sweep_stretch(&s, set, first, end);
-        first = end;
+    for (uint32_t first = 0; going && first < count;) {
+        s.entries = set->entries.items + first;
+        uint32_t done = sweep_window(&s, count - first);
+        uint64_t tree_work = (uint64_t)TREE_WORK_PER_BODY * count +
+                             (uint64_t)TREE_WORK_PER_PAIR * sink->pairs->count;
+        going = done > 0 && s.steps + WORK_PER_CHECK * s.checks <= tree_work;
+        first += done;
     }
     sink->test_bounds = false;
-    *result = (fc_sweep_result){s.gave_up, (float)s.steps * LANES / (float)set->entries.count};
-    return going || s.gave_up;
+    *result = (fc_sweep_result){!going, (float)s.steps * LANES / (float)count};
+    return sink->status == FC_OK;
 }

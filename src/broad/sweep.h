@@ -8,6 +8,6 @@ typedef struct fc_sweep_result {
     float mean_scan; /* how many entries ahead a group of eight had to look */
 } fc_sweep_result;
 
-/* Gives the sink the pairs of the bodies in the columns, and uses up set->spare. False if the sink
+/* Gives the sink the pairs of the bodies in the columns. False if the sink
  * stopped it or memory ran out. */
-bool fc_sweep_columns(fc_column_set *set, fc_pair_sink *sink, fc_sweep_result *result);
+bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink, fc_sweep_result *result);

@@ -4,7 +4,8 @@ enum {
     MAX_SAMPLES = 96,
     MIN_SAMPLES = 16,
     STEPS_PER_BODY_SIZE = 32,
-    MAX_STEPS = 32000, /* differences must fit a signed 16-bit lane */
+    MAX_LENGTH_IN_BODIES = 16, /* along the sweep: a long body makes seven others scan as far */
+    MAX_STEPS = 32000,         /* differences must fit a signed 16-bit lane */
     /* Two boxes that overlap touch up to three columns in a row, and those must be distinct. */
     MIN_COLUMNS = 4,
     MAX_COLUMNS = 1 << (16 - FC_COLUMN_BITS),
@@ -13,6 +14,9 @@ enum {
 
 /* f4_round is exact below 2^22. */
 #define MAX_QUANTISED 4e6f
+
+/* Rounding adds at most one, and the body then still lies in two columns. */
+#define MAX_QUANTISED_WIDTH ((1 << FC_COLUMN_BITS) - 2)
 
 /* Sizes are raised to this, so that points and flat bodies give finite scales. */
 #define MIN_SIZE 1e-12f
@@ -86,13 +90,17 @@ fc_sweep_plan fc_plan_sweep(const fc_broad_input *input, float width) {
     /* The survey leaves out the extremes, so a quarter is added at each end of the sweep. */
     float length = 1.5f * seen.range[plan.axis];
     float most_steps = (float)fc_minu(input->count / 2 + 128, MAX_STEPS);
-    plan.steps = (uint32_t)fc_clampf(1.5f * STEPS_PER_BODY_SIZE * bodies_across[plan.axis], 2,
-                                     most_steps);
+    plan.steps =
+        (uint32_t)fc_clampf(1.5f * STEPS_PER_BODY_SIZE * bodies_across[plan.axis], 2, most_steps);
     i4 along = (i4){0, 1, 2, 3} == (int32_t)plan.axis;
     f4 last_step = f4_splat((float)(plan.steps - 1));
     plan.origin = seen.low - f4_select(along, seen.range, seen.mean_size) / 4;
     plan.scale = f4_select(along, last_step / length, (float)(1 << FC_COLUMN_BITS) / widths);
     plan.low = f4_keep(~along, f4_splat(-MAX_QUANTISED));
     plan.high = f4_select(along, last_step, f4_splat(MAX_QUANTISED));
+    f4 longest_along = f4_max(MAX_LENGTH_IN_BODIES * seen.large_size * plan.scale, f4_splat(2));
+    plan.longest = f4_select(along, longest_along, f4_splat(MAX_QUANTISED_WIDTH));
+    plan.longest = f4_select((i4){0, 1, 2, 3} < FC_DIM, plan.longest, f4_splat(INFINITY));
+    plan.permutation = i4_permutation(((i4){0, 1, 2, 3} + (int32_t)plan.axis) % FC_DIM);
     return plan;
 }

@@ -10,6 +10,8 @@ enum { FC_COLUMN_BITS = 8 };
  * so boxes that overlap still do. */
 typedef struct fc_sweep_plan {
     f4 origin, scale, low, high;
+    f4 longest;     /* quantised; a body that is longer on any axis is oversized */
+    i4 permutation; /* brings the sweep's axis to the front */
     uint32_t axis;  /* the one to sweep along; the next ones, cyclically, run across the columns */
     uint32_t steps; /* coordinates along it are below this */
     /* Columns wrap, so space has no bounds. Each count is a power of two; in 2D the second is 1. */

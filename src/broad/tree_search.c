@@ -53,8 +53,10 @@ bool fc_tree_pairs_within(fc_tree_search *search, uint32_t *slots, uint32_t coun
         /* Those that the crowd may pair with go to the front, and the crowd itself to the back. */
         uint32_t partners = 0, rest = count;
         for (uint32_t i = 0; i < rest;) {
-            if (filters_alike(scene, member, slots[i])) swap_slots(&slots[i], &slots[--rest]);
-            else if (fc_may_pair(scene, member, slots[i++])) swap_slots(&slots[i - 1], &slots[partners++]);
+            if (filters_alike(scene, member, slots[i]))
+                swap_slots(&slots[i], &slots[--rest]);
+            else if (fc_may_pair(scene, member, slots[i++]))
+                swap_slots(&slots[i - 1], &slots[partners++]);
         }
         if (!fc_tree_pairs_between(search, slots, partners, slots + rest, count - rest, sink))
             return false;
