@@ -1,13 +1,13 @@
-/* A module of its own, of some 150 bytes, that turns the text of scripts/lib/inline-text.mjs back
- * into bytes. The same loop in JavaScript would run cold, and add 5 ms to the first `new World`. */
+/* A module of its own, of a few hundred bytes, that undoes scripts/lib/inline-text.mjs. The same
+ * loops in JavaScript would run cold, and add 5 ms or more to the first `new World`. */
 #include <stdint.h>
 
 enum { FIRST_DIGIT = '#', DIGITS = 92, SHORT_CODES = 90 };
+enum { LOCAL_GET = 0x20, LOCAL_TEE = 0x22 };
 
 /* Writes `length` bytes over the start of `text`. No code is shorter than its byte, so the writing
  * never overtakes the reading. */
-__attribute__((used, visibility("default"))) void fc_decode(const uint8_t *table, uint8_t *text,
-                                                            uint32_t length) {
+static void read_digits(const uint8_t *table, uint8_t *text, uint32_t length) {
     const uint8_t *digit = text;
     for (uint32_t i = 0; i < length; i++) {
         uint32_t index = *digit++ - FIRST_DIGIT;
@@ -16,4 +16,25 @@ __attribute__((used, visibility("default"))) void fc_decode(const uint8_t *table
         }
         text[i] = table[index];
     }
+}
+
+static void merge_locals(uint8_t *out, uint32_t length, const uint8_t *code, const uint8_t *ranks) {
+    uint8_t recent[256];
+    for (int i = 0; i < 256; i++) recent[i] = (uint8_t)i;
+
+    for (const uint8_t *end = out + length; out < end;) {
+        uint8_t byte = *out++ = *code++;
+        if (byte < LOCAL_GET || byte > LOCAL_TEE || out == end) continue;
+        uint32_t rank = *ranks++;
+        uint8_t local = *out++ = recent[rank];
+        for (; rank > 0; rank--) recent[rank] = recent[rank - 1];
+        recent[0] = local;
+    }
+}
+
+/* Decodes `text`, which it overwrites, into the `length` bytes at `out`. */
+__attribute__((used, visibility("default"))) void
+fc_decode(const uint8_t *table, uint8_t *text, uint32_t ranks_at, uint8_t *out, uint32_t length) {
+    read_digits(table, text, length);
+    merge_locals(out, length, text, text + ranks_at);
 }

@@ -13,7 +13,7 @@ test('any bytes come back from their inline text, which is printable ASCII', () 
     assert.match(inline.text, /^[#-~]*$/);
     assert.deepEqual(decodeInline(inline), bytes);
   });
-  fc.assert(survives, { seed: 1, examples: [[everyValue], [new Uint8Array(0)]] });
+  fc.assert(survives, { seed: 1, examples: [[everyValue], [new Uint8Array(0)], [Uint8Array.of(0x20, 0x20, 0x20)]] });
 });
 
 test('the inlined module is the .wasm file', () => {
