@@ -34,79 +34,119 @@ static bool reserve_ended(fc_contacts *c, uint32_t needed) {
  * the end: hence the items to spare. */
 bool fc_report_reserve(fc_world *world, uint32_t manifolds, uint32_t points) {
     fc_history *history = &world->history;
-    return reserve_manifolds(&world->contacts, manifolds + 1) &&
+    return reserve_manifolds(&world->contacts, manifolds + 4) &&
            reserve_points(&world->contacts, points + FC_MAX_POINTS + 1) &&
            reserve_ended(&world->contacts, fc_maxu(history->touching.count, manifolds) + 1) &&
            FC_RESERVE(history->touching, history->touching.count + 1) &&
            FC_RESERVE(history->spare, manifolds + 1);
 }
 
-FC_INLINE void write_point(const fc_contacts *c, size_t at, const fc_point *point) {
-    f4_store(c->point + FC_DIM * at, f4_load(point));
-    c->point_depth[at] = point->depth;
-    c->point_id[at] = point->id;
+/* Manifolds are fetched this many at a time by a short loop, which keeps many reads in flight, and
+ * the longer loops then find them in cache. Short loops also keep their pointers in registers. */
+#define RANGE 128u
+
+typedef const fc_manifold *const *sorted_range;
+
+static void write_names(const fc_contacts *c, uint32_t first, sorted_range m, uint32_t count) {
+    uint32_t *columns[4] = {c->body_a + first, c->body_b + first, c->part_a + first,
+                            c->part_b + first};
+    for (uint32_t i = 0; i < count; i += 4) {
+        f4 names[4];
+        f4_gather(names, &m[i]->a, &m[i + 1]->a, &m[i + 2]->a, &m[i + 3]->a);
+        FC_UNROLL for (int k = 0; k < 4; k++) f4_store(columns[k] + i, names[k]);
+    }
 }
 
-static void write_manifolds(fc_contacts *contacts, const fc_frame *frame) {
-    const fc_contacts c = *contacts; /* a copy, so that no store can alias the pointers */
+static void write_normals(const fc_contacts *c, size_t first, sorted_range m, uint32_t count) {
+    float *normal = c->normal + FC_DIM * first, *depth = c->depth + first, *time = c->time + first;
+    for (size_t i = 0; i < count; i += 4) {
+        f4 rows[4], times = {m[i]->time, m[i + 1]->time, m[i + 2]->time, m[i + 3]->time};
+        FC_UNROLL for (int lane = 0; lane < 4; lane++) rows[lane] = f4_load(m[i + lane]);
+        FC_UNROLL for (int lane = 0; lane < 4; lane++) {
+            f4_store(normal + FC_DIM * (i + lane), rows[lane]);
+        }
+        f4_transpose(rows);
+        f4_store(depth + i, rows[FC_DIM]);
+        f4_store(time + i, times);
+    }
+}
+
+/* Copies `most` points of each manifold, and keeps as many as it has. */
+FC_INLINE void write_points(fc_contacts *c, uint32_t first, sorted_range m, uint32_t count,
+                            int most) {
+    float *position = c->point, *depth = c->point_depth;
+    uint32_t *id = c->point_id, *starts = c->point_start + first;
+    uint8_t *counts = c->point_count + first;
+    size_t total = c->point_total;
+    for (uint32_t i = 0; i < count; i++) {
+        const fc_point *points = m[i]->points;
+        uint32_t point_count = m[i]->point_count;
+        FC_UNROLL for (int k = 0; k < most; k++) {
+            f4_store(position + FC_DIM * (total + k), f4_load(points + k));
+            depth[total + k] = points[k].depth;
+            id[total + k] = points[k].id;
+        }
+        starts[i] = (uint32_t)total;
+        counts[i] = (uint8_t)point_count;
+        total += point_count;
+    }
+    c->point_total = (uint32_t)total;
+}
+
+static void write_manifolds(fc_contacts *c, const fc_frame *frame) {
     const fc_manifold *manifolds = frame->manifolds.items;
-    const fc_sort_item *order = frame->order.items;
-    uint32_t count = frame->order.count, points = 0;
-    for (size_t i = 0; i < count; i++) {
-        const fc_manifold *m = manifolds + order[i].value;
-        uint32_t point_count = m->point_count;
-        c.body_a[i] = m->a;
-        c.body_b[i] = m->b;
-        c.part_a[i] = m->part_a;
-        c.part_b[i] = m->part_b;
-        f4_store(c.normal + FC_DIM * i, f4_load(m));
-        c.depth[i] = m->depth;
-        c.time[i] = m->time;
-        c.point_start[i] = points;
-        c.point_count[i] = (uint8_t)point_count;
-        write_point(&c, points, m->points);
-        if (FC_DIM == 2 || point_count > 1) {
-            FC_UNROLL for (int k = 1; k < FC_MAX_POINTS; k++) {
-                write_point(&c, points + k, m->points + k);
-            }
+    c->count = frame->order.count;
+    c->point_total = 0;
+    for (uint32_t first = 0; first < c->count; first += RANGE) {
+        const fc_manifold *sorted[RANGE + 3];
+        const fc_sort_item *order = frame->order.items + first;
+        uint32_t count = fc_minu(RANGE, c->count - first), point_counts = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            sorted[i] = manifolds + order[i].value;
+            point_counts |= sorted[i]->point_count;
         }
-        points += point_count;
+        for (uint32_t i = count; i < count + 3; i++) sorted[i] = manifolds;
+        write_names(c, first, sorted, count);
+        write_normals(c, first, sorted, count);
+        if (point_counts <= 1) {
+            write_points(c, first, sorted, count, 1);
+        } else {
+            write_points(c, first, sorted, count, FC_MAX_POINTS);
+        }
     }
-    memset(c.impulse, 0, count * sizeof *c.impulse);
-    contacts->count = count;
-    contacts->point_total = points;
+    memset(c->impulse, 0, c->count * sizeof *c->impulse);
 }
 
-FC_INLINE void write_ended(const fc_contacts *c, uint32_t at, uint64_t key) {
-    c->ended_a[at] = (uint32_t)(key >> 32);
-    c->ended_b[at] = (uint32_t)key;
+FC_INLINE void write_ended(fc_contacts *c, uint64_t key) {
+    c->ended_a[c->ended_count] = (uint32_t)(key >> 32);
+    c->ended_b[c->ended_count++] = (uint32_t)key;
 }
 
-/* Merges this frame's sorted pairs with the last one's. */
-static void write_events(fc_contacts *contacts, fc_history *history) {
-    const fc_contacts c = *contacts;
-    const uint8_t *vacated = history->vacated_end ? history->vacated : NULL;
-    uint64_t *before = history->touching.items, *now = history->spare.items;
+/* Merges this frame's sorted pairs with the last one's. Returns how many pairs touch. */
+FC_INLINE uint32_t merge_pairs(fc_contacts *c, const fc_history *history, const uint8_t *vacated) {
+    const uint32_t *body_a = c->body_a, *body_b = c->body_b;
+    uint8_t *began = c->began;
+    uint64_t *before = history->touching.items, *now = history->spare.items, last_key = 0;
     before[history->touching.count] = UINT64_MAX; /* stops every search */
-    uint32_t ended = 0, touching = 0;
-    uint64_t last_key = 0;
-    for (uint32_t i = 0; i < c.count; i++) {
-        uint32_t a = c.body_a[i], b = c.body_b[i];
-        uint64_t key = fc_pair_key(a, b);
-        if (key == last_key) {
-            c.began[i] = 0;
-            continue;
-        }
-        now[touching++] = last_key = key;
-        while (*before < key) write_ended(&c, ended++, *before++);
+    c->ended_count = 0;
+    for (uint32_t i = 0, count = c->count; i < count; i++) {
+        uint64_t key = fc_pair_key(body_a[i], body_b[i]);
+        while (__builtin_expect(*before < key, 0)) write_ended(c, *before++);
         /* A refilled slot's old pair is not matched, and so ends with the next search. */
-        bool lasts = (*before == key) & !(vacated && (vacated[a] | vacated[b]));
+        bool lasts = (*before == key) & !(vacated && (vacated[body_a[i]] | vacated[body_b[i]]));
+        bool is_first = key != last_key;
         before += lasts;
-        c.began[i] = !lasts;
+        began[i] = is_first & !lasts;
+        *now = last_key = key;
+        now += is_first;
     }
-    while (*before != UINT64_MAX) write_ended(&c, ended++, *before++);
-    contacts->ended_count = ended;
+    while (*before != UINT64_MAX) write_ended(c, *before++);
+    return (uint32_t)(now - history->spare.items);
+}
 
+static void write_events(fc_contacts *c, fc_history *history) {
+    uint32_t touching = history->vacated_end ? merge_pairs(c, history, history->vacated)
+                                             : merge_pairs(c, history, NULL);
     fc_key_list old = history->touching;
     history->touching = history->spare;
     history->touching.count = touching;
