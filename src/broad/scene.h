@@ -54,6 +54,7 @@ typedef struct fc_scene {
     uint64_t clock;
     uint64_t *stamp;
     uint64_t last_change; /* the highest stamp */
+    uint64_t placements;  /* how often a body has been given a pose */
 } fc_scene;
 
 FC_INLINE bool fc_takes_part(const fc_scene *scene, uint32_t slot) {

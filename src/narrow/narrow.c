@@ -4,9 +4,9 @@
 #include "narrow/fast/hulls.h"
 #include "narrow/fast/primitives.h"
 
-/* Pairs are binned and tested this many at a time: enough to fill the lanes of every bin, and few
- * enough that their bodies stay in cache. */
-#define RANGE 2048u
+/* Pairs are sorted into bins by their two kinds, and a bin is tested whenever it holds this many:
+ * enough to fill the lanes of a two-pass kernel, and few enough that all the bins stay in cache. */
+#define BIN_SIZE 128u
 
 #define BINS (FC_KIND_COUNT * FC_KIND_COUNT)
 
@@ -75,59 +75,68 @@ static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_
     return FC_OK;
 }
 
-/* `pairs` has room for three more. */
-static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
-                         uint32_t count, fc_manifold_list *manifolds) {
+/* `pairs` has room up to a multiple of four. */
+static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
+                            uint32_t count, fc_manifold_list *manifolds) {
     if (!FC_RESERVE(*manifolds, manifolds->count + count + 4)) return FC_OUT_OF_MEMORY;
     fc_fast_path *fast_path = fast_paths[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
     if (!fast_path || narrow->general) return run_general(narrow, bodies, pairs, count, manifolds);
 
     for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
-    fc_pair deferred[RANGE + 4];
+    fc_pair deferred[BIN_SIZE + 4];
     fc_batch batch = {bodies, pairs, count, manifolds->items + manifolds->count, deferred};
     fast_path(&batch);
     manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
     return run_general(narrow, bodies, deferred, (uint32_t)(batch.deferred - deferred), manifolds);
 }
 
-/* Groups a range of pairs by their kinds, each bin starting on a multiple of four. */
-static void fill_bins(fc_pair *bins, uint32_t start[BINS], uint32_t size[BINS],
-                      const uint8_t *kinds, const fc_pair *pairs, uint32_t count) {
-    uint8_t bin_of[RANGE];
-    fc_pair ordered[RANGE];
-    for (uint32_t i = 0; i < count; i++) {
-        fc_pair pair = pairs[i];
-        uint32_t kind_a = kinds[pair.a], kind_b = kinds[pair.b];
-        uint32_t swap = (pair.a ^ pair.b) & -(uint32_t)(kind_b < kind_a);
-        ordered[i] = (fc_pair){pair.a ^ swap, pair.b ^ swap};
-        bin_of[i] = (uint8_t)(fc_minu(kind_a, kind_b) * FC_KIND_COUNT + fc_maxu(kind_a, kind_b));
-        size[bin_of[i]]++;
+static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
+                         uint32_t count, uint32_t max_manifolds, fc_manifold_list *manifolds) {
+    FC_TRY(bin % FC_KIND_COUNT == FC_KIND_CONCAVE
+               ? run_concave(narrow, bodies, pairs, count, max_manifolds, manifolds)
+               : run_convex(narrow, bodies, bin, pairs, count, manifolds));
+    return manifolds->count > max_manifolds ? FC_TOO_MANY_PAIRS : FC_OK;
+}
+
+typedef struct bins {
+    uint32_t size[BINS];
+    fc_pair pairs[BINS][BIN_SIZE];
+} bins;
+
+/* Takes pairs from *next on until a bin is full, and returns that bin; or BINS at the end. It is
+ * kept out of its caller, whose many variables would crowd it out of the registers. */
+__attribute__((noinline)) static uint32_t fill_bins(bins *b, const uint8_t *kinds,
+                                                    const fc_pair **next, const fc_pair *end) {
+    for (const fc_pair *pair = *next; pair < end; pair++) {
+        uint32_t kind_a = kinds[pair->a], kind_b = kinds[pair->b];
+        uint32_t swap = kind_b < kind_a;
+        uint32_t bin = fc_minu(kind_a, kind_b) * (FC_KIND_COUNT - 1) + kind_a + kind_b;
+        uint64_t both;
+        memcpy(&both, pair, sizeof both);
+        both = both << (32 * swap) | both >> (-(32 * swap) & 63);
+        uint32_t size = b->size[bin]++;
+        memcpy(b->pairs[bin] + size, &both, sizeof both);
+        if (size + 1 < BIN_SIZE) continue;
+        *next = pair + 1;
+        return bin;
     }
-    uint32_t cursor[BINS];
-    for (uint32_t bin = 0, at = 0; bin < BINS; bin++) {
-        start[bin] = cursor[bin] = at;
-        at += (size[bin] + 3) & ~3u;
-    }
-    for (uint32_t i = 0; i < count; i++) bins[cursor[bin_of[i]]++] = ordered[i];
+    return BINS;
 }
 
 fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t *kinds,
                         const fc_pair *pairs, uint32_t count, uint32_t max_manifolds,
                         fc_manifold_list *manifolds) {
     narrow->general_pairs = narrow->axes.found.count = 0;
-    if (!FC_RESERVE(narrow->bins, fc_minu(count, RANGE) + 3 * BINS)) return FC_OUT_OF_MEMORY;
-    fc_pair *bins = narrow->bins.items;
-    for (uint32_t done = 0; done < count; done += RANGE) {
-        uint32_t start[BINS], size[BINS] = {0};
-        fill_bins(bins, start, size, kinds, pairs + done, fc_minu(RANGE, count - done));
-        for (uint32_t bin = 0; bin < BINS; bin++) {
-            if (size[bin] == 0) continue;
-            fc_pair *binned = bins + start[bin];
-            FC_TRY(bin % FC_KIND_COUNT == FC_KIND_CONCAVE
-                       ? run_concave(narrow, bodies, binned, size[bin], max_manifolds, manifolds)
-                       : run_bin(narrow, bodies, bin, binned, size[bin], manifolds));
-            if (manifolds->count > max_manifolds) return FC_TOO_MANY_PAIRS;
-        }
+    if (count == 0) return FC_OK;
+    bins b;
+    memset(b.size, 0, sizeof b.size);
+    const fc_pair *end = pairs + count;
+    for (uint32_t bin; (bin = fill_bins(&b, kinds, &pairs, end)) < BINS; b.size[bin] = 0) {
+        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], BIN_SIZE, max_manifolds, manifolds));
+    }
+    for (uint32_t bin = 0; bin < BINS; bin++) {
+        if (b.size[bin] == 0) continue;
+        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], b.size[bin], max_manifolds, manifolds));
     }
     return FC_OK;
 }
@@ -135,6 +144,5 @@ fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t 
 void fc_narrow_free(fc_narrow *narrow) {
     fc_free(narrow->axes.last.items);
     fc_free(narrow->axes.found.items);
-    fc_free(narrow->bins.items);
     fc_concave_free(&narrow->concave);
 }

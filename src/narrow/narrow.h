@@ -10,7 +10,6 @@ typedef struct fc_narrow {
     uint32_t general_pairs; /* how many took the general path in the last run */
     fc_axis_cache axes;
     fc_concave concave;
-    fc_pair_list bins; /* the pairs of one range, grouped by their kinds */
 } fc_narrow;
 
 fc_kind fc_kind_of(const fc_body *body);

@@ -35,12 +35,9 @@ fc_status fc_frame_find_pairs(fc_world *world) {
     return status;
 }
 
-static bool has_still_mover(const fc_scene *scene, uint64_t moment) {
-    for (uint32_t i = 0; i < scene->active_count; i++) {
-        uint32_t slot = scene->active[i];
-        if (scene->stamp[slot] <= moment && scene->role[slot] == FC_ROLE_MOVER) return true;
-    }
-    return false;
+/* Where as many bodies were placed as there are movers, looking for still pairs would not pay. */
+static bool has_still_movers(const fc_scene *scene, const fc_frame *frame) {
+    return scene->placements - frame->placements < scene->role_count[FC_ROLE_MOVER];
 }
 
 /* A pair whose bodies are both bit for bit as they were keeps its manifolds, and is not tested. */
@@ -85,7 +82,7 @@ static void strip_sensors(fc_manifold_list *manifolds, uint32_t first, const uin
 fc_status fc_frame_find_manifolds(fc_world *world) {
     fc_frame *frame = &world->frame;
     fc_scene *scene = &world->scene;
-    if (may_reuse(world) && has_still_mover(scene, frame->moment)) {
+    if (may_reuse(world) && has_still_movers(scene, frame)) {
         keep_still_pairs(frame, scene->stamp);
     } else {
         frame->manifolds.count = 0;
@@ -96,6 +93,7 @@ fc_status fc_frame_find_manifolds(fc_world *world) {
                          frame->candidates.count, world->max_pairs, &frame->manifolds));
     if (scene->flags_seen & FC_SENSOR) strip_sensors(&frame->manifolds, kept, scene->columns.flags);
     frame->moment = fc_scene_tick(scene);
+    frame->placements = scene->placements;
     return FC_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct fc_frame {
      * since `moment`, a tick of the scene's clock that is 0 while none may be kept. */
     fc_manifold_list manifolds;
     uint64_t moment;
+    uint64_t placements; /* the scene's, at that moment */
     fc_sort_list order; /* the values are indices of the manifolds to report, sorted by pair */
     fc_sort_list spare;
 } fc_frame;
