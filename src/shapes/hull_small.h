@@ -25,6 +25,7 @@ typedef struct fc_face_block {
 struct fc_small_hull {
     fc_vec center; /* of a ball inside the hull */
     float inner_radius;
+    float bluntness; /* the least sine of half the angle at any face's corner */
     uint32_t corner_count, face_count;
     const fc_vec *corners; /* may be read four floats at a time */
     const wvec *blocks;    /* the corners again, repeated up to a multiple of four blocks */

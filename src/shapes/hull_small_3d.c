@@ -7,6 +7,9 @@
 /* Directions between the normals at a sharper edge, under 12 degrees, lose too many bits. */
 #define LEAST_BEND 0.1f
 
+/* Rounding moves the tip of a sharper face, under about half a degree, too far along it. */
+#define LEAST_BLUNTNESS 0.005f
+
 /* Each step moves the inner ball away from its nearest face. Any ball will do, a large one best. */
 #define CENTERING_STEPS 48
 
@@ -42,6 +45,22 @@ static bool has_plain_faces(const fc_hull *hull) {
         }
     }
     return true;
+}
+
+static float bluntness_of(const fc_hull *hull) {
+    float least = 1;
+    for (uint32_t f = 0; f < hull->face_count; f++) {
+        const uint32_t *loop = hull->face_vertices + hull->face_start[f];
+        uint32_t count = hull->face_start[f + 1] - hull->face_start[f];
+        for (uint32_t i = 0; i < count; i++) {
+            fc_vec tip = hull->vertices[loop[(i + 1) % count]];
+            fc_vec back = fc_sub(hull->vertices[loop[i]], tip);
+            fc_vec on = fc_sub(hull->vertices[loop[(i + 2) % count]], tip);
+            if (!fc_normalize(&back) || !fc_normalize(&on)) return 0;
+            least = fc_minf(least, fc_length(fc_sub(on, back)) / 2);
+        }
+    }
+    return least;
 }
 
 static void find_inner_ball(fc_small_hull *small) {
@@ -87,14 +106,16 @@ static uint32_t list_edges(fc_hull_edge *edges, const fc_hull *hull) {
 }
 
 const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull) {
-    if (!has_plain_faces(hull)) return NULL;
+    float bluntness = bluntness_of(hull);
+    if (bluntness < LEAST_BLUNTNESS || !has_plain_faces(hull)) return NULL;
     fc_small_hull *small = memory;
     uint32_t block_count = (hull->face_count + 3) / 4;
     fc_face_block *blocks = (fc_face_block *)(small + 1);
     i4 *edges_of_face = (i4 *)(blocks + block_count);
     i4 *edges_of_corner = edges_of_face + hull->face_count;
     fc_hull_edge *edges = (fc_hull_edge *)(edges_of_corner + hull->vertex_count);
-    *small = (fc_small_hull){.corner_count = hull->vertex_count,
+    *small = (fc_small_hull){.bluntness = bluntness,
+                             .corner_count = hull->vertex_count,
                              .face_count = hull->face_count,
                              .corners = hull->vertices,
                              .blocks = hull->blocks,
@@ -145,6 +166,7 @@ void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward) {
     fc_vec play = fc_sub(half, fc_fill(radius));
     box->hull = (fc_small_hull){.center = fc_max(fc_min(toward, play), fc_negate(play)),
                                 .inner_radius = radius,
+                                .bluntness = sqrtf(0.5f),
                                 .corner_count = 8,
                                 .face_count = 6,
                                 .corners = box->corners,

@@ -1,0 +1,93 @@
+/* What the two halves of hull against hull share: finding the axis, and clipping along it.
+ * Both work in world axes, about A's position. */
+#pragma once
+
+#include "base/wide.h"
+#include "narrow/manifold.h"
+#include "shapes/hull_small.h"
+
+/* A small hull with its pose. Single vectors are rows: x, y, z and a lane of no meaning. */
+typedef struct fc_posed_hull {
+    const fc_small_hull *hull;
+    float scale;
+    f4 position;
+    f4 axes[3];
+} fc_posed_hull;
+
+/* The axis of least overlap, and the features that give it. */
+typedef struct fc_hull_axis {
+    f4 normal; /* from A to B */
+    float overlap;
+    uint32_t owner;    /* 0 for a face of A, 1 for one of B, or FC_HULL_EDGES */
+    uint32_t index[2]; /* the owner's face, or an edge of each */
+} fc_hull_axis;
+
+#define FC_HULL_EDGES 2
+
+/* Sets the manifold's normal, depth and points. False if no point of both surfaces is found at the
+ * axis's depth: then a gap is wider than the axis shows, or rounding has misled the search. */
+bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc_hull_axis *axis,
+                   float margin, float tolerance);
+
+FC_INLINE wvec row_splat(f4 row) {
+    return (wvec){{F4_SHUFFLE(row, row, 0, 0, 0, 0), F4_SHUFFLE(row, row, 1, 1, 1, 1),
+                   F4_SHUFFLE(row, row, 2, 2, 2, 2)}};
+}
+
+FC_INLINE float row_dot(f4 a, f4 b) {
+    f4 product = a * b;
+    return product[0] + product[1] + product[2];
+}
+
+FC_INLINE fc_vec row_vec(f4 row) { return (fc_vec){{row[0], row[1], row[2]}}; }
+
+FC_INLINE f4 posed_turn(const fc_posed_hull *posed, f4 local) {
+    wvec v = row_splat(local);
+    return posed->axes[0] * v.at[0] + posed->axes[1] * v.at[1] + posed->axes[2] * v.at[2];
+}
+
+FC_INLINE f4 posed_unturn(const fc_posed_hull *posed, f4 world) {
+    f4 products[4] = {posed->axes[0] * world, posed->axes[1] * world, posed->axes[2] * world};
+    f4_transpose(products);
+    return products[0] + products[1] + products[2];
+}
+
+FC_INLINE f4 posed_point(const fc_posed_hull *posed, const fc_vec *local) {
+    return posed->position + posed_turn(posed, f4_load(local) * posed->scale);
+}
+
+FC_INLINE f4 posed_normal(const fc_posed_hull *posed, uint32_t face) {
+    return posed_turn(posed, f4_load(posed->hull->planes + face));
+}
+
+FC_INLINE wmat posed_matrix(const fc_posed_hull *posed) {
+    wmat turn;
+    FC_EACH_AXIS(j) FC_EACH_AXIS(k) turn.column[j].at[k] = f4_splat(posed->axes[j][k]);
+    return turn;
+}
+
+FC_INLINE wvec wvec_gather(const void *a, const void *b, const void *c, const void *d) {
+    f4 columns[4];
+    f4_gather(columns, a, b, c, d);
+    return (wvec){{columns[0], columns[1], columns[2]}};
+}
+
+/* Lists the set bits, and repeats the last three times so that the list can be read in fours. */
+FC_INLINE uint32_t fc_list_bits(uint8_t *list, uint64_t low, uint64_t high) {
+    uint32_t count = 0, last = 0;
+    for (; low; low &= low - 1) list[count++] = (uint8_t)(last = (uint32_t)__builtin_ctzll(low));
+    for (; high; high &= high - 1)
+        list[count++] = (uint8_t)(last = 64 + (uint32_t)__builtin_ctzll(high));
+    last *= 0x01010101;
+    memcpy(list + count, &last, sizeof last);
+    return count;
+}
+
+FC_INLINE uint32_t fc_list_edges(uint8_t list[FC_SMALL_HULL_EDGES + 4], i4 set) {
+    uint64_t halves[2];
+    memcpy(halves, &set, sizeof halves);
+    return fc_list_bits(list, halves[0], halves[1]);
+}
+
+/* The first lane that holds the least value. */
+FC_INLINE uint32_t f4_least_lane(f4 a) { return fc_lowest_bit(i4_bits(a == f4_least(a)) | 8); }
