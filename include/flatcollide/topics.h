@@ -7,6 +7,7 @@
 
 #include "broad_phase.h"
 #include "contacts.h"
+#include "queries.h"
 #include "level_shapes.h"
 
 #include "response.h"

@@ -58,6 +58,14 @@ typedef struct fc_bvh_ray_walk {
     } stack[FC_BVH_STACK];
 } fc_bvh_ray_walk;
 
+/* Walks the same path again, through another tree. */
+FC_INLINE void fc_bvh_ray_restart(fc_bvh_ray_walk *walk, const fc_bvh *tree) {
+    walk->nodes = tree->nodes.items;
+    walk->count = tree->nodes.count != 0;
+    walk->stack[0].child = 0;
+    walk->stack[0].entry = 0;
+}
+
 /* Sweeps a box of half extents `half` (zero for a ray) along origin + t * direction, from t = 0.
  * The direction may have any length, zero included. */
 FC_INLINE void fc_bvh_ray_start(fc_bvh_ray_walk *walk, const fc_bvh *tree, fc_vec origin,
@@ -74,10 +82,7 @@ FC_INLINE void fc_bvh_ray_start(fc_bvh_ray_walk *walk, const fc_bvh *tree, fc_ve
         walk->entry_side[k] = (uint32_t)(k * sizeof(f4) + backward * sizeof(wvec));
         walk->exit_side[k] = (uint32_t)(k * sizeof(f4) + !backward * sizeof(wvec));
     }
-    walk->nodes = tree->nodes.items;
-    walk->count = tree->nodes.count != 0;
-    walk->stack[0].child = 0;
-    walk->stack[0].entry = 0;
+    fc_bvh_ray_restart(walk, tree);
 }
 
 /* Bit i is set if child i is reached by `limit`, which is then at (*entry)[i]. A ray that lies in a

@@ -22,6 +22,14 @@ typedef struct fc_columns {
     uint32_t *shape, *layer, *mask, *flags;
 } fc_columns;
 
+#define FC_PLACED_LOG 256u
+
+/* Where a fast body is swept from. It holds only while `frame` is the scene's. */
+typedef struct fc_trail {
+    fc_vec from; /* NaN if the sweep is cancelled */
+    uint32_t frame;
+} fc_trail;
+
 typedef struct fc_scene {
     uint32_t capacity;
     uint32_t end; /* every slot from here on is empty */
@@ -55,7 +63,26 @@ typedef struct fc_scene {
     uint64_t *stamp;
     uint64_t last_change; /* the highest stamp */
     uint64_t placements;  /* how often a body has been given a pose */
+
+    /* The slots whose bounds were set since the queries last looked. Once the count is past the
+     * log's size, nothing more is written. */
+    uint32_t placed_count;
+    uint32_t placed[FC_PLACED_LOG];
+
+    fc_trail *trails;
+    uint32_t frame; /* rises with each collide or step that succeeds */
 } fc_scene;
+
+FC_INLINE void fc_scene_log_placed(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    uint32_t first = scene->placed_count;
+    scene->placed_count = fc_minu(first + count, FC_PLACED_LOG + 1);
+    if (count > 0 && first + count <= FC_PLACED_LOG)
+        memcpy(scene->placed + first, slots, count * sizeof *slots);
+}
+
+FC_INLINE void fc_scene_cancel_sweep(fc_scene *scene, uint32_t slot) {
+    scene->trails[slot] = (fc_trail){fc_fill(NAN), scene->frame};
+}
 
 FC_INLINE bool fc_takes_part(const fc_scene *scene, uint32_t slot) {
     return scene->role[slot] >= FC_ROLE_SETTLED;

@@ -1,0 +1,121 @@
+// Many rays in one call, in flat arrays.
+
+import { COORDINATE, checkKeys, checkList, checkNumber } from './check.js';
+import { Status } from './core.js';
+import { allocate, badArgument } from './errors.js';
+import { COMPONENT, DISTANCE, INPUT_AT, NOT_ZERO, RAY_KEYS, storeDirection, writeFilter } from './queries.js';
+
+/**
+ * Each ray's nearest hit.
+ * @typedef {object} RayHits
+ * @property {number} count of rays
+ * @property {Int32Array} body -1 for a miss
+ * @property {Uint32Array} part
+ * @property {Float32Array} distance Infinity for a miss
+ * @property {Float32Array} normal 3 numbers a ray (2D: 2); zero for a miss
+ */
+
+/**
+ * @typedef {import('./queries.js').RayOptions & { out?: Partial<RayHits> }} RayBatchOptions
+ * @typedef {import('./core.js').Core} Core
+ */
+
+const KEYS = [...RAY_KEYS, 'out'];
+
+/** In the order of the C API's fc_ray_batch. */
+const RESULTS = /** @type {const} */ ([
+  ['body', Int32Array],
+  ['part', Uint32Array],
+  ['distance', Float32Array],
+  ['normal', Float32Array],
+]);
+const OUT_KEYS = ['count', ...RESULTS.map(([name]) => name)];
+
+/** @param {unknown} list @param {string} type */
+const isTyped = (list, type) => ArrayBuffer.isView(list) && /** @type {any} */ (list)[Symbol.toStringTag] === type;
+
+/**
+ * The arrays to fill: the caller's, and new ones where there are none.
+ * @param {Partial<RayHits> | undefined} out @param {number} count @param {number} dim
+ */
+function resultArrays(out, count, dim) {
+  const given = checkKeys('out', out, OUT_KEYS);
+  if (out !== undefined && !Object.isExtensible(out)) throw badArgument('out', out, 'an object that can be written');
+  return RESULTS.map(([name, Type]) => {
+    const length = name === 'normal' ? dim * count : count;
+    const array = given[name] ?? allocate(/** @type {Float32ArrayConstructor} */ (Type), length);
+    if (isTyped(array, Type.name) && array.length >= length) return array;
+    throw badArgument(`out.${name}`, array, `a ${Type.name} of at least ${length} numbers`);
+  });
+}
+
+/**
+ * Throws for a ray that is not valid.
+ * @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions @param {number} first @param {number} dim
+ */
+function checkRay(origins, directions, first, dim) {
+  let isZero = true;
+  for (let i = first; i < first + dim; i++) {
+    const [origin, direction] = [origins[i], directions[i]];
+    if (typeof origin !== 'number' || !COORDINATE.test(origin)) checkNumber(`origins[${i}]`, origin, COORDINATE);
+    if (!COMPONENT.test(direction)) checkNumber(`directions[${i}]`, direction, COMPONENT);
+    isZero &&= direction === 0;
+  }
+  if (isZero) throw badArgument(`directions[${first}..${first + dim - 1}]`, Array(dim).fill(0), NOT_ZERO);
+}
+
+/**
+ * Float32Arrays are copied whole, and C checks them.
+ * @param {Core} core @param {number} at @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
+ */
+function writeRays({ heap: { f32 }, dim }, at, origins, directions) {
+  const { length } = origins;
+  if (isTyped(origins, 'Float32Array') && isTyped(directions, 'Float32Array')) {
+    f32.set(directions, at + length);
+  } else {
+    for (let i = 0; i < length; i += dim) {
+      checkRay(origins, directions, i, dim);
+      storeDirection(f32, at + length + i, directions, i, dim);
+    }
+  }
+  f32.set(origins, at);
+}
+
+/**
+ * @param {Core} core @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
+ * @param {RayBatchOptions} [options]
+ * @returns {RayHits}
+ */
+export function raycastMany(core, origins, directions, options) {
+  const { dim, heap } = core;
+  const given = checkKeys('options', options, KEYS);
+  const { maxDistance = Infinity, out } = given;
+  checkNumber('maxDistance', maxDistance, DISTANCE);
+  const { length } = checkList('origins', origins);
+  if (length % dim !== 0) throw badArgument('origins.length', length, `a multiple of ${dim}`);
+  if (checkList('directions', directions).length !== length) {
+    throw badArgument('directions.length', directions.length, `that of origins, ${length}`);
+  }
+  const count = length / dim;
+  const filter = writeFilter(core, given);
+  const arrays = resultArrays(out, count, dim);
+
+  if (count > 0) {
+    heap.borrow(12 * (length + count), (address) => {
+      writeRays(core, address >>> 2, origins, directions);
+      const starts = [0, 1, 2, 3].map((i) => address + 8 * length + 4 * count * i);
+      const batch = core.scratch + INPUT_AT;
+      heap.u32.set([count, address, address + 4 * length, 0, ...starts], batch >> 2);
+      heap.f32[(batch >> 2) + 3] = maxDistance;
+      const status = core.api.raycast_many(core.world, batch, filter);
+      if (status === Status.invalidArgument) checkRay(origins, directions, dim * core.lastError().element, dim);
+      core.check(status);
+      const buffer = /** @type {ArrayBuffer} */ (heap.u8.buffer);
+      RESULTS.forEach(([name, Type], i) => {
+        arrays[i].set(new Type(buffer, starts[i], name === 'normal' ? length : count));
+      });
+    });
+  }
+  const [body, part, distance, normal] = arrays;
+  return /** @type {RayHits} */ (Object.assign(out ?? {}, { count, body, part, distance, normal }));
+}

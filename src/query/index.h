@@ -1,0 +1,50 @@
+/* Finds the bodies along a path, whichever broad phase is in use.
+ *
+ * Settled bodies are in the scene's static tree. The active ones are scanned until that has cost
+ * as much as a tree would, and then get a tree of their own. Those placed after it was built are
+ * scanned again, by the same rule. So a world that is never queried builds nothing, and no order
+ * of writes and queries costs more than a few times the least that it could. */
+#pragma once
+
+#include "broad/scene.h"
+
+/* All zeros is an index that has not been used. */
+typedef struct fc_index {
+    bool has_tree;
+    fc_bvh tree;
+    fc_bvh_scratch scratch;
+    fc_index_list strays;      /* the slots placed since the tree was built */
+    FC_LIST(uint8_t) is_stray; /* by slot */
+    uint64_t debt;             /* bodies scanned since then */
+} fc_index;
+
+/* A box of half extents `half` that moves along origin + t * direction, for t from 0 to `limit`.
+ * A ray has no extent, and a box at rest no direction. */
+typedef struct fc_path {
+    fc_vec origin, direction, half;
+    float limit;
+} fc_path;
+
+/* Which bodies a walk visits. */
+typedef struct fc_sieve {
+    fc_filter filter;
+    uint32_t self;  /* a second slot to leave out, or FC_NONE */
+    uint32_t layer; /* unless it is 0, only those whose mask has one of these bits */
+} fc_sieve;
+
+/* Called once for each body whose bounds the path reaches, in no set order. Returns the path's
+ * limit from here on, which may be lower. */
+typedef float fc_index_visit(void *context, uint32_t slot);
+
+/* Catches up with the scene, for about `walks` walks to come. If memory runs out they only take
+ * longer. This may settle loose bodies, and so reorder the scene's active list. */
+void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks);
+
+/* No body may have been placed since the index was prepared. */
+void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *path,
+                   const fc_sieve *sieve, fc_index_visit *visit, void *context);
+
+void fc_index_free(fc_index *index);
+
+/* The path of a box that moves by `translation`, with t from 0 to 1. */
+fc_path fc_path_of_box(const fc_box *box, fc_vec translation);

@@ -1,0 +1,136 @@
+/* Overlaps and shape casts through a scene. */
+#include "query/search.h"
+
+#include <float.h>
+
+#include "query/ray.h"
+
+/* Bounds are searched this share of a body's size wider, since so small a gap may count as touch. */
+#define TOUCH_PADDING 0.0001f
+
+typedef struct overlap_search {
+    const fc_search *search;
+    bool (*test)(const void *subject, const fc_body *body);
+    const void *subject;
+    bool out_of_memory;
+} overlap_search;
+
+static float keep_overlap(void *context, uint32_t slot) {
+    overlap_search *o = context;
+    if (o->test(o->subject, o->search->scene->bodies + slot))
+        o->out_of_memory |= !FC_PUSH(o->search->queries->order, (fc_sort_item){slot, slot});
+    return 1;
+}
+
+static fc_status list_overlaps(overlap_search *o, const fc_box *box) {
+    const fc_search *search = o->search;
+    fc_queries *q = search->queries;
+    q->order.count = 0;
+    fc_path path = fc_path_of_box(box, FC_VEC_ZERO);
+    fc_index_walk(&q->index, search->scene, &path, &search->sieve, keep_overlap, o);
+    if (o->out_of_memory || !FC_RESERVE(q->slots, q->order.count) ||
+        !fc_sort(&q->order, &q->spare, fc_bits_below(search->scene->end)))
+        return FC_OUT_OF_MEMORY;
+    q->slots.count = q->order.count;
+    for (uint32_t i = 0; i < q->order.count; i++) q->slots.items[i] = q->order.items[i].value;
+    return FC_OK;
+}
+
+/* A point is a ray of no length. Its direction is in no plane that a level is likely to have. */
+static bool holds_point(const void *point, const fc_body *body) {
+    fc_line ray = {dvec_from(*(const fc_vec *)point), {{0.28, 0.96}}};
+    fc_ray_hit hit;
+    return fc_ray_body(&hit, &ray, body, 0);
+}
+
+fc_status fc_search_point(const fc_search *search, fc_vec point) {
+    fc_box box = fc_box_make(point, point);
+    return list_overlaps(&(overlap_search){search, holds_point, &point, false}, &box);
+}
+
+/* The scene's own bounds carry the margin. */
+static bool meets_box(const void *box, const fc_body *body) {
+    fc_box bounds = fc_body_bounds(body, 0);
+    return fc_box_overlaps(box, &bounds);
+}
+
+fc_status fc_search_bounds(const fc_search *search, const fc_box *box) {
+    return list_overlaps(&(overlap_search){search, meets_box, box, false}, box);
+}
+
+static bool touches_body(const void *body, const fc_body *other) {
+    fc_cast_hit hit;
+    return fc_cast_body(&hit, &(fc_cast){.body = body, .start = FC_TOUCH_HITS}, other, 0);
+}
+
+fc_status fc_search_overlaps(const fc_search *search, const fc_body *body) {
+    fc_box box = fc_body_bounds(body, TOUCH_PADDING * body->size);
+    return list_overlaps(&(overlap_search){search, touches_body, body, false}, &box);
+}
+
+typedef struct cast_search {
+    const fc_scene *scene;
+    const fc_cast *cast;
+    float thickness, limit;
+    uint32_t slot;
+    fc_cast_hit *hit;
+} cast_search;
+
+/* At time 0 an overlap comes before a mere touch. */
+static float keep_first(void *context, uint32_t slot) {
+    cast_search *c = context;
+    const fc_body *other = c->scene->bodies + slot;
+    fc_cast cast = *c->cast;
+    cast.slop = fc_maxf(cast.slop, fc_cast_slop(c->thickness, other));
+    fc_cast_hit hit;
+    if (!fc_cast_body(&hit, &cast, other, c->limit)) return c->limit;
+    if (c->slot != FC_NONE && (float)hit.time == c->limit &&
+        (hit.at_start == c->hit->at_start ? slot > c->slot : c->hit->at_start))
+        return c->limit;
+    *c->hit = hit;
+    c->slot = slot;
+    return c->limit = (float)hit.time;
+}
+
+uint32_t fc_search_cast(fc_cast_hit *hit, const fc_search *search, const fc_cast *cast,
+                        float thickness) {
+    fc_body start = *cast->body;
+    start.position = dvec_round(dvec_add(dvec_from(start.position), cast->shift));
+    fc_box box = fc_body_bounds(&start, TOUCH_PADDING * start.size);
+    fc_path path = fc_path_of_box(&box, dvec_round(cast->translation));
+    cast_search c = {search->scene, cast, thickness, 1, FC_NONE, hit};
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, keep_first, &c);
+    return c.slot;
+}
+
+fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_body *body,
+                             const fc_body *other) {
+    overlap->depth = -1;
+    if (fc_is_convex(body->shape) && fc_is_convex(other->shape)) {
+        fc_separation found;
+        fc_vec axis = FC_VEC_ZERO;
+        if (fc_separate_convex(&found, other, body, 0, 0, &axis))
+            *overlap = (fc_overlap){-found.distance, found.normal, found.point_a, 0};
+        return FC_OK;
+    }
+    fc_manifold_list *manifolds = &queries->manifolds;
+    manifolds->count = 0;
+    FC_TRY(fc_collide_concave(&queries->concave, other, body, 0, FC_MAX_PAIRS, manifolds));
+    for (uint32_t i = 0; i < manifolds->count; i++) {
+        const fc_manifold *m = manifolds->items + i;
+        for (const fc_point *point = m->points; point < m->points + m->point_count; point++) {
+            if (point->depth <= overlap->depth) continue;
+            fc_vec on_other = fc_add_scaled(point->position, m->normal, point->depth / 2);
+            *overlap = (fc_overlap){point->depth, m->normal, on_other, m->part_a};
+        }
+    }
+    return FC_OK;
+}
+
+void fc_queries_free(fc_queries *queries) {
+    fc_index_free(&queries->index);
+    fc_concave_free(&queries->concave);
+    void *blocks[] = {queries->hits.items,  queries->spare_hits.items, queries->slots.items,
+                      queries->order.items, queries->spare.items,      queries->manifolds.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
+}

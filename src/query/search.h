@@ -1,0 +1,63 @@
+/* Queries over all the bodies of a scene. */
+#pragma once
+
+#include "base/sort.h"
+#include "narrow/concave.h"
+#include "query/cast.h"
+#include "query/index.h"
+
+/* What a world keeps for its queries, so that they allocate nothing once warm. All zeros at first. */
+typedef struct fc_queries {
+    fc_index index;
+    FC_LIST(fc_hit) hits, spare_hits;
+    fc_index_list slots;
+    fc_sort_list order, spare;
+    fc_concave concave;
+    fc_manifold_list manifolds;
+} fc_queries;
+
+void fc_queries_free(fc_queries *queries);
+
+/* What one query looks at. Its index must have been prepared. */
+typedef struct fc_search {
+    fc_queries *queries;
+    const fc_scene *scene;
+    fc_sieve sieve;
+} fc_search;
+
+#define FC_MISS ((fc_hit){.body = FC_NONE, .distance = INFINITY})
+
+/* The direction must not be zero. */
+fc_hit fc_search_ray(const fc_search *search, fc_vec origin, fc_vec direction, float limit);
+void fc_search_rays(const fc_search *search, const fc_ray_batch *batch);
+
+/* These fill queries->hits, and queries->slots. */
+fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit);
+fc_status fc_search_point(const fc_search *search, fc_vec point);
+fc_status fc_search_bounds(const fc_search *search, const fc_box *box);
+fc_status fc_search_overlaps(const fc_search *search, const fc_body *body);
+
+/* The slot of the body that is hit first, or FC_NONE. Against each body the slop is that for
+ * `thickness`, or the cast's own if that is more. */
+uint32_t fc_search_cast(fc_cast_hit *hit, const fc_search *search, const fc_cast *cast,
+                        float thickness);
+
+/* The deepest overlap of two bodies, with the normal that leads `body` out of `other`. Its depth is
+ * negative if there is none. */
+typedef struct fc_overlap {
+    float depth;
+    fc_vec normal;
+    fc_vec point; /* on `other` */
+    uint32_t part;
+} fc_overlap;
+
+fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_body *body,
+                             const fc_body *other);
+
+FC_INLINE fc_hit fc_hit_make(uint32_t body, uint32_t part, float distance, fc_vec point,
+                             fc_vec normal) {
+    fc_hit hit = {.body = body, .part = part, .distance = distance};
+    fc_vec_store(hit.point, point);
+    fc_vec_store(hit.normal, fc_add(normal, FC_VEC_ZERO)); /* no negative zero */
+    return hit;
+}

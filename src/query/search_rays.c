@@ -1,0 +1,90 @@
+/* Rays through a scene. */
+#include <float.h>
+
+#include "query/ray.h"
+#include "query/search.h"
+
+typedef struct ray_search {
+    const fc_search *search;
+    fc_line ray;
+    float limit;
+    uint32_t slot; /* of the nearest hit so far */
+    fc_ray_hit nearest;
+    bool out_of_memory;
+} ray_search;
+
+FC_INLINE void walk(ray_search *r, const fc_search *search, fc_vec origin, fc_vec direction,
+                    float limit, fc_index_visit *visit) {
+    r->search = search;
+    r->ray = (fc_line){dvec_from(origin), dvec_from(direction)};
+    dvec_normalize(&r->ray.direction);
+    r->limit = limit;
+    r->slot = FC_NONE;
+    r->out_of_memory = false;
+    /* Any extent at all makes the walk allow for bounds that were rounded far from the origin. */
+    fc_path path = {origin, dvec_round(r->ray.direction), fc_fill(FLT_MIN), limit};
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, visit, r);
+}
+
+static fc_hit describe(const fc_line *ray, uint32_t slot, fc_ray_hit hit) {
+    dvec_normalize(&hit.normal);
+    return fc_hit_make(slot, hit.part, (float)hit.distance,
+                       dvec_round(fc_line_at(ray, hit.distance)), dvec_round(hit.normal));
+}
+
+static float keep_nearest(void *context, uint32_t slot) {
+    ray_search *r = context;
+    fc_ray_hit hit;
+    if (!fc_ray_body(&hit, &r->ray, r->search->scene->bodies + slot, r->limit)) return r->limit;
+    if ((float)hit.distance == r->limit && slot > r->slot) return r->limit;
+    r->nearest = hit;
+    r->slot = slot;
+    return r->limit = (float)hit.distance;
+}
+
+fc_hit fc_search_ray(const fc_search *search, fc_vec origin, fc_vec direction, float limit) {
+    ray_search r;
+    walk(&r, search, origin, direction, limit, keep_nearest);
+    return r.slot == FC_NONE ? FC_MISS : describe(&r.ray, r.slot, r.nearest);
+}
+
+void fc_search_rays(const fc_search *search, const fc_ray_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        fc_hit hit = fc_search_ray(search, fc_vec_load(batch->origins + FC_DIM * i),
+                                   fc_vec_load(batch->directions + FC_DIM * i), batch->max_distance);
+        batch->body[i] = hit.body;
+        batch->part[i] = hit.part;
+        batch->distance[i] = hit.distance;
+        fc_vec_store(batch->normal + FC_DIM * i, fc_vec_load(hit.normal));
+    }
+}
+
+static float keep_each(void *context, uint32_t slot) {
+    ray_search *r = context;
+    fc_ray_hit hit;
+    if (fc_ray_body(&hit, &r->ray, r->search->scene->bodies + slot, r->limit))
+        r->out_of_memory |= !FC_PUSH(r->search->queries->spare_hits, describe(&r->ray, slot, hit));
+    return r->limit;
+}
+
+fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit) {
+    fc_queries *q = search->queries;
+    q->spare_hits.count = 0;
+    ray_search r;
+    walk(&r, search, origin, direction, limit, keep_each);
+    uint32_t count = q->spare_hits.count, slot_bits = fc_bits_below(search->scene->end);
+    if (r.out_of_memory || !FC_RESERVE(q->order, count) || !FC_RESERVE(q->hits, count))
+        return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        const fc_hit *hit = q->spare_hits.items + i;
+        uint32_t distance; /* the bits of floats that are not negative are in order */
+        memcpy(&distance, &hit->distance, sizeof distance);
+        q->order.items[i] = (fc_sort_item){(uint64_t)distance << slot_bits | hit->body, i};
+    }
+    q->order.count = count;
+    if (!fc_sort(&q->order, &q->spare, 31 + slot_bits)) return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        q->hits.items[i] = q->spare_hits.items[q->order.items[i].value];
+    q->hits.count = count;
+    return FC_OK;
+}
