@@ -13,5 +13,13 @@ export { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from './flags.js';
  * @typedef {import('./pairs.js').Pose} Pose
  * @typedef {import('./pairs.js').PairContact} PairContact
  * @typedef {import('./pairs.js').PairDistance} PairDistance
+ * @typedef {import('./queries.js').Filter} Filter
+ * @typedef {import('./queries.js').RayOptions} RayOptions
+ * @typedef {import('./queries.js').RayHit} RayHit
+ * @typedef {import('./queries.js').CastHit} CastHit
+ * @typedef {import('./ray-batch.js').RayBatchOptions} RayBatchOptions
+ * @typedef {import('./ray-batch.js').RayHits} RayHits
+ * @typedef {import('./mover.js').MoveOptions} MoveOptions
+ * @typedef {import('./mover.js').MoveResult} MoveResult
  * @typedef {import('./errors.js').ErrorCode} ErrorCode
  */

@@ -6,13 +6,19 @@ import { Core } from './core.js';
 import { badArgument, FlatcollideError } from './errors.js';
 import { Frame } from './frame.js';
 import { setTile } from './level-shapes.js';
+import { moveAndSlide } from './mover.js';
 import { contact, distance } from './pairs.js';
+import { overlapBounds, overlapPoint, overlapShape, raycast, raycastAll, shapeCast } from './queries.js';
+import { raycastMany } from './ray-batch.js';
 import { Response, setGravity } from './response.js';
 import { createShape, destroyShape } from './shapes.js';
 
 /**
  * @typedef {import('./columns.js').Bodies} Bodies
  * @typedef {import('./pairs.js').Pose} Pose
+ * @typedef {import('./queries.js').Filter} Filter
+ * @typedef {import('./queries.js').RayOptions} RayOptions
+ * @typedef {ArrayLike<number>} Vector
  */
 
 /**
@@ -247,6 +253,82 @@ export class BaseWorld {
    */
   distance(shapeA, poseA, shapeB, poseB) {
     return distance(this.#core, [shapeA, poseA, shapeB, poseB]);
+  }
+
+  /** Lets queries see the columns as they are now, with no contacts found and no events. */
+  sync() {
+    const core = this.#core;
+    core.load();
+    if (core.onInvalid) core.reportInvalid();
+    else core.check(core.api.check_bodies(core.world, 0, 0));
+  }
+
+  /** Cancels a `FAST` body's next sweep, so that it can be put somewhere else. @param {number} id */
+  teleport(id) {
+    const core = this.#core;
+    core.check(core.api.teleport(core.world, core.checkBody('id', id)));
+  }
+
+  /**
+   * The nearest hit of a ray, or null. The direction may have any length.
+   * @param {Vector} origin @param {Vector} direction @param {RayOptions} [options]
+   */
+  raycast(origin, direction, options) {
+    return raycast(this.#core, origin, direction, options);
+  }
+
+  /**
+   * Each body's nearest hit, nearest first.
+   * @param {Vector} origin @param {Vector} direction @param {RayOptions} [options]
+   */
+  raycastAll(origin, direction, options) {
+    return raycastAll(this.#core, origin, direction, options);
+  }
+
+  /**
+   * The nearest hits of many rays, from flat arrays to flat arrays. Pass an earlier result as `out` to reuse it.
+   * @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
+   * @param {import('./ray-batch.js').RayBatchOptions} [options]
+   */
+  raycastMany(origins, directions, options) {
+    return raycastMany(this.#core, origins, directions, options);
+  }
+
+  /**
+   * The first body that a shape runs into on its way, or null.
+   * @param {number} shape @param {Pose | undefined} pose @param {Vector} translation @param {Filter} [options]
+   */
+  shapeCast(shape, pose, translation, options) {
+    return shapeCast(this.#core, shape, pose, translation, options);
+  }
+
+  /** The slots of the bodies that hold a point, sorted. @param {Vector} point @param {Filter} [options] */
+  overlapPoint(point, options) {
+    return overlapPoint(this.#core, point, options);
+  }
+
+  /**
+   * The slots of the bodies whose bounding boxes meet a box, sorted.
+   * @param {Vector} min @param {Vector} max @param {Filter} [options]
+   */
+  overlapBounds(min, max, options) {
+    return overlapBounds(this.#core, min, max, options);
+  }
+
+  /**
+   * The slots of the bodies that touch a placed shape, sorted.
+   * @param {number} shape @param {Pose} [pose] @param {Filter} [options]
+   */
+  overlapShape(shape, pose, options) {
+    return overlapShape(this.#core, shape, pose, options);
+  }
+
+  /**
+   * Moves a character as far as it can go, sliding along what it meets, and writes its position.
+   * @param {number} body @param {Vector} translation @param {import('./mover.js').MoveOptions} [options]
+   */
+  moveAndSlide(body, translation, options) {
+    return moveAndSlide(this.#core, body, translation, options);
   }
 
   [/** @type {typeof Symbol.dispose} */ (DISPOSE)]() {

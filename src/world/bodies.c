@@ -69,12 +69,22 @@ static void remove_body(fc_world *world, uint32_t slot) {
     history->vacated_end = fc_maxu(history->vacated_end, slot + 1);
 }
 
+fc_status fc_world_find_body(fc_world *world, uint32_t slot) {
+    if (slot < world->scene.end && world->scene.role[slot] != FC_ROLE_EMPTY) return FC_OK;
+    world->error.body = slot;
+    return FC_UNKNOWN_BODY;
+}
+
+fc_status FC_API(teleport)(fc_world *world, uint32_t slot) {
+    FC_TRY(fc_world_enter(world));
+    FC_TRY(fc_world_find_body(world, slot));
+    fc_scene_cancel_sweep(&world->scene, slot);
+    return FC_OK;
+}
+
 fc_status FC_API(remove_body)(fc_world *world, uint32_t slot) {
     FC_TRY(fc_world_enter(world));
-    if (slot >= world->scene.end || world->scene.role[slot] == FC_ROLE_EMPTY) {
-        world->error.body = slot;
-        return FC_UNKNOWN_BODY;
-    }
+    FC_TRY(fc_world_find_body(world, slot));
     remove_body(world, slot);
     return FC_OK;
 }

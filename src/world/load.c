@@ -3,8 +3,6 @@
 #include "narrow/narrow.h"
 #include "world/place.h"
 
-#define KNOWN_FLAGS (FC_STATIC | FC_SENSOR | FC_DISABLED | FC_FAST | FC_LOCK_ROTATION)
-
 /* Slots are compared this many at a time, and those that moved are then placed while in cache. */
 #define RANGE 256u
 
@@ -52,11 +50,22 @@ FC_INLINE transfer plan_transfer(fc_scene *scene, uint32_t first, const fc_bodie
 fc_column fc_fault_of(const fc_scene *scene, uint32_t slot, const fc_registry *shapes) {
     fc_bodies row = fc_rows_at(scene, slot);
     const fc_shape *shape = fc_registry_find(shapes, *row.shape);
-    if (*row.flags & ~(uint32_t)KNOWN_FLAGS) return FC_COLUMN_FLAGS;
+    if (*row.flags & ~(uint32_t)FC_KNOWN_FLAGS) return FC_COLUMN_FLAGS;
     if (!shape) return FC_COLUMN_SHAPE;
     if (!fc_scale_is_valid(shape, *row.scale)) return FC_COLUMN_SCALE;
     if (!fc_vec_is_coordinate(fc_vec_load(row.position))) return FC_COLUMN_POSITION;
     return FC_COLUMN_ROTATION;
+}
+
+/* A body that was just added or enabled is not swept. One that was just made fast is, from the
+ * position that it is about to leave. */
+static void note_trail(fc_scene *scene, uint32_t slot, uint32_t flags) {
+    if (scene->role[slot] <= FC_ROLE_DISABLED) {
+        fc_scene_cancel_sweep(scene, slot);
+    } else if ((flags & FC_FAST) && fc_takes_part(scene, slot) &&
+               scene->trails[slot].frame != scene->frame) {
+        scene->trails[slot] = (fc_trail){scene->bodies[slot].position, scene->frame};
+    }
 }
 
 /* Derives all of a body but its pose. True if it takes part, and so is still to be placed. */
@@ -65,11 +74,12 @@ static bool describe(fc_scene *scene, const fc_registry *shapes, uint32_t slot) 
     uint32_t flags = *row.flags;
     const fc_shape *shape = fc_registry_find(shapes, *row.shape);
     if (fc_takes_part(scene, slot)) fc_scene_touch(scene, slot);
+    note_trail(scene, slot, flags);
     if (flags & FC_DISABLED) {
         fc_scene_set_role(scene, slot, FC_ROLE_DISABLED);
         return false;
     }
-    if ((flags & ~(uint32_t)KNOWN_FLAGS) || !shape || !fc_scale_is_valid(shape, *row.scale)) {
+    if ((flags & ~(uint32_t)FC_KNOWN_FLAGS) || !shape || !fc_scale_is_valid(shape, *row.scale)) {
         fc_scene_set_role(scene, slot, FC_ROLE_INVALID);
         return false;
     }

@@ -142,6 +142,7 @@ static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) 
 }
 
 void fc_place_bodies(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    fc_scene_log_placed(scene, slots, count);
     scene->placements += count;
     for (uint32_t done = 0; done < count; done += RANGE) {
         place_range(scene, slots + done, fc_minu(RANGE, count - done));

@@ -47,6 +47,7 @@ void FC_API(destroy_world)(fc_world *world) {
     fc_solver_free(&world->solver);
     fc_free(world->stepping.impulses.items);
     fc_report_free(world);
+    fc_queries_free(&world->queries);
     fc_frame_free(&world->frame);
     fc_narrow_free(&world->narrow);
     fc_broad_free(&world->broad);
@@ -69,6 +70,7 @@ fc_status FC_API(reset_caches)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
     fc_step_forget(world);
     world->frame.moment = 0;
+    for (uint32_t slot = 0; slot < world->scene.end; slot++) fc_scene_cancel_sweep(&world->scene, slot);
     world->narrow.axes.last.count = 0;
     return FC_OK;
 }

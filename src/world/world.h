@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "broad/broad.h"
 #include "narrow/narrow.h"
+#include "query/search.h"
 #include "response/solver.h"
 #include "shapes/registry.h"
 
@@ -70,6 +71,7 @@ struct FC_API(world) {
     fc_frame frame;
     fc_history history;
     fc_contacts contacts;
+    fc_queries queries;
     fc_solver solver;
     fc_stepping stepping;
 };
@@ -77,6 +79,9 @@ struct FC_API(world) {
 /* Every public call that can fail starts here: it clears the error record and abandons a frame
  * that was being run by stages. */
 fc_status fc_world_enter(fc_world *world);
+
+/* FC_UNKNOWN_BODY unless the slot holds a body. */
+fc_status fc_world_find_body(fc_world *world, uint32_t slot);
 
 /* FC_INVALID_BODY if the scene has one and the world does not skip them. */
 fc_status fc_world_check(fc_world *world, const fc_scene *scene);
