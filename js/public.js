@@ -10,6 +10,10 @@ export { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from './flags.js';
  * @typedef {import('./bodies.js').BodyColumns} BodyColumns
  * @typedef {import('./contacts.js').Contacts} Contacts
  * @typedef {import('./contacts.js').Candidates} Candidates
+ * @typedef {import('./clusters.js').DbscanOptions} DbscanOptions
+ * @typedef {import('./clusters.js').KmeansOptions} KmeansOptions
+ * @typedef {import('./clusters.js').Clusters} Clusters
+ * @typedef {import('./clusters.js').KmeansClusters} KmeansClusters
  * @typedef {import('./pairs.js').Pose} Pose
  * @typedef {import('./pairs.js').PairContact} PairContact
  * @typedef {import('./pairs.js').PairDistance} PairDistance

@@ -1,6 +1,7 @@
 import { Adder, clear, MAX_CAPACITY, remove, reserve } from './bodies.js';
 import { setBroadPhase } from './broad-phase.js';
 import { checkBoolean, checkChoice, checkKeys, checkNumber, NOT_NEGATIVE, whole } from './check.js';
+import { clusters } from './clusters.js';
 import { candidates } from './contacts.js';
 import { Core } from './core.js';
 import { badArgument, FlatcollideError } from './errors.js';
@@ -231,6 +232,15 @@ export class BaseWorld {
   /** The filtered pairs whose bounding boxes overlap, sorted. It changes no later result. */
   candidates() {
     return candidates(this.#core);
+  }
+
+  /**
+   * Groups the bodies by position, as the columns have them now. It changes no later result.
+   * @template {import('./clusters.js').DbscanOptions | import('./clusters.js').KmeansOptions} Options
+   * @param {Options} options
+   */
+  clusters(options) {
+    return /** @type {import('./clusters.js').ClustersFor<Options>} */ (clusters(this.#core, options));
   }
 
   /** Forgets what earlier frames taught, so that geometry and motion depend on the columns alone. */

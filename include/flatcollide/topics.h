@@ -6,6 +6,7 @@
 #include "shapes.h"
 
 #include "broad_phase.h"
+#include "clusters.h"
 #include "contacts.h"
 #include "queries.h"
 #include "level_shapes.h"

@@ -48,3 +48,13 @@ bool fc_sort(fc_sort_list *list, fc_sort_list *spare, uint32_t key_bits) {
     list->count = count;
     return true;
 }
+
+uint32_t fc_counts_to_places(uint32_t *counts, uint32_t length, uint32_t gap) {
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        uint32_t count = counts[i];
+        counts[i] = sum;
+        sum += count + gap;
+    }
+    return sum;
+}

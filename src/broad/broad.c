@@ -6,6 +6,10 @@
 static const fc_broad_method *method_of(const fc_broad *broad) {
     switch (broad->def.type) {
     case FC_BROAD_BVH: return fc_bvh_method();
+    case FC_BROAD_GRID: return fc_grid_method();
+    case FC_BROAD_ORTHTREE: return fc_orthtree_method();
+    case FC_BROAD_KMEANS: return fc_kmeans_method();
+    case FC_BROAD_DBSCAN: return fc_dbscan_method();
     default: return fc_auto_method();
     }
 }

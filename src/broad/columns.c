@@ -2,6 +2,8 @@
  * body lies. */
 #include "broad/columns.h"
 
+#include "base/sort.h"
+
 enum { CORNERS = 1 << (FC_DIM - 1) };
 
 /* What turns an entry's coordinates into the byte offsets of its columns' counters. */
@@ -50,17 +52,6 @@ static void quantise(fc_column_set *set, const fc_sweep_plan *plan, const fc_bro
             out++;
     }
     set->oversized.count = (uint32_t)(oversized - set->oversized.items);
-}
-
-/* Turns counts into first places, with `gap` free after each. Returns the end. */
-static uint32_t lay_out(uint32_t *counts, uint32_t length, uint32_t gap) {
-    uint32_t sum = 0;
-    for (uint32_t i = 0; i < length; i++) {
-        uint32_t count = counts[i];
-        counts[i] = sum;
-        sum += count + gap;
-    }
-    return sum;
 }
 
 static void count_entries(const fc_column_set *set, uint32_t count, column_layout layout) {
@@ -115,10 +106,10 @@ bool fc_columns_fill(fc_column_set *set, const fc_sweep_plan *plan, const fc_bro
     memset(set->ends.items, 0, columns * sizeof(uint32_t));
     memset(set->step_places.items, 0, plan->steps * sizeof(uint32_t));
     count_entries(set, count, layout);
-    lay_out(set->step_places.items, plan->steps, 0);
+    fc_counts_to_places(set->step_places.items, plan->steps, 0);
     sort_into_spare(set, count);
 
-    set->entries.count = lay_out(set->ends.items, columns, 1);
+    set->entries.count = fc_counts_to_places(set->ends.items, columns, 1);
     if (!FC_RESERVE(set->entries, set->entries.count + FC_COLUMN_PADDING)) return false;
     scatter(set, count, layout);
     close_columns(set);

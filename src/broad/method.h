@@ -38,3 +38,7 @@ FC_INLINE uint32_t fc_sample_index(uint32_t i, uint32_t count) {
 
 const fc_broad_method *fc_auto_method(void);
 const fc_broad_method *fc_bvh_method(void);
+const fc_broad_method *fc_grid_method(void);
+const fc_broad_method *fc_orthtree_method(void);
+const fc_broad_method *fc_kmeans_method(void);
+const fc_broad_method *fc_dbscan_method(void);
