@@ -9,20 +9,10 @@ enum {
     FRAMES_BEFORE_RETRY = 63
 };
 
-/* Columns are measured in typical bodies. Wider ones hold fewer copies of bodies but make for
- * longer scans, so the width is steered by the last frame's scans. */
-#define FIRST_WIDTH 4.0f
-#define MIN_WIDTH 2.0f
-#define MAX_WIDTH 16.0f
-#define WIDTH_STEP 1.125f
-#define SHORT_SCAN (FC_DIM == 3 ? 9.0f : 5.0f)
-#define LONG_SCAN (1.5f * SHORT_SCAN)
-
 typedef struct auto_state {
     fc_column_set columns;
     fc_tree_search tree;
     fc_index_list slots;
-    float width;
     uint32_t frames_to_wait;
     bool used_columns, used_tree; /* in the last call, for drawing */
 } auto_state;
@@ -71,23 +61,15 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
         return pair_by_tree(state, input, sink);
     }
 
-    if (state->width == 0) state->width = FIRST_WIDTH;
-    fc_sweep_plan plan = fc_plan_sweep(input, state->width);
-    fc_sweep_result result;
+    fc_sweep_plan plan = fc_plan_sweep(input);
     uint32_t pairs_before = sink->pairs->count;
-    if (!fc_columns_fill(&state->columns, &plan, input) ||
-        !fc_sweep_columns(&state->columns, sink, &result))
-        return false;
-    if (result.gave_up) {
+    if (!fc_columns_fill(&state->columns, &plan, input)) return false;
+    if (!fc_sweep_columns(&state->columns, sink)) {
+        if (sink->status != FC_OK) return false;
         sink->pairs->count = pairs_before;
-        state->width = MIN_WIDTH;
         state->frames_to_wait = FRAMES_BEFORE_RETRY;
         return pair_by_tree(state, input, sink);
     }
-
-    if (result.mean_scan < SHORT_SCAN) state->width *= WIDTH_STEP;
-    if (result.mean_scan > LONG_SCAN) state->width /= WIDTH_STEP;
-    state->width = fc_clampf(state->width, MIN_WIDTH, MAX_WIDTH);
     state->used_columns = true;
     return pair_oversized(state, input, sink);
 }

@@ -18,18 +18,29 @@ static column_layout layout_of(const fc_sweep_plan *plan) {
         (s8)i4_splat((int32_t)(sizeof(uint32_t) | row_bytes << 16))};
 }
 
-/* Adds one to the counter of each corner's column, and gives what it was. All are read before any
- * is written, so a column that holds several corners counts once. */
-FC_INLINE void take_places(uint32_t place[4], uint32_t *counters, i4 entry, column_layout layout) {
-    s8 columns = (s8)((w8)entry >> FC_COLUMN_BITS);
+FC_INLINE void find_counters(uint32_t *counter[4], uint32_t *counters, const fc_column_entry *entry,
+                             column_layout layout) {
+#if FC_DIM == 3
+    s8 columns = (s8)((w8)entry->whole >> FC_COLUMN_BITS);
     s8 corners = S8_SHUFFLE(columns, columns, 2, 4, 3, 4, 2, 5, 3, 5);
     i4 offsets = s8_dot_pairs(corners & layout.masks, layout.strides);
+    FC_UNROLL for (int i = 0; i < 4; i++) counter[i] = (uint32_t *)((char *)counters + offsets[i]);
+#else
+    uint32_t across, mask = (uint32_t)((i4)layout.masks)[0];
+    memcpy(&across, &entry->axis[1], sizeof across);
+    counter[0] = counters + (across >> FC_COLUMN_BITS & mask);
+    counter[1] = counters + (across >> (16 + FC_COLUMN_BITS) & mask);
+#endif
+}
+
+/* Adds one to the counter of each corner's column, and gives what it was. All are read before any
+ * is written, so a column that holds several corners counts once. */
+FC_INLINE void take_places(uint32_t place[4], uint32_t *counters, const fc_column_entry *entry,
+                           column_layout layout) {
     uint32_t *counter[4];
-    FC_UNROLL for (int i = 0; i < CORNERS; i++) {
-        counter[i] = (uint32_t *)((char *)counters + offsets[i]);
-        place[i] = *counter[i];
-    }
-    FC_UNROLL for (int i = 0; i < CORNERS; i++) * counter[i] = place[i] + 1;
+    find_counters(counter, counters, entry, layout);
+    FC_UNROLL for (int i = 0; i < CORNERS; i++) place[i] = *counter[i];
+    FC_UNROLL for (int i = 0; i < CORNERS; i++) *counter[i] = place[i] + 1;
 }
 
 /* Makes an entry for each body that fits, in set->entries, and lists the others. */
@@ -58,7 +69,7 @@ static void count_entries(const fc_column_set *set, uint32_t count, column_layou
     uint32_t *steps = set->step_places.items, *columns = set->ends.items, unused[4];
     for (const fc_column_entry *at = set->entries.items, *end = at + count; at < end; at++) {
         uint32_t step = (uint16_t)at->axis[0].min;
-        take_places(unused, columns, at->whole, layout);
+        take_places(unused, columns, at, layout);
         steps[step]++;
     }
 }
@@ -78,7 +89,7 @@ static void scatter(const fc_column_set *set, uint32_t count, column_layout layo
     for (const fc_column_entry *at = set->spare.items, *end = at + count; at < end; at++) {
         i4 entry = at->whole;
         uint32_t place[4];
-        take_places(place, places, entry, layout);
+        take_places(place, places, at, layout);
         /* Where corners share a column, the one written last has the right bits. */
         FC_UNROLL for (int i = CORNERS - 1; i >= 0; i--) entries[place[i]].whole =
             entry | (i4){0, 0, 0, i << 24};

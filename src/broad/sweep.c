@@ -118,7 +118,7 @@ static uint32_t sweep_window(sweep *s, uint32_t entries_left) {
     return report_hits(s, end) ? first : 0;
 }
 
-bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink, fc_sweep_result *result) {
+bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink) {
     sweep s; /* an initialiser would clear the window too */
     s.sink = sink;
     s.steps = s.checks = 0;
@@ -134,6 +134,5 @@ bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink, fc_sweep_res
         first += done;
     }
     sink->test_bounds = false;
-    *result = (fc_sweep_result){!going, (float)s.steps * LANES / (float)count};
-    return sink->status == FC_OK;
+    return going;
 }

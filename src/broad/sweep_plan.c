@@ -12,6 +12,10 @@ enum {
     MIN_BODIES_PER_COLUMN = 16
 };
 
+/* In typical bodies. Wider columns hold fewer copies of bodies but make for longer scans; a third
+ * more or less changes the time by a few percent. */
+#define COLUMN_WIDTH (FC_DIM == 3 ? 3.5f : 10.0f)
+
 /* f4_round is exact below 2^22. */
 #define MAX_QUANTISED 4e6f
 
@@ -75,7 +79,7 @@ static void count_columns(fc_sweep_plan *plan, f4 wanted, uint32_t bodies) {
     }
 }
 
-fc_sweep_plan fc_plan_sweep(const fc_broad_input *input, float width) {
+fc_sweep_plan fc_plan_sweep(const fc_broad_input *input) {
     survey seen = take_survey(input);
     f4 bodies_across = seen.range / seen.mean_size;
     fc_sweep_plan plan = {.axis = 0};
@@ -84,7 +88,7 @@ fc_sweep_plan fc_plan_sweep(const fc_broad_input *input, float width) {
 
     /* A body may lie in two columns each way, so they are wider than nearly all bodies. They start
      * just below the bodies, so that a flat crowd lies in one row of them. */
-    f4 widths = f4_max(seen.mean_size * width, seen.large_size * 1.25f);
+    f4 widths = f4_max(seen.mean_size * COLUMN_WIDTH, seen.large_size * 1.25f);
     count_columns(&plan, seen.range / widths + 1, input->count);
 
     /* The survey leaves out the extremes, so a quarter is added at each end of the sweep. */

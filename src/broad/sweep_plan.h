@@ -18,5 +18,5 @@ typedef struct fc_sweep_plan {
     uint32_t columns[2];
 } fc_sweep_plan;
 
-/* Plans from a sample of the bodies, for columns about `width` typical bodies wide. */
-fc_sweep_plan fc_plan_sweep(const fc_broad_input *input, float width);
+/* Plans from a sample of the bodies, of which there must be at least one. */
+fc_sweep_plan fc_plan_sweep(const fc_broad_input *input);
