@@ -1,11 +1,16 @@
 #include "narrow/seams.h"
 
+#include <float.h>
+
 #include "narrow/convex.h"
 #include "shapes/facet.h"
 
-/* The surface must rise at least this steeply along a normal to make it a ghost: normals are found
- * to about a tenth of this. */
-#define LEAST_RISE 0.001f
+/* The surface must rise at least this steeply along a normal to make it a ghost: well above what
+ * rounding does to a normal, and too little to feel. */
+#define LEAST_RISE 0.0001f
+
+/* A normal within 0.08 degrees of a face's is the face's. Float32 can tell little finer. */
+#define FACE_COSINE 0.999999f
 
 /* Level shapes spend this share of the tolerance on what counts as one plane, or one spot. */
 #define TOLERANCE_SHARE 0.25f
@@ -20,28 +25,93 @@ static float bottom_of(const fc_body *body, fc_vec direction) {
     return fc_dot(direction, fc_add(body->position, fc_convex_support(body, fc_negate(direction))));
 }
 
-typedef struct rise_search {
+/* A search of the parts around the spot where one facet is touched. */
+typedef struct spot_search {
     fc_part_search search;
     const fc_view *view;
-    uint32_t own;
+    const fc_facet *own;
+    const fc_body *body;
     fc_vec spot, normal;
-    float top, tolerance;
-} rise_search;
+    float top; /* of the facet, along the normal */
+    float tolerance;
+    fc_vec inner; /* of the body */
+    fc_plane lid;
+} spot_search;
 
-/* Stops the search at a part that holds the spot and rises beyond it. */
-static bool stays_below(fc_part_search *search, const fc_part *part) {
-    const rise_search *rise = (const rise_search *)search;
-    if (part->index == rise->own) return true;
-    fc_facet facet = fc_view_facet(rise->view, part);
+/* True if `visit` stopped at some part on the way from the spot to spot + travel. */
+static bool search_around(spot_search *around, fc_vec travel,
+                          bool (*visit)(fc_part_search *, const fc_part *)) {
+    fc_box box = fc_box_make(around->spot, around->spot);
+    box = fc_box_grown(&box, around->tolerance);
+    around->search = (fc_part_search){fc_view_search_box(around->view, &box),
+                                      fc_scale(travel, 1 / around->view->scale), 1, visit};
+    return !fc_search_parts(around->view->shape, &around->search);
+}
+
+/* Whether another facet holds a point and rises beyond the touched one. */
+static bool rises_from(const spot_search *around, const fc_facet *facet, fc_vec point) {
     bool rises = false;
     FC_EACH_AXIS(i) {
-        float height = fc_dot(facet.corners[i], rise->normal) - rise->top;
-        float run = fc_length(fc_sub(facet.corners[i], rise->spot));
-        rises |= height > rise->view->rounding + LEAST_RISE * run;
+        float height = fc_dot(facet->corners[i], around->normal) - around->top;
+        float run = fc_length(fc_sub(facet->corners[i], point));
+        rises |= height > around->view->rounding + LEAST_RISE * run;
     }
-    if (!rises) return true;
-    fc_vec closest = fc_facet_closest(rise->view, &facet, rise->spot);
-    return fc_length(fc_sub(closest, rise->spot)) > rise->tolerance;
+    return rises && facet->index != around->own->index &&
+           fc_length(fc_sub(fc_facet_closest(around->view, facet, point), point)) <=
+               around->tolerance;
+}
+
+static bool stop_at_rise(fc_part_search *search, const fc_part *part) {
+    const spot_search *around = (const spot_search *)search;
+    fc_facet facet = fc_view_facet(around->view, part);
+    return !rises_from(around, &facet, around->spot);
+}
+
+static fc_plane flipped(fc_plane plane) {
+    return (fc_plane){fc_negate(plane.normal), -plane.offset};
+}
+
+static float overlap_with(const fc_body *body, fc_plane plane) {
+    return plane.offset - bottom_of(body, plane.normal);
+}
+
+/* A facet's plane, turned to the side that has more of the body. */
+static fc_plane facing_plane(const fc_facet *facet, const fc_body *body) {
+    fc_plane front = {facet->normal, fc_dot(facet->normal, facet->corners[0])};
+    return overlap_with(body, front) <= overlap_with(body, flipped(front)) ? front : flipped(front);
+}
+
+/* A lid lies between the spot and the body's middle, with the whole of the touched facet behind it:
+ * as a floor does for the side faces of the blocks that it is built from. */
+static bool stop_at_lid(fc_part_search *search, const fc_part *part) {
+    spot_search *around = (spot_search *)search;
+    fc_facet facet = fc_view_facet(around->view, part);
+    fc_vec line = fc_sub(around->inner, around->spot);
+    float height = fc_dot(facet.normal, fc_sub(facet.corners[0], around->spot));
+    float climb = fc_dot(facet.normal, line);
+    if (fabsf(climb) <= fabsf(height)) return true;
+    fc_vec crossing = fc_add_scaled(around->spot, line, fc_maxf(height / climb, 0));
+    if (!rises_from(around, &facet, crossing)) return true;
+    around->lid = facing_plane(&facet, around->body);
+    return fc_facet_top(around->view, around->own, around->lid.normal) >
+           around->lid.offset + around->tolerance;
+}
+
+static spot_search start_search(const fc_view *view, const fc_facet *facet, const fc_body *body,
+                                fc_vec point, fc_vec normal) {
+    return (spot_search){.view = view,
+                         .own = facet,
+                         .body = body,
+                         .spot = point,
+                         .normal = normal,
+                         .top = fc_facet_top(view, facet, normal),
+                         .tolerance = fc_seam_tolerance(view, body)};
+}
+
+static bool find_lid(spot_search *around) {
+    if (around->view->shape->type != FC_FACETS) return false;
+    around->inner = fc_inner_point(around->body);
+    return search_around(around, fc_sub(around->inner, around->spot), stop_at_lid);
 }
 
 #if FC_DIM == 3
@@ -53,18 +123,21 @@ static bool stays_below(fc_part_search *search, const fc_part *part) {
  * a pillar the floor would make a ghost of the whole edge. */
 #define OFF_THE_END 0.1f
 
-/* Where along the edge from `top` to `next` to look, if that edge lies across the normal. */
-static fc_vec spot_on_edge(fc_vec top, fc_vec next, const fc_facet *facet, const fc_body *body,
-                           fc_vec point, fc_vec normal) {
-    fc_vec along = fc_sub(next, top);
-    float length = fc_length(along), slope = fc_length(fc_cross(facet->normal, normal));
-    if (!fc_normalize(&along) || -fc_dot(along, normal) > LEVEL_EDGE * slope + LEAST_RISE)
-        return top;
-    float start = fc_dot(along, top);
-    float from = fc_clampf(bottom_of(body, along) - start, 0, length);
-    float to = fc_clampf(-bottom_of(body, fc_negate(along)) - start, 0, length);
+/* If the edge from the spot to `next` lies across the normal, moves the spot onto it, and squares
+ * the normal to it: what is left of the tilt would make the edge's own continuation rise. */
+static void move_onto_edge(spot_search *around, fc_vec next, fc_vec point) {
+    fc_vec along = fc_sub(next, around->spot);
+    float length = fc_length(along),
+          slope = fc_length(fc_cross(around->own->normal, around->normal));
+    if (!fc_normalize(&along)) return;
+    float drop = -fc_dot(along, around->normal), start = fc_dot(along, around->spot);
+    if (drop > LEVEL_EDGE * slope + LEAST_RISE) return;
+    float from = fc_clampf(bottom_of(around->body, along) - start, 0, length);
+    float to = fc_clampf(-bottom_of(around->body, fc_negate(along)) - start, 0, length);
     float at = fc_clampf(fc_dot(along, point) - start, from, to);
-    return fc_add_scaled(top, along, at + OFF_THE_END * ((from + to) / 2 - at));
+    around->spot = fc_add_scaled(around->spot, along, at + OFF_THE_END * ((from + to) / 2 - at));
+    around->normal = fc_add_scaled(around->normal, along, drop);
+    around->top = fc_dot(around->normal, around->spot);
 }
 
 /* The ground has no underside, and its outer walls stop only what comes from outside. */
@@ -77,14 +150,14 @@ static bool leads_through_ground(const fc_view *view, const fc_facet *facet, con
 
 /* The outer wall that a body beside a heightfield is least far into, if that beats `exit`. */
 static fc_plane nearest_wall(const fc_view *view, const fc_body *body, fc_plane exit) {
-    float least = exit.offset - bottom_of(body, exit.normal);
+    float least = overlap_with(body, exit);
     for (int side = 0; side < 4; side++) {
         int axis = side & 2;
         double end = side & 1 ? (double)view->shape->bounds.max.raw[axis] * view->scale : 0;
         fc_plane wall = {FC_VEC_ZERO, 0};
         wall.normal.raw[axis] = side & 1 ? 1 : -1;
         wall.offset = wall.normal.raw[axis] * (float)(end - view->focus.at[axis]);
-        float overlap = wall.offset - bottom_of(body, wall.normal);
+        float overlap = overlap_with(body, wall);
         if (overlap < least) exit = wall;
         least = fc_minf(least, overlap);
     }
@@ -93,8 +166,9 @@ static fc_plane nearest_wall(const fc_view *view, const fc_body *body, fc_plane 
 #else
 static bool leads_into_tile(const fc_parts *map, uint32_t index, fc_vec normal) {
     int32_t row = (int32_t)(index / map->columns), column = (int32_t)(index % map->columns);
-    int32_t right = (normal.x > LEAST_RISE) - (normal.x < -LEAST_RISE);
-    int32_t up = (normal.y > LEAST_RISE) - (normal.y < -LEAST_RISE);
+    float level = 4 * FLT_EPSILON; /* a tile's own normals are exact */
+    int32_t right = (normal.x > level) - (normal.x < -level);
+    int32_t up = (normal.y > level) - (normal.y < -level);
     return (right && fc_tile_is_solid(map, row, column + right)) ||
            (up && fc_tile_is_solid(map, row + up, column)) ||
            fc_tile_is_solid(map, row + up, column + right);
@@ -131,53 +205,40 @@ bool fc_is_ghost_normal(const fc_view *view, const fc_facet *facet, const fc_bod
 #if FC_DIM == 2
     if (fc_view_has_tiles(view)) return leads_into_tile(view->shape->parts, facet->index, normal);
 #endif
+    spot_search around = start_search(view, facet, body, point, normal);
     float cosine = fc_dot(normal, facet->normal);
-    if ((fc_view_has_ground(view) ? cosine : fabsf(cosine)) >= 1 - LEAST_RISE * LEAST_RISE)
-        return false;
+    if ((fc_view_has_ground(view) ? cosine : fabsf(cosine)) >= FACE_COSINE)
+        return find_lid(&around);
     int top = 0;
     float heights[FC_DIM];
     FC_EACH_AXIS(i) {
         heights[i] = fc_dot(facet->corners[i], normal);
         if (heights[i] > heights[top]) top = i;
     }
-    fc_vec spot = facet->corners[top];
+    around.spot = facet->corners[top];
 #if FC_DIM == 3
     if (fc_view_has_ground(view) && leads_through_ground(view, facet, body, normal)) return true;
     int next = heights[(top + 1) % 3] > heights[(top + 2) % 3] ? (top + 1) % 3 : (top + 2) % 3;
-    spot = spot_on_edge(spot, facet->corners[next], facet, body, point, normal);
-#else
-    (void)point;
+    move_onto_edge(&around, facet->corners[next], point);
 #endif
     /* A corner out of view is not what was touched: the normal is the face's, but for noise. */
-    if (!fc_view_has_ground(view) &&
-        fc_length(spot) > FC_CUT_RADII * view->radius * (1 - LEAST_RISE))
-        return true;
-    float tolerance = fc_seam_tolerance(view, body);
-    fc_box around = fc_box_make(fc_sub(spot, fc_fill(tolerance)), fc_add(spot, fc_fill(tolerance)));
-    rise_search rise = {{.box = fc_view_search_box(view, &around), .visit = stays_below},
-                        view,
-                        facet->index,
-                        spot,
-                        normal,
-                        heights[top],
-                        tolerance};
-    return !fc_search_parts(view->shape, &rise.search);
+    float cut = FC_CUT_RADII * view->radius - around.tolerance;
+    if (!fc_view_has_ground(view) && fc_length(around.spot) > cut) return true;
+    return search_around(&around, FC_VEC_ZERO, stop_at_rise);
 }
 
-fc_plane fc_exit_plane(const fc_view *view, const fc_facet *facet, const fc_body *body) {
-    fc_plane front = {facet->normal, fc_dot(facet->normal, facet->corners[0])};
+fc_plane fc_exit_plane(const fc_view *view, const fc_facet *facet, const fc_body *body,
+                       fc_vec point, fc_vec normal) {
 #if FC_DIM == 3
     if (fc_view_has_ground(view)) {
-        return fc_within_footprint(view, fc_inner_point(body)) ? front
-                                                               : nearest_wall(view, body, front);
+        fc_plane up = {facet->normal, fc_dot(facet->normal, facet->corners[0])};
+        return fc_within_footprint(view, fc_inner_point(body)) ? up : nearest_wall(view, body, up);
     }
 #else
     if (fc_view_has_tiles(view)) return nearest_open_face(view, facet, body);
 #endif
-    fc_plane back = {fc_negate(front.normal), -front.offset};
-    bool in_front =
-        front.offset - bottom_of(body, front.normal) <= back.offset - bottom_of(body, back.normal);
-    return in_front ? front : back;
+    spot_search around = start_search(view, facet, body, point, normal);
+    return find_lid(&around) ? around.lid : facing_plane(facet, body);
 }
 
 fc_vec fc_correct_normal(const fc_view *view, const fc_part *part, const fc_body *body,
@@ -185,5 +246,5 @@ fc_vec fc_correct_normal(const fc_view *view, const fc_part *part, const fc_body
     if (!fc_is_level(view->shape)) return normal;
     fc_facet facet = fc_view_facet(view, part);
     if (!fc_is_ghost_normal(view, &facet, body, point, normal)) return normal;
-    return fc_exit_plane(view, &facet, body).normal;
+    return fc_exit_plane(view, &facet, body, point, normal).normal;
 }

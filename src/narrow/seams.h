@@ -15,9 +15,10 @@ float fc_seam_tolerance(const fc_view *view, const fc_body *body);
 bool fc_is_ghost_normal(const fc_view *view, const fc_facet *facet, const fc_body *body,
                         fc_vec point, fc_vec normal);
 
-/* What stands in for a ghost: the facet's plane, facing the body (up, for a heightfield), or the
- * nearest open face along a tile's row or column. */
-fc_plane fc_exit_plane(const fc_view *view, const fc_facet *facet, const fc_body *body);
+/* What stands in for a ghost: the facet's plane, facing the body (up, for a heightfield), or that
+ * of a neighbour which hides it; for a tile, the nearest open face along its row or column. */
+fc_plane fc_exit_plane(const fc_view *view, const fc_facet *facet, const fc_body *body,
+                       fc_vec point, fc_vec normal);
 
 /* The two together, for any part: `normal` if it is real or the part is a child. A body that moves
  * along the corrected normal's plane, or away from it, is not stopped by this part. */

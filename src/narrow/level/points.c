@@ -1,4 +1,5 @@
 #include "narrow/level/level.h"
+#include "narrow/seams.h"
 
 /* A point's id is below this if it is a corner of the body, and so holds from one part to the next.
  * The reduction prefers low ids. */
@@ -9,6 +10,13 @@
 
 /* The stand-in for an endless plane reaches this many of the view's radii. */
 #define PLANE_RADII 4.0f
+
+/* Below a tilted capsule's upper end, the point a radius along the normal is inside the capsule. It
+ * counts while it strays from the surface by under this many seam tolerances. */
+#define MAX_STRAY 16.0f
+
+/* A heightfield's plane that is this close to upright is taken for an outer wall. */
+#define WALL_SINE 0.001f
 
 /* The body's points on or near an endless plane. */
 typedef struct footprint {
@@ -28,9 +36,13 @@ static void add_foot(footprint *feet, const fc_level_pair *pair, fc_plane plane,
  * the id is set for each axis on whose positive side the corner lies. */
 static void find_corner_feet(footprint *feet, const fc_level_pair *pair, fc_plane plane) {
     const fc_body *body = &pair->body;
-    uint32_t varying = body->shape->type == FC_CAPSULE ? 2 : 0, fixed = 0;
-    if (body->shape->type == FC_BOX) {
-        fc_vec tilt = fc_mat_apply(fc_mat_transpose(pair->axes), plane.normal);
+    fc_vec tilt = fc_mat_apply(fc_mat_transpose(pair->axes), plane.normal);
+    uint32_t varying = 0, fixed = 0;
+    if (body->shape->type == FC_CAPSULE) {
+        bool lies_flat = body->radius * tilt.y * tilt.y <= MAX_STRAY * pair->tolerance;
+        varying = lies_flat ? 2 : 0;
+        fixed = !lies_flat && tilt.y < 0 ? 2 : 0;
+    } else if (body->shape->type == FC_BOX) {
         int facing = 0;
         FC_EACH_AXIS(k) if (fabsf(tilt.raw[k]) > fabsf(tilt.raw[facing])) facing = k;
         varying = ((1u << FC_DIM) - 1) ^ (1u << facing);
@@ -130,27 +142,43 @@ static fc_status collect_feet(collection *found, bool everywhere, bool *complete
     return FC_OK;
 }
 
-/* Where the body hangs over a rim or a gap: clips it against each part behind the plane. */
+/* Clips the body against one part that lies behind the plane. */
+static fc_status clip_part(collection *found, const fc_nearby *nearby, float depth) {
+    const fc_level_pair *pair = found->pair;
+    const fc_view *view = &pair->view;
+    fc_plane plane = found->plane;
+    if (fc_view_has_tiles(view) &&
+        fc_is_ghost_normal(view, &nearby->facet, &pair->body, FC_VEC_ZERO, plane.normal))
+        return FC_OK;
+    /* Of the ground below a triangle, only what lies in an outer wall is open. */
+    bool on_wall = fc_view_has_ground(view) && plane.normal.y < WALL_SINE;
+    fc_piece piece;
+    const fc_body *part = on_wall || fc_view_has_tiles(view)
+                              ? fc_piece_of_facet(&piece, view, &nearby->facet)
+                              : fc_piece_flat(&piece, &nearby->facet);
+    fc_manifold clipped;
+    if (!fc_clip_convex(&clipped, part, &pair->body, plane.normal, pair->margin)) return FC_OK;
+    for (uint32_t k = 0; k < clipped.point_count; k++) {
+        fc_point point = clipped.points[k];
+        float height = fc_dot(plane.normal, point.position) + point.depth / 2;
+        if (on_wall && height < plane.offset - pair->tolerance) continue;
+        point.id = fc_mix_id(point.id, nearby->name) | PART_ID_BIT;
+        point.depth = fc_minf(point.depth, depth);
+        FC_TRY(collect(found, point, nearby->facet.index));
+    }
+    return FC_OK;
+}
+
+/* Where the body hangs over a rim or a gap, each part behind the plane that it can reach lends
+ * points. */
 static fc_status collect_clipped(collection *found) {
     const fc_level_pair *pair = found->pair;
     fc_plane plane = found->plane;
-    float depth = fc_depth_below(pair, plane), bottom = plane.offset - depth;
-    for (uint32_t i = 0; i < (uint32_t)(found->end - found->first); i++) {
-        const fc_nearby *nearby = found->first + i;
-        float top = fc_facet_top(&pair->view, &nearby->facet, plane.normal);
-        if (top > plane.offset + pair->tolerance || top - bottom < pair->least_depth) continue;
-        fc_piece piece;
-        fc_manifold clipped;
-        if (!fc_clip_convex(&clipped, fc_piece_of_facet(&piece, &pair->view, &nearby->facet),
-                            &pair->body, plane.normal, pair->margin)) {
-            continue;
-        }
-        for (uint32_t k = 0; k < clipped.point_count; k++) {
-            fc_point point = clipped.points[k];
-            point.id = fc_mix_id(point.id, nearby->name) | PART_ID_BIT;
-            point.depth = fc_minf(point.depth, depth);
-            FC_TRY(collect(found, point, nearby->facet.index));
-        }
+    float depth = fc_depth_below(pair, plane);
+    for (const fc_nearby *nearby = found->first; nearby < found->end; nearby++) {
+        float height = fc_facet_top(&pair->view, &nearby->facet, plane.normal) - plane.offset;
+        if (height <= pair->tolerance && depth + height >= pair->least_depth)
+            FC_TRY(clip_part(found, nearby, depth));
     }
     return FC_OK;
 }

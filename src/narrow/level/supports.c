@@ -11,10 +11,19 @@
  * times deeper than its ghost is another matter: the body hangs past the part's edge. */
 #define MAX_DEEPENING 4.0f
 
+/* A normal is squared to an edge by this many radians at most. */
+#define MAX_SQUARING 0.05f
+
 typedef struct choice {
     fc_level_pair *pair;
     float deepest; /* of the parts that have a plane so far */
 } choice;
+
+static bool separate(fc_separation *found, const fc_level_pair *pair, const fc_body *piece,
+                     fc_vec guess) {
+    float tolerance = SEARCH_SHARE * (pair->tolerance - pair->view.rounding);
+    return fc_separate_convex(found, piece, &pair->body, -pair->least_depth, tolerance, &guess);
+}
 
 static bool is_covered(const fc_level_pair *pair, const fc_nearby *nearby) {
     const fc_concave *work = pair->work;
@@ -41,41 +50,96 @@ static fc_status add_real(choice *chosen, fc_nearby *nearby) {
     return add_support(chosen, nearby, plane, FC_SUPPORT_REAL);
 }
 
+#if FC_DIM == 3
+/* On a round body a normal is found only to a degree or so, which would tilt it along an edge. One
+ * at right angles to the edge is taken if it is as short a way out. */
+static void square_to_edge(const fc_level_pair *pair, fc_nearby *nearby) {
+    const fc_vec *corners = nearby->facet.corners;
+    for (int i = 0; i < 3; i++) {
+        fc_vec along = fc_sub(corners[(i + 1) % 3], corners[i]);
+        float tilt = fc_dot(along, nearby->normal), length2 = fc_length2(along);
+        if (tilt * tilt >= MAX_SQUARING * MAX_SQUARING * length2) continue;
+        fc_plane plane = {fc_add_scaled(nearby->normal, along, -tilt / length2), 0};
+        fc_normalize(&plane.normal);
+        plane.offset = fc_facet_top(&pair->view, &nearby->facet, plane.normal);
+        if (plane.offset <= fc_dot(plane.normal, corners[i]) + pair->tolerance &&
+            fc_depth_below(pair, plane) <= nearby->depth + SEARCH_SHARE * pair->tolerance) {
+            nearby->normal = plane.normal;
+        }
+    }
+}
+
+/* Where a seam meets a real edge, a sharp body can slip off the end of each triangle more easily
+ * than off the edge, so that none finds the edge's normal. A triangle stretched along that edge
+ * does. */
+static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float depth_to_beat) {
+    const fc_vec *corners = nearby->facet.corners;
+    fc_nearby best = {.depth = depth_to_beat - pair->tolerance};
+    for (int i = 0; i < 3; i++) {
+        fc_vec along = fc_sub(corners[(i + 1) % 3], corners[i]);
+        if (!fc_normalize(&along)) continue;
+        fc_facet stretched = nearby->facet;
+        stretched.corners[i] = fc_add_scaled(corners[i], along, -pair->view.radius);
+        stretched.corners[(i + 1) % 3] =
+            fc_add_scaled(corners[(i + 1) % 3], along, pair->view.radius);
+        fc_piece piece;
+        fc_separation found;
+        if (!separate(&found, pair, fc_piece_flat(&piece, &stretched), nearby->normal)) continue;
+        float top = fc_facet_top(&pair->view, &nearby->facet, found.normal);
+        if (-found.distance < best.depth &&
+            fc_dot(found.normal, found.point_a) <= top + pair->tolerance &&
+            !fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, found.point_a,
+                                found.normal)) {
+            best = (fc_nearby){nearby->facet,   nearby->name, FC_NEARBY_EDGE,
+                               -found.distance, found.normal, found.point_a};
+        }
+    }
+    if (best.state == FC_NEARBY_EDGE) *nearby = best;
+    return best.state == FC_NEARBY_EDGE;
+}
+#endif
+
 static fc_status add_ghost(choice *chosen, fc_nearby *nearby) {
     const fc_level_pair *pair = chosen->pair;
-    fc_plane exit = fc_exit_plane(&pair->view, &nearby->facet, &pair->body);
+    fc_plane exit =
+        fc_exit_plane(&pair->view, &nearby->facet, &pair->body, nearby->point, nearby->normal);
     if (nearby->facet.index == pair->buried_in)
         return add_support(chosen, nearby, exit, FC_SUPPORT_BURIED);
     bool needed = nearby->depth > chosen->deepest + pair->tolerance;
-    if (fc_depth_below(pair, exit) <= MAX_DEEPENING * fc_maxf(nearby->depth, 0) + pair->tolerance) {
-        return add_support(chosen, nearby, exit, needed ? FC_SUPPORT_NEEDED : FC_SUPPORT_OPTIONAL);
-    }
-    if (!needed) return FC_OK;
-    /* A gap must not turn into an overlap. */
-    return nearby->depth < 0 ? add_real(chosen, nearby)
-                             : add_support(chosen, nearby, exit, FC_SUPPORT_NEEDED);
+    float exit_depth = fc_depth_below(pair, exit);
+    float deepest_allowed = MAX_DEEPENING * fc_maxf(nearby->depth, 0) + pair->tolerance;
+    if (!needed)
+        return exit_depth > deepest_allowed
+                   ? FC_OK
+                   : add_support(chosen, nearby, exit, FC_SUPPORT_OPTIONAL);
+    if (nearby->depth < -pair->tolerance && exit_depth > deepest_allowed)
+        return add_real(chosen, nearby); /* a gap must not turn into an overlap */
+#if FC_DIM == 3
+    if (settle_on_edge(pair, nearby, exit_depth)) return add_real(chosen, nearby);
+#endif
+    return add_support(chosen, nearby, exit, FC_SUPPORT_NEEDED);
 }
 
 /* The general path, for a part that the quick tests left open. */
 static void settle(const fc_level_pair *pair, fc_nearby *nearby) {
     fc_piece piece;
     fc_separation found;
-    fc_vec axis = nearby->normal;
-    if (!fc_separate_convex(&found, fc_piece_of_facet(&piece, &pair->view, &nearby->facet),
-                            &pair->body, -pair->least_depth,
-                            SEARCH_SHARE * (pair->tolerance - pair->view.rounding), &axis)) {
+    if (!separate(&found, pair, fc_piece_of_facet(&piece, &pair->view, &nearby->facet),
+                  nearby->normal)) {
         nearby->state = FC_NEARBY_DONE;
         return;
     }
-    bool is_face =
-        !fc_view_has_tiles(&pair->view) && fc_dot(found.normal, nearby->normal) >= FACE_COSINE &&
-        fc_depth_below(
-            pair, (fc_plane){nearby->normal, fc_dot(nearby->normal, nearby->facet.corners[0])}) <=
-            pair->tolerance - found.distance;
+    fc_plane face = {nearby->normal, fc_dot(nearby->normal, nearby->facet.corners[0])};
+    bool is_face = !fc_view_has_tiles(&pair->view) &&
+                   fc_dot(found.normal, face.normal) >= FACE_COSINE &&
+                   fc_depth_below(pair, face) <= pair->tolerance - found.distance;
     nearby->state = is_face ? FC_NEARBY_FACE : FC_NEARBY_EDGE;
     if (!is_face) nearby->normal = found.normal;
     nearby->depth = -found.distance;
     nearby->point = found.point_a;
+#if FC_DIM == 3
+    if (!is_face) square_to_edge(pair, nearby);
+#endif
 }
 
 /* Lists the parts that are not done, deepest first; the order follows from geometry alone. A face
@@ -107,6 +171,18 @@ static fc_nearby *next_open(const fc_level_pair *pair, uint32_t *cursor) {
     return NULL;
 }
 
+static bool is_ghost(const fc_level_pair *pair, const fc_nearby *nearby) {
+    return fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, nearby->point,
+                              nearby->normal);
+}
+
+/* Whatever hides a face is met by the body too, and has come up already or meets it at its rim. */
+static bool is_hidden(const fc_level_pair *pair, const fc_nearby *face, bool any_waiting) {
+    return pair->view.shape->type == FC_FACETS &&
+           (any_waiting || fc_facet_inset(&face->facet, face->point) <= pair->tolerance) &&
+           is_ghost(pair, face);
+}
+
 /* Settles the parts in the order of their bounds. A face is taken at once unless something deeper
  * waits, which might cover it. */
 static fc_status take_faces(choice *chosen, bool *any_waiting) {
@@ -115,7 +191,8 @@ static fc_status take_faces(choice *chosen, bool *any_waiting) {
     uint32_t cursor = 0;
     for (fc_nearby *nearby; (nearby = next_open(pair, &cursor));) {
         if (nearby->state == FC_NEARBY_UNKNOWN) settle(pair, nearby);
-        if (nearby->state == FC_NEARBY_FACE && nearby->depth >= deepest_waiting - pair->tolerance) {
+        if (nearby->state == FC_NEARBY_FACE && nearby->depth >= deepest_waiting - pair->tolerance &&
+            !is_hidden(pair, nearby, *any_waiting)) {
             FC_TRY(add_real(chosen, nearby));
         } else if (nearby->state != FC_NEARBY_DONE) {
             deepest_waiting = fc_maxf(deepest_waiting, nearby->depth);
@@ -136,12 +213,8 @@ fc_status fc_choose_supports(fc_level_pair *pair) {
     FC_TRY(sort_open_parts(pair));
     uint32_t cursor = 0;
     for (fc_nearby *nearby; (nearby = next_open(pair, &cursor));) {
-        if (nearby->state == FC_NEARBY_EDGE &&
-            fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, nearby->point,
-                               nearby->normal)) {
-            nearby->state = FC_NEARBY_GHOST;
-        }
-        if (nearby->state != FC_NEARBY_GHOST) FC_TRY(add_real(&chosen, nearby));
+        if (nearby->state == FC_NEARBY_GHOST || is_ghost(pair, nearby)) continue;
+        FC_TRY(add_real(&chosen, nearby));
     }
     /* Ghosts come last, since a real plane covers most of them. */
     cursor = 0;
