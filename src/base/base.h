@@ -20,6 +20,11 @@
 /* For small hot helpers, and for kernels that are specialised by their constant arguments. */
 #define FC_INLINE static inline __attribute__((always_inline))
 
+/* For one step of a long kernel, which takes and leaves its values in memory. Wasm engines allocate
+ * registers poorly over a long stretch of code: as one function, box against box spent 40% of its
+ * instructions on spills. */
+#define FC_STEP static __attribute__((noinline))
+
 /* Before a short loop over arrays of vectors, which stay in registers only if it is unrolled. */
 #define FC_UNROLL _Pragma("GCC unroll 16")
 

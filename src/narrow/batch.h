@@ -17,6 +17,10 @@ typedef enum fc_kind {
     FC_KIND_COUNT
 } fc_kind;
 
+/* Enough pairs to fill the lanes of a kernel's second pass, and few enough that a bin of them for
+ * every two kinds stays in cache. A multiple of four. */
+#define FC_MAX_BATCH 128u
+
 /* A fast path answers for each pair in one of three ways: it appends a manifold (named with
  * fc_manifold_name), it proves the gap wider than the two margins and appends nothing, or it is in
  * doubt and defers the pair to the general path. An answer never depends on the other pairs. */
@@ -25,7 +29,7 @@ typedef struct fc_batch {
     /* Here `a` is the body of the lower kind, or for equal kinds the lower slot. The last pair is
      * repeated up to a multiple of four. */
     const fc_pair *pairs;
-    uint32_t count;
+    uint32_t count; /* at most FC_MAX_BATCH */
     fc_manifold *manifolds; /* the next free one; there is room for count + 4 */
     fc_pair *deferred;      /* likewise */
 } fc_batch;

@@ -4,10 +4,7 @@
 #include "narrow/fast/hulls.h"
 #include "narrow/fast/primitives.h"
 
-/* Pairs are sorted into bins by their two kinds, and a bin is tested whenever it holds this many:
- * enough to fill the lanes of a two-pass kernel, and few enough that all the bins stay in cache. */
-#define BIN_SIZE 128u
-
+/* Pairs are sorted into bins by their two kinds, and a bin is tested whenever it is full. */
 #define BINS (FC_KIND_COUNT * FC_KIND_COUNT)
 
 /* The fast paths multiply up to four lengths in float32. Past this size that could overflow. */
@@ -85,7 +82,7 @@ static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t b
     if (!fast_path || narrow->general) return run_general(narrow, bodies, pairs, count, manifolds);
 
     for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
-    fc_pair deferred[BIN_SIZE + 4];
+    fc_pair deferred[FC_MAX_BATCH + 4];
     fc_batch batch = {bodies, pairs, count, manifolds->items + manifolds->count, deferred};
     fast_path(&batch);
     manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
@@ -102,13 +99,13 @@ static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin,
 
 typedef struct bins {
     uint32_t size[BINS];
-    fc_pair pairs[BINS][BIN_SIZE];
+    fc_pair pairs[BINS][FC_MAX_BATCH];
 } bins;
 
 /* Takes pairs from *next on until a bin is full, and returns that bin; or BINS at the end. It is
  * kept out of its caller, whose many variables would crowd it out of the registers. */
-__attribute__((noinline)) static uint32_t fill_bins(bins *b, const uint8_t *kinds,
-                                                    const fc_pair **next, const fc_pair *end) {
+FC_STEP uint32_t fill_bins(bins *b, const uint8_t *kinds, const fc_pair **next,
+                           const fc_pair *end) {
     for (const fc_pair *pair = *next; pair < end; pair++) {
         uint32_t kind_a = kinds[pair->a], kind_b = kinds[pair->b];
         uint32_t swap = kind_b < kind_a;
@@ -118,7 +115,7 @@ __attribute__((noinline)) static uint32_t fill_bins(bins *b, const uint8_t *kind
         both = both << (32 * swap) | both >> (-(32 * swap) & 63);
         uint32_t size = b->size[bin]++;
         memcpy(b->pairs[bin] + size, &both, sizeof both);
-        if (size + 1 < BIN_SIZE) continue;
+        if (size + 1 < FC_MAX_BATCH) continue;
         *next = pair + 1;
         return bin;
     }
@@ -134,7 +131,7 @@ fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t 
     memset(b.size, 0, sizeof b.size);
     const fc_pair *end = pairs + count;
     for (uint32_t bin; (bin = fill_bins(&b, kinds, &pairs, end)) < BINS; b.size[bin] = 0) {
-        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], BIN_SIZE, max_manifolds, manifolds));
+        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], FC_MAX_BATCH, max_manifolds, manifolds));
     }
     for (uint32_t bin = 0; bin < BINS; bin++) {
         if (b.size[bin] == 0) continue;

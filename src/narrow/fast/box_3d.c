@@ -10,13 +10,25 @@
 /* Edges whose cross product is shorter than the root of this are parallel, and give no axis. */
 #define PARALLEL_SINE2 1e-14f
 
-/* Pairs are tested this many at a time, and those that touch are then clipped in full lanes. */
-#define RANGE 256u
+/* Boxes that share an axis, as upright ones do, have no edge axis that is not a face's too. They
+ * count as sharing one while its tilt moves the smaller box's corners by less than the bias. */
+#define SHARED_SINE2                                                                               \
+    (0.25f * FACE_BIAS * FACE_BIAS * FC_TOLERANCE_OF_SMALLER * FC_TOLERANCE_OF_SMALLER)
 
 typedef struct relative {
-    wmat turn; /* B's axes */
+    wmat turn_a; /* from this frame to the world */
+    wmat turn;   /* B's axes */
     wvec offset, half_a, half_b;
 } relative;
+
+FC_STEP void relate(relative *r, const wpair *w) {
+    r->half_a = w->a.half;
+    r->half_b = w->b.half;
+    r->turn_a = wrot_matrix(w->a.rotation);
+    r->offset = wmat_unapply(r->turn_a, w->offset);
+    wmat turn_b = wrot_matrix(w->b.rotation);
+    FC_EACH_AXIS(j) r->turn.column[j] = wmat_unapply(r->turn_a, turn_b.column[j]);
+}
 
 /* Axes 0 to 2 are A's faces, 3 to 5 B's, and 6 + 3 * j + i is A's axis i across B's axis j. */
 typedef struct least_axis {
@@ -29,36 +41,49 @@ FC_INLINE void consider(least_axis *least, f4 overlap, int index) {
     least->overlap = f4_min(least->overlap, overlap);
 }
 
-FC_INLINE least_axis least_face(const relative *r) {
-    wmat spread;
-    FC_EACH_AXIS(j) spread.column[j] = wvec_abs(r->turn.column[j]);
-    wvec on_a = wvec_sub(wvec_add(r->half_a, wmat_apply(spread, r->half_b)), wvec_abs(r->offset));
-    wvec on_b = wvec_sub(wvec_add(r->half_b, wmat_unapply(spread, r->half_a)),
-                         wvec_abs(wmat_unapply(r->turn, r->offset)));
-    least_axis least = {on_a.at[0], i4_splat(0)};
-    FC_UNROLL for (int k = 1; k < 6; k++) consider(&least, k < 3 ? on_a.at[k] : on_b.at[k - 3], k);
-    return least;
+FC_STEP void least_face(least_axis *found, const relative *r) {
+    least_axis least = {f4_splat(INFINITY), i4_splat(0)};
+    FC_EACH_AXIS(k) {
+        f4 overlap = r->half_a.at[k] - f4_abs(r->offset.at[k]);
+        FC_EACH_AXIS(j) overlap += r->half_b.at[j] * f4_abs(r->turn.column[j].at[k]);
+        consider(&least, overlap, k);
+    }
+    FC_EACH_AXIS(j) {
+        wvec axis = r->turn.column[j];
+        f4 reach = r->half_b.at[j] + wvec_dot(r->half_a, wvec_abs(axis));
+        consider(&least, reach - f4_abs(wvec_dot(r->offset, axis)), 3 + j);
+    }
+    *found = least;
 }
 
-/* B's reach comes from true cross products of its axes. The usual shortcut, that each equals the
- * third axis, is off by a rounding step, which for nearly parallel edges is the whole answer. */
-FC_INLINE least_axis least_edge(const relative *r) {
-    wvec crossed[3];
+FC_INLINE i4 share_an_axis(const relative *r) {
+    f4 least = f4_splat(1);
     FC_EACH_AXIS(j) {
-        crossed[j] = wvec_abs(wvec_cross(r->turn.column[(j + 1) % 3], r->turn.column[(j + 2) % 3]));
+        wvec axis = r->turn.column[j];
+        f4 x = axis.at[0] * axis.at[0], y = axis.at[1] * axis.at[1], z = axis.at[2] * axis.at[2];
+        least = f4_min(least, f4_min(x + y, f4_min(x, y) + z));
     }
-    least_axis least = {f4_splat(INFINITY), i4_splat(0)};
-    FC_EACH_AXIS(j) FC_EACH_AXIS(i) {
-        int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
-        f4 x = r->turn.column[j].at[i1], y = r->turn.column[j].at[i2];
-        f4 overlap = r->half_a.at[i1] * f4_abs(y) + r->half_a.at[i2] * f4_abs(x) +
-                     r->half_b.at[j1] * crossed[j2].at[i] + r->half_b.at[j2] * crossed[j1].at[i] -
-                     f4_abs(r->offset.at[i2] * x - r->offset.at[i1] * y);
-        f4 sine2 = x * x + y * y;
-        f4 parallel = (f4)(sine2 < PARALLEL_SINE2); /* NaN, which is never the least */
-        consider(&least, (f4)((i4)(overlap / f4_sqrt(sine2)) | (i4)parallel), 6 + 3 * j + i);
+    return least < SHARED_SINE2;
+}
+
+/* The three axes across B's axis j. B's reach comes from true dot products: the usual shortcut,
+ * that two of its axes cross to the third, is off by a rounding step, which for nearly parallel
+ * edges is the whole answer. */
+FC_STEP void least_edge(least_axis *found, const relative *r, int j, int j1, int j2) {
+    least_axis least = *found;
+    wvec axis = r->turn.column[j];
+    wvec reach = wvec_scale(wvec_abs(wvec_cross(axis, r->turn.column[j1])), r->half_b.at[j1]);
+    reach =
+        wvec_add_scaled(reach, wvec_abs(wvec_cross(axis, r->turn.column[j2])), r->half_b.at[j2]);
+    reach = wvec_sub(reach, wvec_abs(wvec_cross(axis, r->offset)));
+    FC_EACH_AXIS(i) {
+        int i1 = (i + 1) % 3, i2 = (i + 2) % 3;
+        f4 x = axis.at[i1], y = axis.at[i2], sine2 = x * x + y * y;
+        f4 overlap = reach.at[i] + r->half_a.at[i1] * f4_abs(y) + r->half_a.at[i2] * f4_abs(x);
+        i4 parallel = sine2 < PARALLEL_SINE2; /* as a float, NaN, which is never the least */
+        consider(&least, (f4)((i4)(overlap / f4_sqrt(sine2)) | parallel), 6 + 3 * j + i);
     }
-    return least;
+    *found = least;
 }
 
 /* The unit axis with this index, from A toward B. */
@@ -74,40 +99,52 @@ FC_INLINE wvec axis_of(const relative *r, i4 index) {
     return wvec_scale(axis, 1 / length);
 }
 
-/* Appends the pairs that no axis separates, and returns how many. */
-FC_INLINE uint32_t test_four(fc_pair *pairs, fc_box_axis *axes, const wpair *w) {
-    wmat turn_a = wrot_matrix(w->a.rotation), turn_b = wrot_matrix(w->b.rotation);
-    relative r = {.offset = wmat_unapply(turn_a, w->offset), w->a.half, w->b.half};
-    FC_EACH_AXIS(j) r.turn.column[j] = wmat_unapply(turn_a, turn_b.column[j]);
-    least_axis face = least_face(&r), edge = least_edge(&r);
-    i4 by_edge = edge.overlap < face.overlap - FACE_BIAS * w->tolerance;
-    f4 overlap = f4_select(by_edge, edge.overlap, face.overlap), rows[4];
-    wvec axis = axis_of(&r, i4_select(by_edge, edge.index, face.index));
-    wvec_rows(rows, wmat_apply(turn_a, axis), overlap, i4_splat(0));
-
-    uint32_t near = i4_bits(overlap >= -w->margin) & w->live, count = 0;
+FC_INLINE void append(fc_box_hits *hits, const wpair *w, const f4 axes[4], i4 lanes) {
+    uint32_t bits = i4_bits(lanes) & w->live, count = hits->count;
     FC_UNROLL for (int lane = 0; lane < 4; lane++) {
-        pairs[count] = w->pairs[lane];
-        f4_store(axes + count, rows[lane]);
-        count += near >> lane & 1;
+        hits->pairs[count] = w->pairs[lane];
+        hits->axes[count] = axes[lane];
+        count += bits >> lane & 1;
     }
-    return count;
+    hits->count = count;
+}
+
+FC_INLINE f4 greatest_part(wvec v) {
+    return f4_max(f4_max(f4_abs(v.at[0]), f4_abs(v.at[1])), f4_abs(v.at[2]));
+}
+
+/* Sorts the pairs that no axis separates by whether a face lies across their normal. */
+FC_STEP void keep_hits(fc_box_hits *faces, fc_box_hits *edges, const wpair *w, const relative *r,
+                       const least_axis *least) {
+    wvec axis = axis_of(r, least->index);
+    i4 on_face =
+        f4_max(greatest_part(axis), greatest_part(wmat_unapply(r->turn, axis))) > FC_FACE_COSINE;
+    i4 near = least->overlap >= -w->margin;
+    f4 rows[4];
+    wvec_rows(rows, wmat_apply(r->turn_a, axis), least->overlap, i4_splat(0));
+    append(faces, w, rows, near & on_face);
+    append(edges, w, rows, near & ~on_face);
 }
 
 void fc_collide_boxes(fc_batch *batch) {
-    const fc_body *bodies = batch->bodies;
-    for (uint32_t start = 0; start < batch->count; start += RANGE) {
-        fc_pair pairs[RANGE + 4];
-        fc_box_axis axes[RANGE + 4];
-        uint32_t count = 0, end = fc_minu(batch->count, start + RANGE);
-        for (uint32_t i = start; i < end; i += 4) {
-            wpair w = wpair_gather(bodies, batch->pairs + i, end - i);
-            count += test_four(pairs + count, axes + count, &w);
+    fc_box_hits faces, edges;
+    faces.count = edges.count = 0;
+    for (uint32_t i = 0; i < batch->count; i += 4) {
+        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        relative r;
+        least_axis least;
+        relate(&r, &w);
+        least_face(&least, &r);
+        i4 askew = ~share_an_axis(&r);
+        if (i4_any(askew)) {
+            least_axis edge = {f4_splat(INFINITY), i4_splat(0)};
+            FC_EACH_AXIS(j) least_edge(&edge, &r, j, (j + 1) % 3, (j + 2) % 3);
+            i4 by_edge = askew & (edge.overlap < least.overlap - FACE_BIAS * w.tolerance);
+            least.overlap = f4_select(by_edge, edge.overlap, least.overlap);
+            least.index = i4_select(by_edge, edge.index, least.index);
         }
-        for (uint32_t i = count; i % 4; i++) {
-            pairs[i] = pairs[count - 1];
-            axes[i] = axes[count - 1];
-        }
-        fc_clip_boxes(batch, pairs, axes, count);
+        keep_hits(&faces, &edges, &w, &r, &least);
     }
+    fc_clip_boxes(batch, &faces, true);
+    fc_clip_boxes(batch, &edges, false);
 }

@@ -3,11 +3,12 @@
 
 #include "narrow/batch.h"
 
-/* A pair that no axis separates: its axis of least overlap, from A to B, and that overlap. */
-typedef struct fc_box_axis {
-    fc_vec normal;
-    float overlap;
-} fc_box_axis;
+/* Pairs that no axis separates. */
+typedef struct fc_box_hits {
+    uint32_t count;
+    fc_pair pairs[FC_MAX_BATCH + 4];
+    f4 axes[FC_MAX_BATCH + 4]; /* the axis of least overlap, from A to B, and that overlap */
+} fc_box_hits;
 
-/* Clips `count` pairs, each along its axis. Both arrays are padded to a multiple of four. */
-void fc_clip_boxes(fc_batch *batch, const fc_pair *pairs, const fc_box_axis *axes, uint32_t count);
+/* Clips each pair along its axis: to a patch of points if `spread`, and else to the deepest. */
+void fc_clip_boxes(fc_batch *batch, fc_box_hits *hits, bool spread);

@@ -7,8 +7,8 @@
 #include "narrow/fast/lanes.h"
 
 /* Shares of the tolerance. Within the slack, a corner of B on the rim of A's face stays a corner,
- * with its id. Depths within EQUAL are equal, so that rounding does not pick the points. If no
- * point comes within SHORTFALL of the axis's overlap, the faces do not hold the closest points. */
+ * with its id. Depths within EQUAL are equal, so that rounding does not pick the points. If none
+ * comes within SHORTFALL of the axis's overlap, the faces do not hold the closest points. */
 #define SLACK 0.125f
 #define EQUAL 0.0625f
 #define SHORTFALL 0.25f
@@ -18,127 +18,175 @@
 
 #define CANDIDATES 12
 
-/* A box's face. Each bit is that of an axis in the names of the box's corners. */
+/* An id is the name of a corner of B, or of an edge from it, with these marks. */
+#define EDGE_SHIFT 3
+#define FAR_END 64
+#define OF_A 128
+
+/* A box's face. A corner's name has a bit for each axis on which it is on the positive side. */
 typedef struct face {
-    wvec normal, u, v; /* unit */
-    f4 half_normal, half_u, half_v;
-    f4 cosine;             /* to the direction that it was chosen for */
-    i4 name, bit_u, bit_v; /* the name is that of the corner at -u, -v */
+    wvec normal, side[2]; /* unit */
+    f4 height, half[2];
+    f4 cosine;       /* to the direction that it was chosen for */
+    i4 name, bit[2]; /* the corner at minus both sides, and each side's bit */
 } face;
-
-FC_INLINE f4 pick(const i4 axis[3], f4 x, f4 y, f4 z) {
-    return (f4)((axis[0] & (i4)x) | (axis[1] & (i4)y) | (axis[2] & (i4)z));
-}
-
-FC_INLINE face face_toward(const wbody *box, wvec direction) {
-    wmat m = wrot_matrix(box->rotation);
-    wvec local = wmat_unapply(m, direction);
-    i4 axis[3];
-    wvec_longest_axis(axis, local);
-    f4 cosine = pick(axis, local.at[0], local.at[1], local.at[2]);
-    const f4 *half = box->half.at;
-    face f = {.half_normal = pick(axis, half[0], half[1], half[2]),
-              .half_u = f4_select(axis[0], half[1], half[0]),
-              .half_v = f4_select(axis[2], half[1], half[2]),
-              .cosine = f4_abs(cosine),
-              .bit_u = 1 - axis[0],
-              .bit_v = 4 + 2 * axis[2]};
-    f.name = (cosine > 0) & (7 - f.bit_u - f.bit_v);
-    f.u = wvec_select(axis[0], m.column[1], m.column[0]);
-    f.v = wvec_select(axis[2], m.column[1], m.column[2]);
-    FC_EACH_AXIS(k) {
-        f4 along = pick(axis, m.column[0].at[k], m.column[1].at[k], m.column[2].at[k]);
-        f.normal.at[k] = f4_flip(along, f4_sign(cosine));
-    }
-    return f;
-}
 
 /* A place on A's face, and the depth of B's face there. */
 typedef struct spot {
     f4 u, v, depth;
 } spot;
 
+typedef struct candidate {
+    spot at;
+    i4 id, valid;
+    f4 weight;
+} candidate;
+
+typedef struct patch {
+    face a, b;
+    spot sides[2], center; /* B's face is its centre plus from -1 to 1 times each side */
+    f4 slack, shallowest;
+    candidate candidates[CANDIDATES + 1]; /* those that any lane has */
+    int count;
+    candidate kept[4];
+} patch;
+
+FC_INLINE f4 pick(const i4 axis[3], f4 x, f4 y, f4 z) {
+    return (f4)((axis[0] & (i4)x) | (axis[1] & (i4)y) | (axis[2] & (i4)z));
+}
+
+FC_STEP void find_face(face *f, const wbody *box, const wvec *normal, int32_t flip) {
+    wmat m = wrot_matrix(box->rotation);
+    wvec local = wmat_unapply(m, *normal);
+    i4 axis[3];
+    wvec_longest_axis(axis, local);
+    f4 cosine = f4_flip(pick(axis, local.at[0], local.at[1], local.at[2]), i4_splat(flip));
+    FC_EACH_AXIS(k) {
+        f4 x = m.column[0].at[k], y = m.column[1].at[k], z = m.column[2].at[k];
+        f->normal.at[k] = f4_flip(pick(axis, x, y, z), f4_sign(cosine));
+        f->side[0].at[k] = f4_select(axis[0], y, x);
+        f->side[1].at[k] = f4_select(axis[2], y, z);
+    }
+    const f4 *half = box->half.at;
+    f->height = pick(axis, half[0], half[1], half[2]);
+    f->half[0] = f4_select(axis[0], half[1], half[0]);
+    f->half[1] = f4_select(axis[2], half[1], half[2]);
+    f->cosine = f4_abs(cosine);
+    f->bit[0] = 1 - axis[0];
+    f->bit[1] = 4 + 2 * axis[2];
+    f->name = (cosine > 0) & (7 - f->bit[0] - f->bit[1]);
+}
+
+/* Slides B's face along the normal onto A's. */
+FC_STEP void project(patch *p, const wvec *offset, const wvec *normal) {
+    const face *a = &p->a, *b = &p->b;
+    wvec down = wvec_scale(a->normal, -1 / a->cosine);
+    wvec u = wvec_add_scaled(a->side[0], down, wvec_dot(*normal, a->side[0]));
+    wvec v = wvec_add_scaled(a->side[1], down, wvec_dot(*normal, a->side[1]));
+    FC_UNROLL for (int k = 0; k < 2; k++) {
+        wvec side = wvec_scale(b->side[k], b->half[k]);
+        p->sides[k] = (spot){wvec_dot(side, u), wvec_dot(side, v), wvec_dot(side, down)};
+    }
+    wvec center =
+        wvec_add_scaled(wvec_add_scaled(*offset, b->normal, b->height), a->normal, -a->height);
+    p->center = (spot){wvec_dot(center, u), wvec_dot(center, v), wvec_dot(center, down)};
+}
+
 FC_INLINE spot spot_along(spot from, spot by, f4 t) {
     return (spot){from.u + by.u * t, from.v + by.v * t, from.depth + by.depth * t};
 }
 
-typedef struct candidate {
-    spot at;
-    i4 id, valid;
-} candidate;
-
-FC_INLINE candidate make_candidate(spot at, i4 id, i4 valid, f4 shallowest) {
-    return (candidate){at, id, valid & (at.depth >= shallowest)};
+/* Returns where the next one goes. Its weight follows its number, not its place in the list, so
+ * that no lane depends on another. */
+FC_INLINE candidate *offer(candidate *c, const patch *p, spot at, i4 id, i4 valid, int number) {
+    valid &= at.depth >= p->shallowest;
+    *c = (candidate){at, id, valid, f4_splat(1 + FAVOR * (float)number)};
+    return c + i4_any(valid);
 }
 
-/* Clips the edge of B's face through `middle`, from -1 to 1 times `half`. It owns the corner that
- * it starts at, named `name`; the far one is the next edge's. */
-FC_INLINE void clip_edge(candidate ends[2], spot middle, spot half, spot reach, spot inverse,
-                         i4 name, i4 bit, f4 shallowest) {
-    f4 mid_u = -middle.u * inverse.u, mid_v = -middle.v * inverse.v;
-    f4 enter = f4_max(mid_u - reach.u, mid_v - reach.v);
-    f4 leave = f4_min(mid_u + reach.u, mid_v + reach.v);
-    i4 cut = enter > -1, edge = name | bit << 3;
-    enter = f4_max(enter, f4_splat(-1));
-    i4 crosses = enter <= f4_min(leave, f4_splat(1));
-    ends[0] =
-        make_candidate(spot_along(middle, half, enter), name | (cut & edge), crosses, shallowest);
-    ends[1] = make_candidate(spot_along(middle, half, leave), edge | 64, crosses & (leave < 1),
-                             shallowest);
-}
-
-FC_INLINE spot spot_negate(spot s) { return (spot){-s.u, -s.v, -s.depth}; }
-
-/* B's face is `center` plus from -1 to 1 times each of `sides`. */
-FC_INLINE void clip_edges(candidate *c, const face *a, const face *b, spot center,
-                          const spot sides[2], f4 slack, f4 shallowest) {
-    f4 one = f4_splat(1);
-    FC_UNROLL for (int k = 0; k < 2; k++) {
-        spot half = sides[k], other = k ? sides[0] : spot_negate(sides[1]);
-        spot inverse = {f4_safe_inverse(half.u), f4_safe_inverse(half.v), one};
-        spot reach = {(a->half_u + slack) * f4_abs(inverse.u),
-                      (a->half_v + slack) * f4_abs(inverse.v), one};
-        i4 name = k ? b->name | b->bit_u : b->name, bit = k ? b->bit_v : b->bit_u;
-        clip_edge(c + 2 * k, spot_along(center, other, one), half, reach, inverse, name, bit,
-                  shallowest);
-        clip_edge(c + 4 + 2 * k, spot_along(center, other, -one), spot_negate(half), reach,
-                  spot_negate(inverse), name ^ (b->bit_u | b->bit_v), bit, shallowest);
+/* Clips B's two edges along one side. Each owns the corner that it starts at, and leaves the far
+ * one to the next edge. */
+FC_STEP candidate *clip_edges(candidate *c, const patch *p, int k) {
+    f4 per_u = f4_safe_inverse(p->sides[k].u), per_v = f4_safe_inverse(p->sides[k].v);
+    f4 reach_u = (p->a.half[0] + p->slack) * f4_abs(per_u);
+    f4 reach_v = (p->a.half[1] + p->slack) * f4_abs(per_v);
+    i4 name = p->b.name | (p->b.bit[0] & -k);
+    f4 way = f4_splat(1), across = f4_splat((float)(2 * k - 1));
+    FC_UNROLL for (int edge = 0; edge < 2; edge++) {
+        spot middle = spot_along(p->center, p->sides[!k], across * way);
+        f4 mid_u = middle.u * per_u * -way, mid_v = middle.v * per_v * -way;
+        f4 enter = f4_max(mid_u - reach_u, mid_v - reach_v);
+        f4 leave = f4_min(mid_u + reach_u, mid_v + reach_v);
+        i4 cut = enter > -1, id = name | p->b.bit[k] << EDGE_SHIFT;
+        enter = f4_max(enter, f4_splat(-1));
+        i4 crosses = enter <= f4_min(leave, f4_splat(1));
+        int number = 4 * k + 2 * edge;
+        c = offer(c, p, spot_along(middle, p->sides[k], enter * way), name | (cut & id), crosses,
+                  number);
+        c = offer(c, p, spot_along(middle, p->sides[k], leave * way), id | FAR_END,
+                  crosses & (leave < 1), number + 1);
+        name ^= p->b.bit[0] | p->b.bit[1];
+        way = -way;
     }
+    return c;
 }
 
-FC_INLINE void add_corners(candidate *c, const face *a, const face *b, spot center,
-                           const spot sides[2], f4 slack, f4 shallowest) {
+FC_STEP candidate *add_corners(candidate *c, const patch *p) {
+    const spot *sides = p->sides;
     f4 inverse = f4_safe_inverse(sides[0].u * sides[1].v - sides[0].v * sides[1].u);
-    f4 within_u = 1 - 0.5f * slack / b->half_u, within_v = 1 - 0.5f * slack / b->half_v;
+    f4 most_s = 1 - 0.5f * p->slack / p->b.half[0], most_t = 1 - 0.5f * p->slack / p->b.half[1];
     FC_UNROLL for (int k = 0; k < 4; k++) {
-        spot at = {k & 1 ? a->half_u : -a->half_u, k & 2 ? a->half_v : -a->half_v, center.depth};
-        f4 u = at.u - center.u, v = at.v - center.v;
+        spot at = {k & 1 ? p->a.half[0] : -p->a.half[0], k & 2 ? p->a.half[1] : -p->a.half[1],
+                   p->center.depth};
+        f4 u = at.u - p->center.u, v = at.v - p->center.v;
         f4 s = (u * sides[1].v - v * sides[1].u) * inverse;
         f4 t = (v * sides[0].u - u * sides[0].v) * inverse;
+        i4 inside = (f4_abs(s) < most_s) & (f4_abs(t) < most_t);
+        if (!i4_any(inside)) continue;
         at.depth += s * sides[0].depth + t * sides[1].depth;
-        i4 name = a->name | (k & 1 ? a->bit_u : i4_splat(0)) | (k & 2 ? a->bit_v : i4_splat(0));
-        c[k] = make_candidate(at, name | 128, (f4_abs(s) < within_u) & (f4_abs(t) < within_v),
-                              shallowest);
+        i4 name = p->a.name | (p->a.bit[0] & -(k & 1)) | (p->a.bit[1] & -(k >> 1));
+        c = offer(c, p, at, name | OF_A, inside, 8 + k);
     }
+    return c;
 }
 
 /* A score's low bits give way to its candidate's index, so one maximum finds both. A negative
  * score, or an invalid candidate's, loses to the 0 that the search starts from. */
-FC_INLINE i4 rank(i4 best, f4 score, const candidate *c, int index) {
-    return i4_max(best, (((i4)score & ~15) | index) & c[index].valid);
+typedef struct ranking {
+    i4 best, index;
+} ranking;
+
+FC_INLINE void rank(ranking *r, const candidate *c, f4 score) {
+    r->best = i4_max(r->best, (((i4)score & ~15) | r->index) & c->valid);
+    r->index += 1;
 }
 
-FC_INLINE candidate winner(const candidate *c, i4 best) {
-    i4 index = best & 15;
-    f4 rows[4];
+/* Keeps the best, and returns its score. */
+FC_INLINE f4 keep(patch *p, int k, ranking r) {
+    i4 index = r.best & 15;
+    candidate *kept = p->kept + k;
+    f4 u, v, depth;
+    i4 id;
     FC_UNROLL for (int lane = 0; lane < 4; lane++) {
-        const candidate *from = c + index[lane];
-        rows[0][lane] = from->at.u[lane];
-        rows[1][lane] = from->at.v[lane];
-        rows[2][lane] = from->at.depth[lane];
-        rows[3][lane] = ((f4)from->id)[lane];
+        const candidate *from = p->candidates + index[lane];
+        u[lane] = from->at.u[lane];
+        v[lane] = from->at.v[lane];
+        depth[lane] = from->at.depth[lane];
+        id[lane] = from->id[lane];
     }
-    return (candidate){{rows[0], rows[1], rows[2]}, (i4)rows[3], best > 15};
+    kept->at = (spot){u, v, depth};
+    kept->id = id;
+    return (f4)(r.best ^ index);
+}
+
+#define EACH_CANDIDATE(c)                                                                          \
+    for (const candidate *c = p->candidates; c < p->candidates + p->count; c++) /* NOLINT */
+
+FC_STEP void keep_deepest(patch *p, f4 overlap, f4 tolerance) {
+    f4 deep_enough = overlap - EQUAL * tolerance, lowest = overlap - SHORTFALL * tolerance;
+    ranking r = {0};
+    EACH_CANDIDATE(c) rank(&r, c, f4_min(c->at.depth, deep_enough) - lowest);
+    p->kept[0].valid = keep(p, 0, r) > 0;
 }
 
 /* Twice the area of the triangle that a spot makes with a line, positive on its left. */
@@ -152,95 +200,79 @@ FC_INLINE line line_through(spot from, spot to, i4 flip) {
 }
 FC_INLINE f4 area(line l, spot s) { return l.per_u * s.u + l.per_v * s.v - l.offset; }
 
-#define EACH_CANDIDATE(i) FC_UNROLL for (int i = 0; i < CANDIDATES; i++) /* NOLINT */
-
-/* The deepest, the farthest from it, the one that makes the largest triangle, and the one that adds
+/* The farthest from the deepest, the one that makes the largest triangle, and the one that adds
  * most to that. A point that adds no more than the tolerance is not valid, nor any after it. */
-FC_INLINE void reduce(candidate kept[4], const candidate *c, f4 overlap, f4 tolerance) {
-    i4 best = i4_splat(0);
-    f4 deep_enough = overlap - EQUAL * tolerance, floor = overlap - SHORTFALL * tolerance;
-    EACH_CANDIDATE(i) best = rank(best, f4_min(c[i].at.depth, deep_enough) - floor, c, i);
-    kept[0] = winner(c, best);
-    spot first = kept[0].at;
-
-    best = i4_splat(0);
-    EACH_CANDIDATE(i) {
-        f4 u = c[i].at.u - first.u, v = c[i].at.v - first.v;
-        best = rank(best, (u * u + v * v) * (1 + FAVOR * (float)i), c, i);
+FC_STEP void keep_spread(patch *p, f4 tolerance) {
+    candidate *kept = p->kept;
+    ranking r = {0};
+    EACH_CANDIDATE(c) {
+        f4 u = c->at.u - kept[0].at.u, v = c->at.v - kept[0].at.v;
+        rank(&r, c, (u * u + v * v) * c->weight);
     }
-    kept[1] = winner(c, best);
-    kept[1].valid = (f4)best > tolerance * tolerance;
-    f4 least_area = 0.5f * tolerance * f4_sqrt((f4)best);
+    f4 length = f4_sqrt(keep(p, 1, r)), least_area = 0.5f * tolerance * length;
+    kept[1].valid = length > tolerance;
 
-    line base = line_through(first, kept[1].at, i4_splat(0));
-    f4 areas[CANDIDATES];
-    best = i4_splat(0);
-    EACH_CANDIDATE(i) {
-        areas[i] = area(base, c[i].at);
-        best = rank(best, f4_abs(areas[i]) * (1 + FAVOR * (float)i), c, i);
-    }
-    kept[2] = winner(c, best);
-    kept[2].valid = kept[1].valid & ((f4)best > least_area);
+    line base = line_through(kept[0].at, kept[1].at, i4_splat(0));
+    r = (ranking){0};
+    EACH_CANDIDATE(c) rank(&r, c, f4_abs(area(base, c->at)) * c->weight);
+    kept[2].valid = kept[1].valid & (keep(p, 2, r) > least_area);
 
     i4 outward = f4_sign(-area(base, kept[2].at));
-    line second = line_through(kept[1].at, kept[2].at, outward);
-    line third = line_through(kept[2].at, first, outward);
-    best = i4_splat(0);
-    EACH_CANDIDATE(i) {
-        f4 added =
-            f4_max(f4_flip(areas[i], outward), f4_max(area(second, c[i].at), area(third, c[i].at)));
-        best = rank(best, added * (1 + FAVOR * (float)i), c, i);
+    line rim[3];
+    FC_EACH_AXIS(k) rim[k] = line_through(kept[k].at, kept[(k + 1) % 3].at, outward);
+    r = (ranking){0};
+    EACH_CANDIDATE(c) {
+        f4 added = f4_max(area(rim[0], c->at), f4_max(area(rim[1], c->at), area(rim[2], c->at)));
+        rank(&r, c, added * c->weight);
     }
-    kept[3] = winner(c, best);
-    kept[3].valid = kept[2].valid & ((f4)best > least_area);
+    kept[3].valid = kept[2].valid & (keep(p, 3, r) > least_area);
 }
 
-FC_INLINE void clip_four(fc_batch *batch, const wpair *w, wvec normal, f4 overlap) {
-    face a = face_toward(&w->a, normal), b = face_toward(&w->b, wvec_negate(normal));
+FC_STEP void place_point(wpoint *point, const candidate *c, const face *a, const wpair *w,
+                         const wvec *normal, f4 overlap) {
+    f4 depth = f4_clamp(c->at.depth, 0 - w->margin, overlap);
+    wvec at = wvec_add_scaled(wvec_scale(a->normal, a->height), *normal, -0.5f * depth);
+    at = wvec_add_scaled(at, a->side[0], f4_clamp(c->at.u, -a->half[0], a->half[0]));
+    at = wvec_add_scaled(at, a->side[1], f4_clamp(c->at.v, -a->half[1], a->half[1]));
+    *point = (wpoint){wvec_add(w->a.position, at), depth, c->id};
+}
 
-    /* Takes a vector from the centre of A's face to a spot, by sliding it along the normal. */
-    wmat project;
-    project.column[2] = wvec_scale(a.normal, -1 / a.cosine);
-    project.column[0] = wvec_add_scaled(a.u, project.column[2], wvec_dot(normal, a.u));
-    project.column[1] = wvec_add_scaled(a.v, project.column[2], wvec_dot(normal, a.v));
-    wvec origin = wvec_scale(a.normal, a.half_normal);
-    wvec outline[3] = {wvec_scale(b.u, b.half_u), wvec_scale(b.v, b.half_v),
-                       wvec_sub(wvec_add_scaled(w->offset, b.normal, b.half_normal), origin)};
-    spot spots[3];
-    FC_EACH_AXIS(k) {
-        wvec seen = wmat_unapply(project, outline[k]);
-        spots[k] = (spot){seen.at[0], seen.at[1], seen.at[2]};
-    }
+static void clip_four(fc_batch *batch, const wpair *w, const wvec *normal, f4 overlap,
+                      bool spread) {
+    patch p;
+    p.slack = SLACK * w->tolerance;
+    p.shallowest = -w->margin - EQUAL * w->tolerance;
+    find_face(&p.a, &w->a, normal, 0);
+    find_face(&p.b, &w->b, normal, INT32_MIN);
+    project(&p, &w->offset, normal);
+    candidate *end = add_corners(clip_edges(clip_edges(p.candidates, &p, 0), &p, 1), &p);
+    p.count = (int)(end - p.candidates);
+    keep_deepest(&p, overlap, w->tolerance);
 
-    candidate candidates[CANDIDATES], kept[4];
-    f4 slack = SLACK * w->tolerance, shallowest = -w->margin - EQUAL * w->tolerance;
-    clip_edges(candidates, &a, &b, spots[2], spots, slack, shallowest);
-    add_corners(candidates + 8, &a, &b, spots[2], spots, slack, shallowest);
-    reduce(kept, candidates, overlap, w->tolerance);
-
-    i4 is_patch = f4_max(a.cosine, b.cosine) > FC_FACE_COSINE, counts = i4_splat(0);
-    f4 depth = 0 - w->margin;
     wpoint points[4];
-    FC_UNROLL for (int k = 0; k < 4; k++) {
-        spot at = kept[k].at;
-        i4 counted = k ? kept[k].valid & is_patch : i4_splat(-1);
-        at.depth = f4_clamp(at.depth, 0 - w->margin, overlap);
-        wvec on_a = wvec_add_scaled(origin, a.u, f4_clamp(at.u, -a.half_u, a.half_u));
-        on_a = wvec_add_scaled(on_a, a.v, f4_clamp(at.v, -a.half_v, a.half_v));
-        wvec middle = wvec_add_scaled(on_a, normal, -0.5f * at.depth);
-        points[k] = (wpoint){wvec_add(w->a.position, middle), at.depth, kept[k].id};
-        depth = f4_select(counted, f4_max(depth, at.depth), depth);
-        counts -= counted;
+    place_point(points, p.kept, &p.a, w, normal, overlap);
+    f4 depth = points[0].depth;
+    i4 counts = i4_splat(1);
+    if (spread) keep_spread(&p, w->tolerance);
+    int most = 1;
+    for (; spread && most < 4 && i4_any(p.kept[most].valid); most++) {
+        place_point(points + most, p.kept + most, &p.a, w, normal, overlap);
+        depth = f4_select(p.kept[most].valid, f4_max(depth, points[most].depth), depth);
+        counts -= p.kept[most].valid;
     }
-    wpair_emit(batch, w, kept[0].valid, normal, depth, points, 4, counts);
-    wpair_defer(batch, w, ~kept[0].valid);
+    wpair_emit(batch, w, p.kept[0].valid, *normal, depth, points, most, counts);
+    wpair_defer(batch, w, ~p.kept[0].valid);
 }
 
-void fc_clip_boxes(fc_batch *batch, const fc_pair *pairs, const fc_box_axis *axes, uint32_t count) {
-    for (uint32_t i = 0; i < count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, pairs + i, count - i);
-        f4 axis[4];
-        f4_gather(axis, axes + i, axes + i + 1, axes + i + 2, axes + i + 3);
-        clip_four(batch, &w, (wvec){{axis[0], axis[1], axis[2]}}, axis[3]);
+void fc_clip_boxes(fc_batch *batch, fc_box_hits *hits, bool spread) {
+    for (uint32_t i = hits->count; i % 4; i++) {
+        hits->pairs[i] = hits->pairs[i - 1];
+        hits->axes[i] = hits->axes[i - 1];
+    }
+    for (uint32_t i = 0; i < hits->count; i += 4) {
+        wpair w = wpair_gather(batch->bodies, hits->pairs + i, hits->count - i);
+        f4 axis[4] = {hits->axes[i], hits->axes[i + 1], hits->axes[i + 2], hits->axes[i + 3]};
+        f4_transpose(axis);
+        clip_four(batch, &w, &(wvec){{axis[0], axis[1], axis[2]}}, axis[3], spread);
     }
 }
