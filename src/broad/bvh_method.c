@@ -3,21 +3,30 @@
 #include "broad/method.h"
 #include "broad/tree_search.h"
 
-static bool find_pairs(void *state, const fc_broad_input *input, fc_pair_sink *sink) {
-    fc_tree_search *search = state;
-    return fc_bvh_build(&search->tree, input->bounds, input->slots, input->count,
-                        &search->scratch) &&
-           fc_bvh_self_pairs(&search->tree, fc_sink_take, sink);
+typedef struct bvh_state {
+    fc_tree_search search;
+    fc_index_list slots; /* a copy, for the search to reorder */
+} bvh_state;
+
+static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
+    bvh_state *state = context;
+    if (!FC_RESERVE(state->slots, input->count + 1)) return false;
+    memcpy(state->slots.items, input->slots, input->count * sizeof *input->slots);
+    return fc_tree_pairs_within(&state->search, state->slots.items, input->count, sink);
 }
 
 static bool list_cells(const void *state, const fc_broad_input *input, fc_box_list *cells) {
     (void)input;
-    return fc_bvh_list_boxes(&((const fc_tree_search *)state)->tree, cells);
+    return fc_bvh_list_boxes(&((const bvh_state *)state)->search.tree, cells);
 }
 
-static void release(void *state) { fc_tree_search_free(state); }
+static void release(void *context) {
+    bvh_state *state = context;
+    fc_tree_search_free(&state->search);
+    fc_free(state->slots.items);
+}
 
 const fc_broad_method *fc_bvh_method(void) {
-    static const fc_broad_method method = {sizeof(fc_tree_search), find_pairs, list_cells, release};
+    static const fc_broad_method method = {sizeof(bvh_state), find_pairs, list_cells, release};
     return &method;
 }

@@ -1,10 +1,34 @@
 /* The broad phases against a plain double loop, in either dimension, while the scene changes. */
 #pragma once
 
+#include <malloc.h>
+
 #include "broad/broad.h"
 #include "layouts.h"
 
-enum { MOST = 600, CROWD = 50000, METHODS = 3 };
+static const fc_broad_phase_def methods[] = {
+    {.type = FC_BROAD_AUTO},
+    {.type = FC_BROAD_BVH},
+    {.type = FC_BROAD_GRID},
+    {.type = FC_BROAD_GRID, .cell_size = 1},
+    {.type = FC_BROAD_ORTHTREE},
+    {.type = FC_BROAD_ORTHTREE, .leaf_size = 1},
+    {.type = FC_BROAD_KMEANS},
+    {.type = FC_BROAD_KMEANS, .k = 100},
+    {.type = FC_BROAD_DBSCAN},
+    {.type = FC_BROAD_DBSCAN, .eps = 1, .min_points = 4},
+    {.type = FC_BROAD_BRUTE}};
+
+enum { MOST = 600, CROWD = 50000, METHODS = sizeof methods / sizeof *methods };
+
+static uint32_t allocations, failing_allocation; /* counted from 1 */
+
+/* Stands in for the C library's, through which all of flatcollide's memory comes. */
+int posix_memalign(void **memory, size_t alignment, size_t bytes) { /* NOLINT */
+    if (++allocations == failing_allocation) return 1;
+    *memory = memalign(alignment, bytes);
+    return *memory == NULL;
+}
 
 static void put_body(fc_scene *scene, uint32_t slot, fc_box box, uint32_t flags) {
     scene->bounds[slot] = box;
@@ -36,6 +60,15 @@ static void find_expected(const fc_scene *scene) {
     }
 }
 
+static void check_cells_cover(const fc_scene *scene, const fc_box_list *cells) {
+    for (uint32_t i = 0; i < scene->active_count; i++) {
+        const fc_box *box = &scene->bounds[scene->active[i]];
+        uint32_t cell = 0;
+        while (cell < cells->count && !plainly_overlap(box, &cells->items[cell])) cell++;
+        assert(cell < cells->count);
+    }
+}
+
 /* Each method in turn raises a pair's mark by one, which also shows up a pair given twice. */
 static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list *pairs) {
     find_expected(scene);
@@ -48,6 +81,8 @@ static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list 
         }
         fc_box_list cells = {0};
         assert(fc_broad_list_cells(&broads[m], scene, &cells));
+        uint32_t type = methods[m].type;
+        if (type == FC_BROAD_ORTHTREE || type == FC_BROAD_KMEANS) check_cells_cover(scene, &cells);
         fc_free(cells.items);
         if (expected_count > 0 && random_below(4) == 0) {
             uint32_t too_few = random_below(expected_count);
@@ -77,8 +112,8 @@ static void change_scene(fc_scene *scene, layout kind, uint32_t count, uint32_t 
 static void check_layout(layout kind, uint32_t count, uint32_t static_percent) {
     fc_scene scene = {0};
     fc_pair_list pairs = {0};
-    fc_broad broads[METHODS] = {
-        {.def.type = FC_BROAD_AUTO}, {.def.type = FC_BROAD_BVH}, {.def.type = FC_BROAD_BRUTE}};
+    fc_broad broads[METHODS] = {0};
+    for (uint32_t m = 0; m < METHODS; m++) broads[m].def = methods[m];
     assert(fc_scene_reserve(&scene, MOST));
     for (uint32_t slot = 0; slot < count; slot++) {
         uint32_t flags = random_below(100) < static_percent ? FC_STATIC : 0;
@@ -137,6 +172,32 @@ static void check_moving_platform(void) {
     fc_scene_free(&scene);
 }
 
+/* Each allocation fails in turn, and the next call works. A steady frame then allocates nothing. */
+static void check_memory(fc_broad_phase_def def, layout kind) {
+    fc_scene scene = {0};
+    assert(fc_scene_reserve(&scene, MOST));
+    for (uint32_t slot = 0; slot < MOST; slot++)
+        put_body(&scene, slot, layout_box(kind, slot, MOST), 0);
+    find_expected(&scene);
+    fc_status status = FC_OUT_OF_MEMORY;
+    for (uint32_t nth = 1; status != FC_OK; nth++) {
+        fc_broad broad = {.def = def};
+        fc_pair_list pairs = {0};
+        failing_allocation = allocations + nth;
+        status = fc_broad_find_pairs(&broad, &scene, expected_count, &pairs);
+        assert(status == (allocations >= failing_allocation ? FC_OUT_OF_MEMORY : FC_OK));
+        failing_allocation = 0;
+        for (int frame = 0; frame < (status == FC_OK ? 60 : 1); frame++) {
+            uint32_t before = allocations;
+            assert(fc_broad_find_pairs(&broad, &scene, expected_count, &pairs) == FC_OK);
+            assert(pairs.count == expected_count && (frame < 30 || allocations == before));
+        }
+        fc_broad_free(&broad);
+        fc_free(pairs.items);
+    }
+    fc_scene_free(&scene);
+}
+
 int main(void) {
     static const uint32_t counts[] = {0, 1, 2, 30, 130, MOST};
     for (layout kind = 0; kind < LAYOUT_COUNT; kind++) {
@@ -144,6 +205,10 @@ int main(void) {
             check_layout(kind, counts[c], 0);
             check_layout(kind, counts[c], 60);
         }
+    }
+    for (uint32_t m = 0; m < METHODS; m++) {
+        check_memory(methods[m], SPARSE_CLUSTERS);
+        check_memory(methods[m], UNEQUAL);
     }
     check_crowd();
     check_moving_platform();

@@ -7,7 +7,7 @@
 enum { CORNERS = 1 << FC_DIM, BODIES_PER_BUCKET = FC_DIM == 3 ? 3 : 8, MIN_BUCKET_BITS = 7 };
 
 /* In typical bodies. Smaller cells mean more copies of each body, and larger ones more tests. */
-#define CELL_SIDE (FC_DIM == 3 ? 2.75f : 5.0f)
+#define CELL_SIDE (FC_DIM == 3 ? 3.0f : 5.0f)
 
 /* Keeps the inverse of a cell's side finite. */
 #define MIN_CELL_SIDE 1e-30f

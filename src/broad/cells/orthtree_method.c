@@ -5,7 +5,7 @@
 enum {
     CHILDREN = 1 << FC_DIM,
     AXES = CHILDREN - 1,
-    LEAF_SIZE = FC_DIM == 3 ? 64 : 32,
+    LEAF_SIZE = FC_DIM == 3 ? 48 : 32,
     MAX_DEPTH = 64, /* from the largest coordinate down to the smallest shape */
     /* Splitting stops for good at this many entries for each body, which bounds the memory. */
     MAX_COPIES = 12

@@ -6,7 +6,7 @@
 enum { MIN_POINTS = 3 };
 
 /* In typical bodies: enough that a crowd's loose fringe joins it, and so need not be tested across. */
-#define EPS 3.0f
+#define EPS 4.0f
 
 typedef struct dbscan_state {
     fc_cluster_search search;

@@ -8,6 +8,9 @@ enum { STRIDE = 2 };
 /* Sums of squared distances move to float64 after this many blocks, long before they overflow. */
 enum { SUM_BLOCKS = 64 };
 
+/* Each trial for a centre costs as much as a round does. With more centres, one trial must do. */
+enum { MAX_GREEDY_K = 256 };
+
 /* From 0 up to 1. A Weyl sequence through MurmurHash3's finaliser. */
 static double next_random(fc_kmeans *means) {
     uint32_t bits = means->random += 0x9e3779b9u;
@@ -103,7 +106,7 @@ static uint32_t point_at(const fc_kmeans *means, double target) {
 /* Adds centres up to `k`. Each is the best of a few points, drawn by squared distance. */
 static void add_centers(fc_kmeans *means, fc_clustering *clustering, uint32_t k) {
     const fc_vec *points = clustering->points.items;
-    uint32_t trials = 2 + 2 * fc_bits_below(k) / 3; /* about 2 + ln k */
+    uint32_t trials = k > MAX_GREEDY_K ? 1 : 2 + 2 * fc_bits_below(k) / 3; /* about 2 + ln k */
     double cost = means->centers.count < k ? cost_with(means, means->centers.items[0]) : 0;
     while (means->centers.count < k && cost > 0) {
         double least = INFINITY;
