@@ -20,6 +20,8 @@ static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
     [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_capsules,
     [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_capsule_box,
     [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_boxes,
+    [FC_KIND_SPHERE][FC_KIND_HULL] = fc_collide_round_hull,
+    [FC_KIND_CAPSULE][FC_KIND_HULL] = fc_collide_round_hull,
     [FC_KIND_BOX][FC_KIND_HULL] = fc_collide_hulls,
     [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_hulls,
 #else

@@ -15,6 +15,12 @@ typedef struct fc_hull_edge {
     uint8_t from, to, left, right;
 } fc_hull_edge;
 
+/* An edge as the search for axes reads it: its faces' normals, its start, and its run to its end.
+ */
+typedef struct fc_edge_shape {
+    fc_vec left, right, from, along;
+} fc_edge_shape;
+
 /* Four faces. Lanes past the last face have an infinite offset. */
 typedef struct fc_face_block {
     wvec normal;
@@ -33,6 +39,9 @@ struct fc_small_hull {
     const fc_face_block *face_blocks;
     const uint32_t *face_start, *face_corners;
     const fc_hull_edge *edges;
+    const fc_edge_shape *edge_shapes;
+    fc_vec
+        stretch; /* multiplies the `from` and `along` of those, so that all boxes share one table */
     const i4 *edges_of_face, *edges_of_corner; /* bit e is set for edge e */
 };
 

@@ -24,7 +24,8 @@ uint32_t fc_small_hull_size(uint32_t corner_count, uint32_t face_count) {
         return 0;
     }
     return sizeof(fc_small_hull) + (face_count + 3) / 4 * sizeof(fc_face_block) +
-           (face_count + corner_count) * sizeof(i4) + edge_count * sizeof(fc_hull_edge);
+           (face_count + corner_count) * sizeof(i4) +
+           edge_count * (sizeof(fc_edge_shape) + sizeof(fc_hull_edge));
 }
 
 static float depth_below(fc_plane plane, fc_vec point) {
@@ -113,7 +114,9 @@ const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull) {
     fc_face_block *blocks = (fc_face_block *)(small + 1);
     i4 *edges_of_face = (i4 *)(blocks + block_count);
     i4 *edges_of_corner = edges_of_face + hull->face_count;
-    fc_hull_edge *edges = (fc_hull_edge *)(edges_of_corner + hull->vertex_count);
+    fc_edge_shape *shapes = (fc_edge_shape *)(edges_of_corner + hull->vertex_count);
+    fc_hull_edge *edges =
+        (fc_hull_edge *)(shapes + count_edges(hull->vertex_count, hull->face_count));
     *small = (fc_small_hull){.bluntness = bluntness,
                              .corner_count = hull->vertex_count,
                              .face_count = hull->face_count,
@@ -124,6 +127,8 @@ const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull) {
                              .face_start = hull->face_start,
                              .face_corners = hull->face_vertices,
                              .edges = edges,
+                             .edge_shapes = shapes,
+                             .stretch = fc_fill(1),
                              .edges_of_face = edges_of_face,
                              .edges_of_corner = edges_of_corner};
     find_inner_ball(small);
@@ -136,8 +141,10 @@ const fc_small_hull *fc_small_hull_make(void *memory, const fc_hull *hull) {
     }
     for (uint32_t e = list_edges(edges, hull); e-- > 0;) {
         fc_hull_edge edge = edges[e];
-        float bend =
-            fc_length(fc_add(hull->planes[edge.left].normal, hull->planes[edge.right].normal)) / 2;
+        fc_vec from = hull->vertices[edge.from];
+        shapes[e] = (fc_edge_shape){hull->planes[edge.left].normal, hull->planes[edge.right].normal,
+                                    from, fc_sub(hull->vertices[edge.to], from)};
+        float bend = fc_length(fc_add(shapes[e].left, shapes[e].right)) / 2;
         if (bend < LEAST_BEND) return NULL;
         for (int side = 0; side < 2; side++) {
             uint32_t f = side ? edge.right : edge.left, corner = side ? edge.to : edge.from;
@@ -157,6 +164,20 @@ static const uint32_t box_face_corners[] = {0, 4, 6, 2, 0, 1, 5, 4, 0, 2, 3, 1,
 static const fc_hull_edge box_edges[] = {{0, 1, 1, 2}, {0, 2, 2, 0}, {0, 4, 0, 1}, {1, 3, 3, 2},
                                          {1, 5, 1, 3}, {2, 3, 2, 4}, {2, 6, 4, 0}, {3, 7, 3, 4},
                                          {4, 5, 5, 1}, {4, 6, 0, 5}, {5, 7, 5, 3}, {6, 7, 4, 5}};
+static const fc_edge_shape box_edge_shapes[] = {
+    {{{0, -1, 0}}, {{0, 0, -1}}, {{-1, -1, -1}}, {{2, 0, 0}}},
+    {{{0, 0, -1}}, {{-1, 0, 0}}, {{-1, -1, -1}}, {{0, 2, 0}}},
+    {{{-1, 0, 0}}, {{0, -1, 0}}, {{-1, -1, -1}}, {{0, 0, 2}}},
+    {{{1, 0, 0}}, {{0, 0, -1}}, {{1, -1, -1}}, {{0, 2, 0}}},
+    {{{0, -1, 0}}, {{1, 0, 0}}, {{1, -1, -1}}, {{0, 0, 2}}},
+    {{{0, 0, -1}}, {{0, 1, 0}}, {{-1, 1, -1}}, {{2, 0, 0}}},
+    {{{0, 1, 0}}, {{-1, 0, 0}}, {{-1, 1, -1}}, {{0, 0, 2}}},
+    {{{1, 0, 0}}, {{0, 1, 0}}, {{1, 1, -1}}, {{0, 0, 2}}},
+    {{{0, 0, 1}}, {{0, -1, 0}}, {{-1, -1, 1}}, {{2, 0, 0}}},
+    {{{-1, 0, 0}}, {{0, 0, 1}}, {{-1, -1, 1}}, {{0, 2, 0}}},
+    {{{0, 0, 1}}, {{1, 0, 0}}, {{1, -1, 1}}, {{0, 2, 0}}},
+    {{{0, 1, 0}}, {{0, 0, 1}}, {{-1, 1, 1}}, {{2, 0, 0}}},
+};
 static const i4 box_edges_of_face[] = {{0x246}, {0x115}, {0x02b}, {0x498}, {0x8e0}, {0xf00}};
 static const i4 box_edges_of_corner[] = {{0x007}, {0x019}, {0x062}, {0x0a8},
                                          {0x304}, {0x510}, {0xa40}, {0xc80}};
@@ -175,6 +196,8 @@ void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward) {
                                 .face_start = box_face_start,
                                 .face_corners = box_face_corners,
                                 .edges = box_edges,
+                                .edge_shapes = box_edge_shapes,
+                                .stretch = half,
                                 .edges_of_face = box_edges_of_face,
                                 .edges_of_corner = box_edges_of_corner};
     FC_UNROLL for (int v = 0; v < 8; v++) {

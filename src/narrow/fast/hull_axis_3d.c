@@ -1,7 +1,8 @@
 /* The axis of least overlap of two small hulls, by an exact search of their faces and edge pairs.
  *
- * Most of them need no test. Any axis bounds the least overlap from above, and a ball inside one
- * hull bounds from below the overlap across each face and edge of the other. */
+ * Most of them need no test. Any axis bounds the least overlap from above. Any part of one hull
+ * bounds from below the overlap across each face and edge of the other, and two parts rule out
+ * nearly all: its inner ball, and its corner that reaches farthest toward the other. */
 #include "narrow/fast/hull_pair.h"
 #include "narrow/fast/hulls.h"
 #include "narrow/fast/lanes.h"
@@ -14,75 +15,67 @@
 #define BIAS 0.06f
 #define LEAST_CROSSING 0.06f
 
+/* Only large hulls that nearly share their centers have more. */
+#define MAX_CROSSINGS 256
+
 #define FACE_BLOCKS (FC_SMALL_HULL_FACES / 4)
 #define EDGE_BLOCKS (FC_SMALL_HULL_EDGES / 4)
 
+/* How deep the other hull's two parts lie under four faces. */
+typedef struct wdepths {
+    f4 ball_center, corner;
+} wdepths;
+
 typedef struct search {
     fc_posed_hull hulls[2];
-    f4 heights[2][FACE_BLOCKS]; /* of the other hull's center above each face */
+    wdepths depths[2][FACE_BLOCKS];
     float margin, tolerance;
     float limit; /* only an overlap below this is of interest */
     fc_hull_axis best;
 } search;
 
-/* Four edges in world axes. */
-typedef struct wedge {
-    wvec left, right; /* the faces' normals */
-    wvec from, along;
-} wedge;
-
-/* How far a hull reaches along a direction of its own frame, unscaled, in four parts. */
-FC_INLINE f4 reach(const fc_small_hull *hull, wvec direction) {
-    f4 best = f4_splat(-INFINITY);
-    const wvec *block = hull->blocks, *end = block + (hull->corner_count + 3) / 4;
-    do {
-        best = f4_max(best,
-                      f4_max(f4_max(wvec_dot(block[0], direction), wvec_dot(block[1], direction)),
-                             f4_max(wvec_dot(block[2], direction), wvec_dot(block[3], direction))));
-        block += 4;
-    } while (block < end);
-    return best;
-}
+/* An edge of B whose arc crosses that of one or more of four edges of A. */
+typedef struct crossing {
+    f4 left, right; /* how far each of the four runs along its normals; zero where none crosses */
+    uint32_t edge, block;
+} crossing;
 
 static float posed_reach(const fc_posed_hull *posed, f4 direction) {
     f4 local = posed_unturn(posed, direction);
     const fc_small_hull *hull = posed->hull;
-    float own = hull->blocks ? f4_greatest(reach(hull, row_splat(local)))[0]
+    float own = hull->blocks ? f4_greatest(small_hull_reach(hull, row_splat(local)))[0]
                              : -row_dot(f4_abs(local), f4_load(hull->corners));
     return own * posed->scale + row_dot(posed->position, direction);
 }
 
-FC_INLINE void measure_heights(search *s, uint32_t side) {
+/* Returns the faces that both parts of the other hull overlap by less than the limit. `toward` is
+ * the first axis tried, as it leaves that hull. */
+FC_INLINE uint64_t measure_depths(search *s, uint32_t side, f4 toward) {
     const fc_posed_hull *own = s->hulls + side, *other = s->hulls + !side;
+    const fc_vec *tip =
+        other->hull->corners + farthest_corner(other->hull, posed_unturn(other, toward));
     wvec center =
         row_splat(posed_unturn(own, posed_point(other, &other->hull->center) - own->position));
-    const fc_face_block *faces = own->hull->face_blocks;
-    for (uint32_t i = 0; 4 * i < own->hull->face_count; i++) {
-        s->heights[side][i] = wvec_dot(faces[i].normal, center) - faces[i].offset * own->scale;
+    wvec corner = row_splat(posed_unturn(own, posed_point(other, tip) - own->position));
+    float radius = other->hull->inner_radius * other->scale;
+    uint64_t hopeful = 0;
+    for (uint32_t i = (own->hull->face_count + 3) / 4; i-- > 0;) {
+        const fc_face_block *faces = own->hull->face_blocks + i;
+        f4 offset = faces->offset * own->scale;
+        wdepths depths = {offset - wvec_dot(faces->normal, center),
+                          offset - wvec_dot(faces->normal, corner)};
+        s->depths[side][i] = depths;
+        hopeful =
+            hopeful << 4 | i4_bits(f4_max(depths.ball_center + radius, depths.corner) < s->limit);
     }
+    return hopeful;
 }
 
-/* The faces that could overlap the other hull by less than the limit: its inner ball alone overlaps
- * the others by more. Across an edge the ball's center stands no higher than above the higher of
- * its faces, divided by the bend if positive; so `with_edges` adds the faces of such edges. */
-FC_INLINE uint32_t list_hopeful_faces(uint8_t *list, const search *s, uint32_t side,
-                                      bool with_edges) {
-    const fc_small_hull *hull = s->hulls[side].hull;
-    f4 least = f4_splat(s->hulls[!side].hull->inner_radius * s->hulls[!side].scale - s->limit);
-    uint64_t faces = 0;
-    for (uint32_t i = (hull->face_count + 3) / 4; i-- > 0;) {
-        f4 needed = with_edges ? f4_min(least, least * hull->face_blocks[i].bend) : least;
-        faces = faces << 4 | i4_bits(s->heights[side][i] > needed);
-    }
-    return fc_list_bits(list, faces, 0);
-}
-
-static void search_faces(search *s, uint32_t side) {
+static void search_faces(search *s, uint32_t side, f4 toward) {
     const fc_posed_hull *own = s->hulls + side, *other = s->hulls + !side;
     const fc_plane *planes = own->hull->planes;
     uint8_t list[FC_SMALL_HULL_FACES + 4];
-    measure_heights(s, side);
-    uint32_t count = list_hopeful_faces(list, s, side, false), winner = FC_NONE;
+    uint32_t count = fc_list_bits(list, measure_depths(s, side, toward), 0), winner = FC_NONE;
     float limit = s->limit;
     for (const uint8_t *face = list; face < list + count && limit >= -s->margin; face += 4) {
         f4 plane[4];
@@ -109,117 +102,147 @@ static void search_faces(search *s, uint32_t side) {
     s->limit = limit - BIAS * s->tolerance;
 }
 
-static uint32_t gather_hopeful_edges(wedge *blocks, uint8_t *list, const search *s, uint32_t side) {
-    const fc_posed_hull *posed = s->hulls + side;
-    const fc_small_hull *hull = posed->hull;
-    i4 set = i4_splat(0);
-    for (uint32_t i = list_hopeful_faces(list, s, side, true); i-- > 0;)
-        set |= hull->edges_of_face[list[i]];
-    uint32_t count = fc_list_edges(list, set);
-    wmat turn = posed_matrix(posed);
-    for (uint32_t i = 0; i < count; i += 4) {
-        const fc_hull_edge *e[4] = {hull->edges + list[i], hull->edges + list[i + 1],
-                                    hull->edges + list[i + 2], hull->edges + list[i + 3]};
-#define GATHER(table, field)                                                                       \
-    wvec_gather(hull->table + e[0]->field, hull->table + e[1]->field, hull->table + e[2]->field,   \
-                hull->table + e[3]->field)
-        wedge *block = blocks + i / 4;
-        block->left = wmat_apply(turn, GATHER(planes, left));
-        block->right = wmat_apply(turn, GATHER(planes, right));
-        wvec from = GATHER(corners, from);
-        f4 scale = f4_splat(posed->scale);
-        block->along = wmat_apply(turn, wvec_scale(wvec_sub(GATHER(corners, to), from), scale));
-        block->from = wvec_add_scaled(row_splat(posed->position), wmat_apply(turn, from), scale);
-#undef GATHER
+/* The edges that each part of the other hull could overlap by less than the limit. Across an edge,
+ * a point lies at least as deep as under the shallower of its faces, over the bend if negative. */
+static uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side) {
+    const fc_small_hull *hull = s->hulls[side].hull;
+    f4 for_corner = f4_splat(s->limit);
+    f4 for_center = for_corner - s->hulls[!side].hull->inner_radius * s->hulls[!side].scale;
+    uint64_t by_ball = 0, by_corner = 0;
+    for (uint32_t i = (hull->face_count + 3) / 4; i-- > 0;) {
+        f4 bend = hull->face_blocks[i].bend;
+        const wdepths *depths = s->depths[side] + i;
+        by_ball =
+            by_ball << 4 | i4_bits(depths->ball_center < f4_max(for_center, for_center * bend));
+        by_corner =
+            by_corner << 4 | i4_bits(depths->corner < f4_max(for_corner, for_corner * bend));
     }
+    i4 set = edges_of_faces(hull, by_ball);
+    uint32_t count = 0;
+    for (uint32_t half = 0; half < 2; half++) {
+        for (uint64_t bits = edge_set_half(set, half); bits; bits &= bits - 1) {
+            uint32_t edge = 64 * half + (uint32_t)__builtin_ctzll(bits);
+            list[count] = (uint8_t)edge;
+            count +=
+                (by_corner >> hull->edges[edge].left | by_corner >> hull->edges[edge].right) & 1;
+        }
+    }
+    if (count > 0) memset(list + count, list[count - 1], 4);
     return count;
 }
 
-FC_INLINE wedge spread_edge(const wedge *blocks, uint32_t index) {
-    const wedge *block = blocks + index / 4;
-    return (wedge){wvec_splat(wvec_lane(&block->left, index % 4)),
-                   wvec_splat(wvec_lane(&block->right, index % 4)),
-                   wvec_splat(wvec_lane(&block->from, index % 4)),
-                   wvec_splat(wvec_lane(&block->along, index % 4))};
+/* The normals are multiplied by B's scale, so that B's edges can be used as they are stored. */
+FC_INLINE void move_edges_to_b(wedge_shape *blocks, const uint8_t *list, uint32_t count,
+                               const search *s) {
+    const fc_posed_hull *a = s->hulls, *b = s->hulls + 1;
+    wmat for_normals, for_points;
+    FC_EACH_AXIS(k) {
+        f4 axis = posed_unturn(b, a->axes[k]);
+        for_normals.column[k] = row_splat(axis * b->scale);
+        for_points.column[k] = row_splat(axis * (a->scale * a->hull->stretch.raw[k]));
+    }
+    wvec origin = row_splat(posed_unturn(b, a->position - b->position));
+    for (const uint8_t *e = list; e < list + count; e += 4, blocks++) {
+        wedge_shape edge = gather_edge_shapes(a->hull, e);
+        *blocks =
+            (wedge_shape){wmat_apply(for_normals, edge.left), wmat_apply(for_normals, edge.right),
+                          wvec_add(origin, wmat_apply(for_points, edge.from)),
+                          wmat_apply(for_points, edge.along)};
+    }
 }
 
-/* Two edges give an axis only if their arcs on the sphere of normals cross, with B's turned inside
- * out: each edge leaves the other's left face on one side and its right face on the other. */
-FC_INLINE i4 arcs_cross(const wedge *a, const wedge *b, f4 least) {
-    f4 left_a = wvec_dot(a->left, b->along), right_a = wvec_dot(a->right, b->along);
-    f4 left_b = wvec_dot(b->left, a->along), right_b = wvec_dot(b->right, a->along);
-    return f4_max(f4_min(f4_min(left_a, left_b), -f4_max(right_a, right_b)),
-                  f4_min(f4_min(right_a, right_b), -f4_max(left_a, left_b))) > least;
+/* Two edges give an axis only if their arcs on the sphere of normals cross, with one turned inside
+ * out: each edge runs out through the other's left face and in through its right, or the reverse.
+ * Crossings are few and at random, so they are listed without a branch. */
+FC_INLINE crossing *list_crossings(crossing *end, const search *s, const wedge_shape *blocks,
+                                   uint32_t block, const uint8_t *list_b, uint32_t count_b) {
+    const fc_edge_shape *edges = s->hulls[1].hull->edge_shapes;
+    f4 least = f4_splat(LEAST_CROSSING * s->tolerance);
+    wedge_shape a = blocks[block];
+    for (uint32_t i = 0; i < count_b; i++) {
+        const fc_edge_shape *b = edges + list_b[i];
+        f4 left_a = wvec_dot(a.left, wvec_splat(b->along)),
+           right_a = wvec_dot(a.right, wvec_splat(b->along));
+        f4 left_b = wvec_dot(wvec_splat(b->left), a.along),
+           right_b = wvec_dot(wvec_splat(b->right), a.along);
+        i4 crosses = f4_max(f4_min(f4_min(left_a, left_b), -f4_max(right_a, right_b)),
+                            f4_min(f4_min(right_a, right_b), -f4_max(left_a, left_b))) > least;
+        *end = (crossing){f4_keep(crosses, left_b), f4_keep(crosses, right_b), list_b[i], block};
+        end += i4_any(crosses);
+    }
+    return end;
+}
+
+/* The point of B's arc at right angles to A's edge, not yet unit. Unlike a cross product it stays
+ * sound for edges that are nearly parallel. */
+FC_INLINE wvec crossing_normal(const crossing *found, const fc_edge_shape *b) {
+    return wvec_add_scaled(wvec_scale(wvec_splat(b->left), f4_abs(found->right)),
+                           wvec_splat(b->right), f4_abs(found->left));
 }
 
 static void search_edges(search *s) {
-    wedge blocks[2][EDGE_BLOCKS];
     uint8_t lists[2][FC_SMALL_HULL_EDGES + 4];
-    uint32_t count_a = gather_hopeful_edges(blocks[0], lists[0], s, 0);
-    if (count_a == 0) return;
-    uint32_t block_count_b = (gather_hopeful_edges(blocks[1], lists[1], s, 1) + 3) / 4;
+    uint32_t count_a = list_hopeful_edges(lists[0], s, 0);
+    uint32_t count_b = count_a > 0 ? list_hopeful_edges(lists[1], s, 1) : 0;
+    if (count_b == 0) return;
+    wedge_shape blocks[EDGE_BLOCKS];
+    move_edges_to_b(blocks, lists[0], count_a, s);
+    crossing crossings[MAX_CROSSINGS + FC_SMALL_HULL_EDGES], *end = crossings;
+    for (uint32_t block = 0; 4 * block < count_a; block++) {
+        end = list_crossings(end, s, blocks, block, lists[1], count_b);
+        if (end <= crossings + MAX_CROSSINGS) continue;
+        s->best.overlap = INFINITY;
+        return;
+    }
 
-    /* Crossings are few and at random, so they are listed without a branch, and measured after. */
-    uint32_t crossings[FC_SMALL_HULL_EDGES * EDGE_BLOCKS], count = 0;
-    f4 least_crossing = f4_splat(LEAST_CROSSING * s->tolerance);
-    for (uint32_t i = 0; i < count_a; i++) {
-        wedge a = spread_edge(blocks[0], i);
-        for (uint32_t j = 0; j < block_count_b; j++) {
-            crossings[count] = i << 8 | j;
-            count += i4_any(arcs_cross(&a, blocks[1] + j, least_crossing));
-        }
+    const fc_posed_hull *b = s->hulls + 1;
+    f4 least = f4_splat(s->limit);
+    i4 winners = i4_splat(0), index = winners;
+    for (const crossing *found = crossings; found < end; found++, index += 1) {
+        const fc_edge_shape *edge = b->hull->edge_shapes + found->edge;
+        wvec normal = crossing_normal(found, edge);
+        wvec between = wvec_sub(wvec_scale(wvec_splat(edge->from), f4_splat(b->scale)),
+                                blocks[found->block].from);
+        /* NaN where nothing crosses, which neither line below takes. */
+        f4 overlap = wvec_dot(normal, between) / f4_sqrt(wvec_dot(normal, normal));
+        winners = i4_max(winners, index & (overlap < least));
+        least = f4_min(least, overlap);
     }
-    for (uint32_t c = 0; c < count; c++) {
-        uint32_t i = crossings[c] >> 8, j = crossings[c] & 0xff;
-        wedge a = spread_edge(blocks[0], i);
-        const wedge *b = blocks[1] + j;
-        /* The point of A's arc at right angles to B's edge: sound where a cross product is not. */
-        wvec normal = wvec_add_scaled(wvec_scale(a.left, f4_abs(wvec_dot(a.right, b->along))),
-                                      a.right, f4_abs(wvec_dot(a.left, b->along)));
-        f4 per_length = 1 / f4_sqrt(wvec_dot(normal, normal));
-        f4 overlap =
-            f4_select(arcs_cross(&a, b, least_crossing),
-                      wvec_dot(normal, wvec_sub(a.from, b->from)) * per_length, f4_splat(INFINITY));
-        if (!i4_any(overlap < s->limit)) continue;
-        uint32_t lane = f4_least_lane(overlap);
-        normal = wvec_scale(normal, per_length);
-        s->limit = overlap[lane];
-        s->best = (fc_hull_axis){{normal.at[0][lane], normal.at[1][lane], normal.at[2][lane], 0},
-                                 overlap[lane],
-                                 FC_HULL_EDGES,
-                                 {lists[0][i], lists[1][4 * j + lane]}};
-    }
+    if (!i4_any(least < s->limit)) return;
+    uint32_t lane = f4_least_lane(least);
+    const crossing *found = crossings + winners[lane];
+    wvec normals = crossing_normal(found, b->hull->edge_shapes + found->edge);
+    f4 normal = posed_turn(b, wvec_row(&normals, lane));
+    s->best = (fc_hull_axis){normal / -sqrtf(row_dot(normal, normal)),
+                             least[lane],
+                             FC_HULL_EDGES,
+                             {lists[0][4 * found->block + lane], found->edge}};
 }
 
-typedef enum verdict { APART, TOUCHING, IN_DOUBT } verdict;
-
-/* `bound` is the overlap along some axis. */
-static verdict find_axis(search *s, float bound) {
+/* `bound` is the overlap along `first`, which is any unit axis from A to B. */
+static fc_verdict find_axis(search *s, f4 first, float bound) {
     float rounding = ROUNDING * s->tolerance;
     s->limit = bound + rounding;
     s->best.overlap = INFINITY;
     for (uint32_t side = 0; side < 2; side++) {
-        search_faces(s, side);
-        if (s->best.overlap < -s->margin) return APART;
+        search_faces(s, side, side ? first : -first);
+        if (s->best.overlap < -s->margin) return FC_APART;
     }
     fc_hull_axis *best = &s->best;
     search_edges(s);
-    if (best->overlap == INFINITY) return IN_DOUBT;
-    if (best->owner != FC_HULL_EDGES) return TOUCHING;
+    if (best->overlap == INFINITY) return FC_IN_DOUBT;
+    if (best->owner != FC_HULL_EDGES) return FC_TOUCHING;
     float overlap = posed_reach(s->hulls, best->normal) + posed_reach(s->hulls + 1, -best->normal);
-    if (overlap < -s->margin) return APART;
-    return fabsf(overlap - best->overlap) <= rounding ? TOUCHING : IN_DOUBT;
+    if (overlap < -s->margin) return FC_APART;
+    return fabsf(overlap - best->overlap) <= rounding ? FC_TOUCHING : FC_IN_DOUBT;
 }
 
 static void pose(fc_posed_hull *posed, const fc_body *body, const wmat *turn, uint32_t lane) {
     posed->scale = body->scale;
-    FC_EACH_AXIS(j) {
-        const wvec *axis = turn->column + j;
-        posed->axes[j] = (f4){axis->at[0][lane], axis->at[1][lane], axis->at[2][lane], 0};
-    }
+    FC_EACH_AXIS(k) posed->axes[k] = wvec_row(turn->column + k, lane);
 }
 
-static void collide(fc_batch *batch, const wpair *w, const wmat turns[2], uint32_t lane,
+static void collide(fc_batch *batch, const wpair *w, const wmat turns[2], uint32_t lane, f4 first,
                     float bound) {
     fc_pair pair = w->pairs[lane];
     const fc_body *a = batch->bodies + pair.a, *b = batch->bodies + pair.b;
@@ -229,8 +252,7 @@ static void collide(fc_batch *batch, const wpair *w, const wmat turns[2], uint32
     pose(s.hulls, a, turns, lane);
     pose(s.hulls + 1, b, turns + 1, lane);
     s.hulls[0].position = f4_splat(0);
-    s.hulls[1].position =
-        (f4){w->offset.at[0][lane], w->offset.at[1][lane], w->offset.at[2][lane], 0};
+    s.hulls[1].position = wvec_row(&w->offset, lane);
     s.hulls[1].hull = b->shape->hull->small;
     fc_box_hull box;
     if (a->shape->type == FC_BOX) {
@@ -242,10 +264,10 @@ static void collide(fc_batch *batch, const wpair *w, const wmat turns[2], uint32
         s.hulls[0].hull = a->shape->hull->small;
     }
 
-    verdict found = find_axis(&s, bound);
-    if (found == APART) return;
+    fc_verdict found = find_axis(&s, first, bound);
+    if (found == FC_APART) return;
     fc_manifold *manifold = batch->manifolds;
-    if (found == IN_DOUBT || !fc_clip_hulls(manifold, s.hulls, &s.best, s.margin, s.tolerance)) {
+    if (found == FC_IN_DOUBT || !fc_clip_hulls(manifold, s.hulls, &s.best, s.margin, s.tolerance)) {
         *batch->deferred++ = pair;
         return;
     }
@@ -277,14 +299,15 @@ FC_INLINE whull gather_hulls(const fc_body *bodies, const uint32_t slots[4]) {
 FC_INLINE f4 reach_of_each(const whull *w, wvec direction) {
     f4 parts[4];
     for (uint32_t lane = 0; lane < 4; lane++) {
-        parts[lane] = reach(w->hulls[lane], wvec_splat(wvec_lane(&direction, lane)));
+        parts[lane] = small_hull_reach(w->hulls[lane], wvec_splat(wvec_lane(&direction, lane)));
     }
     f4_transpose(parts);
     return f4_max(f4_max(parts[0], parts[1]), f4_max(parts[2], parts[3])) * w->scale;
 }
 
 /* The overlap along the line between the inner balls, which parts most pairs that are apart. */
-FC_INLINE f4 overlap_along_centers(const fc_body *bodies, const wpair *w, const wmat turns[2]) {
+FC_INLINE f4 overlap_along_centers(wvec *normal, const fc_body *bodies, const wpair *w,
+                                   const wmat turns[2]) {
     const fc_pair *p = w->pairs;
     bool a_is_box = bodies[p->a].shape->type == FC_BOX;
     whull a, b = gather_hulls(bodies, (uint32_t[]){p[0].b, p[1].b, p[2].b, p[3].b});
@@ -300,7 +323,7 @@ FC_INLINE f4 overlap_along_centers(const fc_body *bodies, const wpair *w, const 
     axis.at[0] = f4_select(wvec_dot(axis, axis) > FC_LEAST_LENGTH2, axis.at[0], f4_splat(1));
     axis = wvec_scale(axis, 1 / f4_sqrt(wvec_dot(axis, axis)));
     f4 reach_a = a_is_box ? wvec_dot(wvec_abs(axis), w->a.half) : reach_of_each(&a, axis);
-    axis = wmat_apply(turns[0], axis);
+    *normal = axis = wmat_apply(turns[0], axis);
     return reach_a + reach_of_each(&b, wmat_unapply(turns[1], wvec_negate(axis))) -
            wvec_dot(w->offset, axis);
 }
@@ -309,10 +332,11 @@ void fc_collide_hulls(fc_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
         wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
         wmat turns[2] = {wrot_matrix(w.a.rotation), wrot_matrix(w.b.rotation)};
-        f4 bound = overlap_along_centers(batch->bodies, &w, turns);
+        wvec first;
+        f4 bound = overlap_along_centers(&first, batch->bodies, &w, turns);
         for (uint32_t lanes = i4_bits(bound >= -w.margin) & w.live; lanes; lanes &= lanes - 1) {
             uint32_t lane = fc_lowest_bit(lanes);
-            collide(batch, &w, turns, lane, bound[lane]);
+            collide(batch, &w, turns, lane, wvec_row(&first, lane), bound[lane]);
         }
     }
 }

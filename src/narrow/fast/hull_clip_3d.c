@@ -148,23 +148,12 @@ static void add_reference_corners(patch *found, const polygon *reference, const 
     }
 }
 
-static uint32_t farthest_corner(const fc_small_hull *hull, f4 direction) {
-    if (!hull->blocks) return i4_bits(direction > 0) & 7;
-    f4 best = f4_splat(-INFINITY);
-    i4 best_index = i4_splat(0), index = {0, 1, 2, 3};
-    for (uint32_t i = 0; 4 * i < hull->corner_count; i++, index += 4) {
-        f4 reach = wvec_dot(hull->blocks[i], row_splat(direction));
-        best_index = i4_max(best_index, index & (reach > best));
-        best = f4_max(best, reach);
-    }
-    return fc_minu((uint32_t)best_index[f4_least_lane(-best)], hull->corner_count - 1);
-}
-
 /* The edge of the farthest corner that lies flattest. The face most in line with the direction
  * would not do: on a wedge that rests on its edge, it can be the wedge's end. */
 static uint32_t farthest_edge(const fc_small_hull *hull, f4 direction) {
     uint8_t list[FC_SMALL_HULL_EDGES + 4];
-    uint32_t count = fc_list_edges(list, hull->edges_of_corner[farthest_corner(hull, direction)]);
+    i4 set = hull->edges_of_corner[farthest_corner(hull, direction)];
+    uint32_t count = fc_list_bits(list, edge_set_half(set, 0), edge_set_half(set, 1));
     uint32_t best = list[0];
     float least = INFINITY;
     for (uint32_t i = 0; i < count; i += 4) {
@@ -239,6 +228,31 @@ static bool cross_edges(fc_manifold *manifold, const fc_posed_hull *hulls, const
     return row_dot(stray, stray) <= slack * slack;
 }
 
+/* Most patches have four points or fewer, all well apart, and need no reducing. */
+static void keep_points(fc_manifold *manifold, const patch *found, float tolerance) {
+    const fc_point *points = found->points;
+    uint32_t last = found->count - 1;
+    f4 rows[4];
+    f4_gather(rows, points, points + fc_minu(1, last), points + fc_minu(2, last),
+              points + fc_minu(3, last));
+    f4 to_next = f4_splat(0), to_opposite = to_next;
+    FC_EACH_AXIS(k) {
+        to_next += f4_abs(rows[k] - F4_SHUFFLE(rows[k], rows[k], 3, 0, 1, 2));
+        to_opposite += f4_abs(rows[k] - F4_SHUFFLE(rows[k], rows[k], 2, 3, 0, 1));
+    }
+    /* Lane i has the distances to points i - 1 and i - 2, and lane 0 that to the last. */
+    uint32_t real = (2u << fc_minu(last, 3)) - 1;
+    uint32_t close = (i4_bits(to_next < 2 * tolerance) & real) |
+                     (i4_bits(to_opposite < 2 * tolerance) & real & 12);
+    if (last > 3 || (last > 0 && close)) {
+        fc_manifold_reduce(manifold, points, found->count, tolerance);
+        return;
+    }
+    memcpy(manifold->points, points, sizeof manifold->points);
+    manifold->point_count = found->count;
+    manifold->depth = f4_greatest(rows[3])[0];
+}
+
 bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc_hull_axis *axis,
                    float margin, float tolerance) {
     manifold->normal = row_vec(axis->normal);
@@ -265,7 +279,7 @@ bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc
         found.count = 0;
         clip_faces(&found, hulls, faces, owner);
         if (found.count > 0) {
-            fc_manifold_reduce(manifold, found.points, found.count, tolerance);
+            keep_points(manifold, &found, tolerance);
             if (fabsf(manifold->depth - axis->overlap) <= slack) return true;
         }
     }

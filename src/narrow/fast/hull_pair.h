@@ -6,6 +6,8 @@
 #include "narrow/manifold.h"
 #include "shapes/hull_small.h"
 
+typedef enum fc_verdict { FC_APART, FC_TOUCHING, FC_IN_DOUBT } fc_verdict;
+
 /* A small hull with its pose. Single vectors are rows: x, y, z and a lane of no meaning. */
 typedef struct fc_posed_hull {
     const fc_small_hull *hull;
@@ -32,6 +34,10 @@ bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc
 FC_INLINE wvec row_splat(f4 row) {
     return (wvec){{F4_SHUFFLE(row, row, 0, 0, 0, 0), F4_SHUFFLE(row, row, 1, 1, 1, 1),
                    F4_SHUFFLE(row, row, 2, 2, 2, 2)}};
+}
+
+FC_INLINE f4 wvec_row(const wvec *v, uint32_t lane) {
+    return (f4){v->at[0][lane], v->at[1][lane], v->at[2][lane], 0};
 }
 
 FC_INLINE float row_dot(f4 a, f4 b) {
@@ -83,11 +89,58 @@ FC_INLINE uint32_t fc_list_bits(uint8_t *list, uint64_t low, uint64_t high) {
     return count;
 }
 
-FC_INLINE uint32_t fc_list_edges(uint8_t list[FC_SMALL_HULL_EDGES + 4], i4 set) {
+FC_INLINE uint64_t edge_set_half(i4 set, uint32_t half) {
     uint64_t halves[2];
     memcpy(halves, &set, sizeof halves);
-    return fc_list_bits(list, halves[0], halves[1]);
+    return halves[half];
 }
 
 /* The first lane that holds the least value. */
 FC_INLINE uint32_t f4_least_lane(f4 a) { return fc_lowest_bit(i4_bits(a == f4_least(a)) | 8); }
+
+/* Along a direction of the hull's own frame. */
+FC_INLINE uint32_t farthest_corner(const fc_small_hull *hull, f4 direction) {
+    if (!hull->blocks) return i4_bits(direction > 0) & 7;
+    f4 best = f4_splat(-INFINITY);
+    i4 best_index = i4_splat(0), index = {0, 1, 2, 3};
+    for (uint32_t i = 0; 4 * i < hull->corner_count; i++, index += 4) {
+        f4 reach = wvec_dot(hull->blocks[i], row_splat(direction));
+        best_index = i4_max(best_index, index & (reach > best));
+        best = f4_max(best, reach);
+    }
+    return fc_minu((uint32_t)best_index[f4_least_lane(-best)], hull->corner_count - 1);
+}
+
+/* How far a hull reaches along a direction of its own frame, unscaled, in four parts. */
+FC_INLINE f4 small_hull_reach(const fc_small_hull *hull, wvec direction) {
+    f4 best = f4_splat(-INFINITY);
+    const wvec *block = hull->blocks, *end = block + (hull->corner_count + 3) / 4;
+    do {
+        best = f4_max(best,
+                      f4_max(f4_max(wvec_dot(block[0], direction), wvec_dot(block[1], direction)),
+                             f4_max(wvec_dot(block[2], direction), wvec_dot(block[3], direction))));
+        block += 4;
+    } while (block < end);
+    return best;
+}
+
+FC_INLINE i4 edges_of_faces(const fc_small_hull *hull, uint64_t faces) {
+    i4 set = i4_splat(0);
+    for (; faces; faces &= faces - 1) set |= hull->edges_of_face[__builtin_ctzll(faces)];
+    return set;
+}
+
+typedef struct wedge_shape {
+    wvec left, right, from, along;
+} wedge_shape;
+
+FC_INLINE wedge_shape gather_edge_shapes(const fc_small_hull *hull, const uint8_t edges[4]) {
+    const float *lanes[4];
+    FC_UNROLL for (int i = 0; i < 4; i++) lanes[i] = (const float *)(hull->edge_shapes + edges[i]);
+    f4 f[12];
+    FC_UNROLL for (int k = 0; k < 12; k += 4) {
+        f4_gather(f + k, lanes[0] + k, lanes[1] + k, lanes[2] + k, lanes[3] + k);
+    }
+    return (wedge_shape){
+        {{f[0], f[1], f[2]}}, {{f[3], f[4], f[5]}}, {{f[6], f[7], f[8]}}, {{f[9], f[10], f[11]}}};
+}
