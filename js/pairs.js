@@ -86,6 +86,8 @@ export function checkPlaced(core, status, address, suffixes = ['']) {
       'convex or a compound, as shapeA is level geometry',
     );
   }
+  if (core.columns[column]?.name === 'shape')
+    throw badArgument(`shape${suffixes[which]}`, core.heap.u32[at], 'a convex shape');
   if (core.columns[column]?.name !== 'scale') return core.check(status);
   throw badArgument(
     `pose${suffixes[which]}.scale`,

@@ -25,5 +25,7 @@ export { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from './flags.js';
  * @typedef {import('./ray-batch.js').RayHits} RayHits
  * @typedef {import('./mover.js').MoveOptions} MoveOptions
  * @typedef {import('./mover.js').MoveResult} MoveResult
+ * @typedef {import('./inspect.js').DebugLayers} DebugLayers
+ * @typedef {import('./inspect.js').Inspection} Inspection
  * @typedef {import('./errors.js').ErrorCode} ErrorCode
  */

@@ -6,6 +6,7 @@ import { candidates } from './contacts.js';
 import { Core } from './core.js';
 import { badArgument, FlatcollideError } from './errors.js';
 import { Frame } from './frame.js';
+import { debugLines, inspect } from './inspect.js';
 import { setTile } from './level-shapes.js';
 import { moveAndSlide } from './mover.js';
 import { contact, distance } from './pairs.js';
@@ -339,6 +340,22 @@ export class BaseWorld {
    */
   moveAndSlide(body, translation, options) {
     return moveAndSlide(this.#core, body, translation, options);
+  }
+
+  /**
+   * Line segments of the live columns, two vectors each. For looking inside: free to change between releases.
+   * @param {import('./inspect.js').DebugLayers} [layers]
+   */
+  debugLines(layers) {
+    return debugLines(this.#core, layers);
+  }
+
+  /**
+   * What GJK, EPA and clipping each find for two convex shapes. For looking inside: free to change between releases.
+   * @param {number} shapeA @param {Pose | undefined} poseA @param {number} shapeB @param {Pose} [poseB]
+   */
+  inspect(shapeA, poseA, shapeB, poseB) {
+    return inspect(this.#core, [shapeA, poseA, shapeB, poseB]);
   }
 
   [/** @type {typeof Symbol.dispose} */ (DISPOSE)]() {

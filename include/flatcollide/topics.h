@@ -12,3 +12,5 @@
 #include "level_shapes.h"
 
 #include "response.h"
+
+#include "inspect.h"

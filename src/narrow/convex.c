@@ -3,6 +3,7 @@
 #include "narrow/general/clip.h"
 #include "narrow/general/epa.h"
 #include "narrow/general/gjk.h"
+#include "narrow/trace.h"
 
 /* How the tolerance is spent. GJK converges fast enough to be given little. A clipped point that
  * falls short of the depth by more than its share calls for the witness point beside it. */
@@ -25,13 +26,18 @@ static dvec first_direction(const fc_difference *difference, fc_vec axis) {
 
 /* GJK, and EPA if the cores overlap. False if the bodies' gap is wider than `margin`. */
 static bool penetrate(fc_penetration *found, const fc_difference *difference, double margin,
-                      double gjk_tolerance, double epa_tolerance, fc_vec *axis) {
+                      double gjk_tolerance, double epa_tolerance, fc_vec *axis, fc_trace *trace) {
     double limit = margin + difference->a.radius + difference->b.radius;
     fc_simplex simplex;
     found->normal = first_direction(difference, *axis);
     fc_gjk_outcome outcome =
         fc_gjk(found, &simplex, difference, limit + difference->rounding, gjk_tolerance);
+    if (trace) {
+        trace->simplex = simplex;
+        trace->ran_epa = outcome == FC_GJK_OVERLAP;
+    }
     if (outcome == FC_GJK_OVERLAP) fc_epa(found, &simplex, difference, epa_tolerance);
+    if (trace) trace->found = *found;
     *axis = dvec_round(found->normal);
     return outcome != FC_GJK_FAR;
 }
@@ -53,9 +59,11 @@ static fc_point finish_point(const fc_difference *difference, dvec normal, dvec 
 /* Keeps the clipped points within the margin, and the witness point if it is asked for and none
  * of them is as deep. */
 static bool build_manifold(fc_manifold *manifold, const fc_body *a, const fc_difference *difference,
-                           const fc_penetration *found, bool has_witness, float margin) {
+                           const fc_penetration *found, bool has_witness, float margin,
+                           fc_trace *trace) {
     fc_patch patch;
     fc_clip(&patch, difference, found);
+    if (trace) trace->patch = patch;
     double tolerance = difference->tolerance;
     double radii = difference->a.radius + difference->b.radius;
     double shallowest = -margin - radii - MARGIN_SHARE * tolerance, deepest = -INFINITY;
@@ -85,27 +93,33 @@ static bool build_manifold(fc_manifold *manifold, const fc_body *a, const fc_dif
 }
 
 static bool collide_in_order(fc_manifold *manifold, const fc_body *a, const fc_body *b,
-                             float margin, fc_vec *axis) {
+                             float margin, fc_vec *axis, fc_trace *trace) {
     fc_difference difference;
     fc_difference_init(&difference, a, b);
     fc_penetration found;
     double tolerance = difference.tolerance;
     return penetrate(&found, &difference, margin, GJK_SHARE * tolerance, EPA_SHARE * tolerance,
-                     axis) &&
-           build_manifold(manifold, a, &difference, &found, true, margin);
+                     axis, trace) &&
+           build_manifold(manifold, a, &difference, &found, true, margin, trace);
 }
 
 /* The larger body goes first, so that swapping the two changes only the normal's sign, and the
  * larger face is the reference. */
-bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
-                       fc_vec *axis) {
+bool fc_trace_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
+                     fc_vec *axis, fc_trace *trace) {
     bool swap = b->size != a->size ? b->size > a->size : b->shape->type > a->shape->type;
+    if (trace) trace->swapped = swap;
     float sign = swap ? -1 : 1;
     *axis = fc_scale(*axis, sign);
-    bool touching = collide_in_order(manifold, swap ? b : a, swap ? a : b, margin, axis);
+    bool touching = collide_in_order(manifold, swap ? b : a, swap ? a : b, margin, axis, trace);
     *axis = fc_scale(*axis, sign);
     if (touching) manifold->normal = *axis;
     return touching;
+}
+
+bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
+                       fc_vec *axis) {
+    return fc_trace_convex(manifold, a, b, margin, axis, NULL);
 }
 
 bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_body *b, float margin,
@@ -116,7 +130,7 @@ bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_bo
     /* On a curved surface EPA never reaches rounding: it would only run out of room. */
     double for_gjk = fmax(tolerance, difference.rounding);
     double for_epa = fmax(tolerance, GJK_SHARE * difference.tolerance);
-    if (!penetrate(&found, &difference, margin, for_gjk, for_epa, axis)) return false;
+    if (!penetrate(&found, &difference, margin, for_gjk, for_epa, axis, NULL)) return false;
     double depth = found.depth + a->radius + b->radius;
     dvec on_a = dvec_add_scaled(found.on_a, found.normal, a->radius);
     *separation = (fc_separation){*axis, (float)-depth, in_world(a, on_a),
@@ -144,7 +158,7 @@ bool fc_clip_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, f
     fc_penetration along = {first_direction(&difference, normal), INFINITY, DVEC_ZERO};
     along.on_a = a->size < b->size ? fc_core_support(&difference.a, along.normal)
                                    : fc_core_support(&difference.b, dvec_negate(along.normal));
-    return build_manifold(manifold, a, &difference, &along, false, margin);
+    return build_manifold(manifold, a, &difference, &along, false, margin, NULL);
 }
 
 fc_vec fc_convex_support(const fc_body *body, fc_vec direction) {

@@ -20,8 +20,8 @@ fc_status fc_world_place(fc_world *world, const fc_placement *placement, fc_body
     return FC_INVALID_ARGUMENT;
 }
 
-static fc_status place_both(fc_world *world, const fc_placement *a, const fc_placement *b,
-                            const void *result, fc_body bodies[2]) {
+fc_status fc_world_place_pair(fc_world *world, const fc_placement *a, const fc_placement *b,
+                              const void *result, fc_body bodies[2]) {
     FC_TRY(fc_world_enter(world));
     if (!result) return FC_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < 2; i++) {
@@ -51,7 +51,7 @@ static fc_pair_contact deepest_of(const fc_manifold_list *manifolds) {
 fc_status FC_API(contact)(fc_world *world, const fc_placement *a, const fc_placement *b,
                           fc_pair_contact *contact) {
     fc_body bodies[2];
-    FC_TRY(place_both(world, a, b, contact, bodies));
+    FC_TRY(fc_world_place_pair(world, a, b, contact, bodies));
     bodies[0].margin = bodies[1].margin = world->scene.padding;
     uint8_t kinds[2] = {(uint8_t)fc_kind_of(bodies), (uint8_t)fc_kind_of(bodies + 1)};
 
@@ -69,7 +69,7 @@ fc_status FC_API(contact)(fc_world *world, const fc_placement *a, const fc_place
 fc_status FC_API(distance)(fc_world *world, const fc_placement *a, const fc_placement *b,
                            fc_pair_distance *distance) {
     fc_body bodies[2];
-    FC_TRY(place_both(world, a, b, distance, bodies));
+    FC_TRY(fc_world_place_pair(world, a, b, distance, bodies));
     if (fc_is_level(bodies[0].shape) && fc_is_level(bodies[1].shape)) return FC_INVALID_ARGUMENT;
     fc_vec point_a = bodies[0].position, point_b = bodies[1].position;
     *distance =

@@ -8,6 +8,8 @@ void fc_world_close_preview(fc_world *world) {
     fc_scene_free(&preview->scene);
     fc_free(preview->result.items);
     preview->result = (fc_index_list){0};
+    fc_free(preview->drawing.items);
+    preview->drawing = (fc_float_list){0};
 }
 
 static bool copy_scene(fc_scene *copy, const fc_scene *scene, const fc_registry *shapes) {

@@ -23,7 +23,7 @@ typedef struct fc_frame {
     fc_manifold_list manifolds;
     uint64_t moment;
     uint64_t placements; /* the scene's, at that moment */
-    fc_sort_list order; /* the values are indices of the manifolds to report, sorted by pair */
+    fc_sort_list order;  /* the values are indices of the manifolds to report, sorted by pair */
     fc_sort_list spare;
 } fc_frame;
 
@@ -43,6 +43,7 @@ typedef struct fc_preview {
     fc_scene scene;
     fc_broad broad;
     fc_index_list result;
+    fc_float_list drawing; /* the result of debug_lines or inspect */
 } fc_preview;
 
 /* What step keeps beside the solver. */
@@ -97,3 +98,8 @@ fc_status fc_world_add_shape(fc_world *world, fc_shape *shape, uint32_t *id);
 
 /* Checks a placement and makes a body of it, with no margin. */
 fc_status fc_world_place(fc_world *world, const fc_placement *placement, fc_body *body);
+
+/* Starts a public call on two placements: enters, checks that `result` is given, and places both.
+ */
+fc_status fc_world_place_pair(fc_world *world, const fc_placement *a, const fc_placement *b,
+                              const void *result, fc_body bodies[2]);
