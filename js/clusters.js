@@ -44,7 +44,12 @@ export function clusters(core, options) {
   checkChoice('type', options?.type, Object.keys(KEYS));
   checkKeys('options', options, KEYS[options.type]);
   const isKmeans = options.type === 'kmeans';
-  const { eps, minPoints = 4, k, seed = 0 } = /** @type {Partial<Omit<DbscanOptions, 'type'> & Omit<KmeansOptions, 'type'>>} */ (options);
+  const {
+    eps,
+    minPoints = 4,
+    k,
+    seed = 0,
+  } = /** @type {Partial<Omit<DbscanOptions, 'type'> & Omit<KmeansOptions, 'type'>>} */ (options);
   const tuning = isKmeans
     ? [checkNumber('k', k, COUNT), checkNumber('seed', seed, BITS)]
     : [checkNumber('eps', eps, POSITIVE), checkNumber('minPoints', minPoints, COUNT)];

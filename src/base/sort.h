@@ -14,7 +14,8 @@ typedef FC_LIST(fc_sort_item) fc_sort_list;
  * steady frame allocates nothing; the two lists may trade buffers. False when memory ran out. */
 bool fc_sort(fc_sort_list *list, fc_sort_list *spare, uint32_t key_bits);
 
-/* For a counting sort: turns counts into first places, with `gap` free after each. Returns the end. */
+/* For a counting sort: turns counts into first places, with `gap` free after each. Returns the end.
+ */
 uint32_t fc_counts_to_places(uint32_t *counts, uint32_t length, uint32_t gap);
 
 /* How many bits the numbers below `end` need. */

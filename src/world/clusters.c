@@ -11,7 +11,8 @@ static bool read_positions(fc_clustering *clustering, const fc_scene *scene) {
     uint32_t count = 0;
     for (size_t slot = 0; slot < scene->end; slot++) {
         if (fc_takes_part(scene, (uint32_t)slot))
-            clustering->points.items[count++] = fc_vec_load(scene->columns.position + FC_DIM * slot);
+            clustering->points.items[count++] =
+                fc_vec_load(scene->columns.position + FC_DIM * slot);
     }
     clustering->points.count = count;
     return true;

@@ -126,7 +126,7 @@ inBothDimensions(({ World, dim, vec, ball, STATIC, DISABLED }) => {
     const spots = [vec(1, 2, 3), vec(4, 5, 6), vec(-(2 ** 49), 0, 0)];
     const { count, label, centers } = worldOf(times(9, (i) => spots[i % 3])).clusters({ type: 'kmeans', k: 1e9 });
     assert.equal(count, 3);
-    label.forEach((c, i) => assertNear(centers.subarray(dim * c, dim * (c + 1)), spots[i % 3], 0));
+    for (const [i, c] of label.entries()) assertNear(centers.subarray(dim * c, dim * (c + 1)), spots[i % 3], 0);
   });
 
   test('k-means depends on the seed, and not on what the world did before', () => {
@@ -147,7 +147,10 @@ inBothDimensions(({ World, dim, vec, ball, STATIC, DISABLED }) => {
     { type: 'kmeans', k: 1 },
   ]) {
     test(`${options.type} takes static bodies, and leaves out disabled ones and empty slots`, () => {
-      const world = worldOf(times(4, () => vec(0, 0, 0)), 6);
+      const world = worldOf(
+        times(4, () => vec(0, 0, 0)),
+        6,
+      );
       world.bodies.flags.set([STATIC, DISABLED]);
       world.remove(2);
       assert.deepEqual([...world.clusters(options).label], [0, -1, -1, 0, -1, -1]);

@@ -8,7 +8,9 @@ import { sceneWorld } from '../support/scene.mjs';
 /** The numbers in each line that an example prints. */
 function runExample(name, count) {
   const path = fileURLToPath(new URL(`../../docs/examples/${name}.mjs`, import.meta.url));
-  const lines = execFileSync(process.execPath, [path, `${count}`], { encoding: 'utf8' }).trim().split('\n');
+  const lines = execFileSync(process.execPath, [path, `${count}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
   assert.equal(lines.length, 5);
   return lines.map((line) => line.match(/\d+/g).map(Number));
 }

@@ -21,7 +21,9 @@ inBothDimensions(({ World, dim, vec, ball, STATIC }) => {
     'all on an axis': times(500, () => ({ at: vec(0, 200 * random(), 0) })),
     'all on a diagonal': times(500, (i) => ({ at: vec(i / 3, i / 3, i / 3) })),
     'all on a plane': times(500, () => ({ at: vec(0, 40 * random(), 40 * random()) })),
-    'a lattice that just touches': times(row ** dim, (i) => ({ at: times(dim, (k) => Math.floor(i / row ** k) % row) })),
+    'a lattice that just touches': times(row ** dim, (i) => ({
+      at: times(dim, (k) => Math.floor(i / row ** k) % row),
+    })),
     'one body 1e8 away': [{ at: vec(-1e8, 1e8, 0) }, ...cloud(500)],
     'bodies at the ends of space': [...times(40, (i) => ({ at: vec(i % 2 ? 9e14 : -9e14, i, 0) })), ...cloud(300)],
     'a cloud 1e7 from the origin': cloud(500).map(({ at }) => ({ at: at.map((x) => x + 1e7) })),

@@ -7,7 +7,8 @@ import { treeName } from './agreement.mjs';
 inBothDimensions(({ World, dim, ball }) => {
   const NOT_LENGTHS = [0, -1, Number.NaN, Infinity, '2', null];
   const NOT_COUNTS = [...NOT_LENGTHS, 1.5];
-  const badValues = (type, key, values, rest) => values.map((value) => [{ type, ...rest, [key]: value }, new RegExp(key)]);
+  const badValues = (type, key, values, rest) =>
+    values.map((value) => [{ type, ...rest, [key]: value }, new RegExp(key)]);
 
   test('a bad broad phase or tuning is refused by name, and the world goes on', () => {
     const world = new World({ broadPhase: 'grid' });

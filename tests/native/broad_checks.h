@@ -7,16 +7,11 @@
 #include "layouts.h"
 
 static const fc_broad_phase_def methods[] = {
-    {.type = FC_BROAD_AUTO},
-    {.type = FC_BROAD_BVH},
-    {.type = FC_BROAD_GRID},
-    {.type = FC_BROAD_GRID, .cell_size = 1},
-    {.type = FC_BROAD_ORTHTREE},
-    {.type = FC_BROAD_ORTHTREE, .leaf_size = 1},
-    {.type = FC_BROAD_KMEANS},
-    {.type = FC_BROAD_KMEANS, .k = 100},
-    {.type = FC_BROAD_DBSCAN},
-    {.type = FC_BROAD_DBSCAN, .eps = 1, .min_points = 4},
+    {.type = FC_BROAD_AUTO},     {.type = FC_BROAD_BVH},
+    {.type = FC_BROAD_GRID},     {.type = FC_BROAD_GRID, .cell_size = 1},
+    {.type = FC_BROAD_ORTHTREE}, {.type = FC_BROAD_ORTHTREE, .leaf_size = 1},
+    {.type = FC_BROAD_KMEANS},   {.type = FC_BROAD_KMEANS, .k = 100},
+    {.type = FC_BROAD_DBSCAN},   {.type = FC_BROAD_DBSCAN, .eps = 1, .min_points = 4},
     {.type = FC_BROAD_BRUTE}};
 
 enum { MOST = 600, CROWD = 50000, METHODS = sizeof methods / sizeof *methods };

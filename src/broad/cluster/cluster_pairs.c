@@ -44,7 +44,8 @@ static bool form_groups(fc_cluster_search *search, const fc_broad_input *input, 
 
 static bool sweep(const fc_cluster_search *search, const fc_broad_input *input, uint32_t first,
                   uint32_t end, fc_pair_sink *sink) {
-    fc_broad_input part = {input->bounds, search->members.items + first, end - first, input->tuning};
+    fc_broad_input part = {input->bounds, search->members.items + first, end - first,
+                           input->tuning};
     return fc_auto_method()->find_pairs(search->sweep, &part, sink);
 }
 
@@ -99,7 +100,8 @@ static bool pair_across(fc_cluster_search *search, const fc_broad_input *input,
     fc_pair_list *pairs = sink->pairs;
     uint32_t within = pairs->count, kept = within;
     sink->max_pairs += within;
-    bool searched = sweep(search, input, 0, find_frontier(search, input), sink) && fc_sink_flush(sink);
+    bool searched =
+        sweep(search, input, 0, find_frontier(search, input), sink) && fc_sink_flush(sink);
     sink->max_pairs -= within;
     if (!searched) return false;
 
@@ -118,7 +120,8 @@ bool fc_cluster_search_pairs(fc_cluster_search *search, const fc_broad_input *in
                              fc_pair_sink *sink) {
     if (!form_groups(search, input, sink->scene->end)) return false;
     const uint32_t *ends = search->ends.items;
-    for (uint32_t cluster = 0, first = 0; cluster < search->clustering.count; first = ends[cluster++])
+    for (uint32_t cluster = 0, first = 0; cluster < search->clustering.count;
+         first = ends[cluster++])
         if (!sweep(search, input, first, ends[cluster], sink)) return false;
     return search->ends.count < 2 || pair_across(search, input, sink);
 }

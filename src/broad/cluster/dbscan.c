@@ -97,7 +97,8 @@ static void unite_leaves(const fc_dbscan *scan, uint32_t a, uint32_t b) {
     uint32_t *parents = scan->parents.items;
     for (uint32_t rest = from_cores.bits; rest; rest &= rest - 1) {
         uint32_t i = fc_lowest_bit(rest);
-        uint32_t found = fc_leaf_neighbours(index, to, fc_leaf_point(index, from, i)) & to_cores.bits;
+        uint32_t found =
+            fc_leaf_neighbours(index, to, fc_leaf_point(index, from, i)) & to_cores.bits;
         if (!found) continue;
         if (to_cores.united) found &= -found;
         uint32_t root = root_of(parents, fc_leaf_id(index, from, i));
@@ -120,7 +121,8 @@ static void unite_across(const fc_dbscan *scan, uint32_t a, uint32_t node, uint3
     for (; lanes; lanes &= lanes - 1) {
         uint32_t b = 4 * node + fc_lowest_bit(lanes);
         if (cores[b].lowest == FC_NONE) continue;
-        if (cores[a].united && cores[b].united && are_united(scan, cores[a].lowest, cores[b].lowest))
+        if (cores[a].united && cores[b].united &&
+            are_united(scan, cores[a].lowest, cores[b].lowest))
             continue;
         if (branches[b].node != FC_NONE && branches[b].size >= branches[a].size)
             unite_across(scan, a, branches[b].node, 15);
@@ -133,7 +135,8 @@ static void unite_across(const fc_dbscan *scan, uint32_t a, uint32_t node, uint3
 
 /* Unites across a node's lanes, each already done within, and sums them up. */
 static fc_branch_cores unite_within_node(const fc_dbscan *scan, uint32_t node) {
-    for (uint32_t lane = 0; lane < 3; lane++) unite_across(scan, 4 * node + lane, node, 14u << lane);
+    for (uint32_t lane = 0; lane < 3; lane++)
+        unite_across(scan, 4 * node + lane, node, 14u << lane);
     fc_branch_cores all = {.lowest = FC_NONE, .united = true};
     for (uint32_t lane = 0; lane < 4; lane++) {
         fc_branch_cores part = scan->cores.items[4 * node + lane];

@@ -5,7 +5,8 @@
 
 enum { MIN_POINTS = 3 };
 
-/* In typical bodies: enough that a crowd's loose fringe joins it, and so need not be tested across. */
+/* In typical bodies: enough that a crowd's loose fringe joins it, and so need not be tested across.
+ */
 #define EPS 4.0f
 
 typedef struct dbscan_state {

@@ -33,7 +33,7 @@ static bool load_points(fc_kmeans *means, fc_clustering *clustering) {
     means->blocks.count = blocks;
     for (uint32_t i = 0; i < 4 * blocks; i++) {
         fc_vec point = clustering->points.items[fc_minu(i, count - 1)];
-        FC_EACH_AXIS(k) ((float *)&means->blocks.items[i / 4].at[k])[i % 4] = point.raw[k];
+        FC_EACH_AXIS(k)((float *)&means->blocks.items[i / 4].at[k])[i % 4] = point.raw[k];
     }
     return true;
 }
@@ -76,7 +76,8 @@ static double cost_with(const fc_kmeans *means, fc_vec point) {
     for (uint32_t block = 0; block < means->blocks.count;) {
         f4 sum = {0};
         for (uint32_t end = fc_minu(block + SUM_BLOCKS, means->blocks.count); block < end; block++)
-            sum += f4_min(means->nearest.items[block], distance2(means->blocks.items[block], center));
+            sum +=
+                f4_min(means->nearest.items[block], distance2(means->blocks.items[block], center));
         cost += sum_lanes(sum);
     }
     return cost;

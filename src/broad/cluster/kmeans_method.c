@@ -17,7 +17,8 @@ typedef struct kmeans_state {
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
     kmeans_state *state = context;
     uint32_t k = input->tuning->k;
-    if (k == 0) k = fc_minu(1 + (uint32_t)(K_PER_ROOT * sqrtf((float)input->count)), MAX_AUTOMATIC_K);
+    if (k == 0)
+        k = fc_minu(1 + (uint32_t)(K_PER_ROOT * sqrtf((float)input->count)), MAX_AUTOMATIC_K);
     if (state->means.centers.count == 0) state->means.random = input->tuning->seed;
     return fc_cluster_search_start(&state->search, input) &&
            fc_kmeans_run(&state->means, &state->search.clustering, k, 1) &&
