@@ -8,8 +8,8 @@
 /* A graze may go twice the slop deep, which at this share of half a size is half the tolerance. */
 #define SLOP_SHARE (0.5f * FC_TOLERANCE_OF_SMALLER)
 
-/* A view is as coarse as it is wide. The hit of a cast longer than this many sizes is found again in
- * a view of its own, by a cast that starts and ends REDO_SIZES away from it. */
+/* A view is as coarse as it is wide. The hit of a cast longer than this many sizes is found again
+ * in a view of its own, by a cast that starts and ends REDO_SIZES away from it. */
 #define LONG_CAST_SIZES 32
 #define REDO_SIZES 2
 
@@ -64,7 +64,7 @@ static bool correct_hit(const part_cast *p, const fc_part *part, fc_cast_hit *hi
     if (fc_length2(fc_sub(normal, hit->normal)) == 0) return true;
     hit->normal = normal;
     double closing = -dvec_dot(dvec_from(normal), cast->translation);
-    return closing > FC_PARALLEL * sqrt(dvec_length2(cast->translation)) || closing > cast->slop;
+    return closing > cast->slop || closing > fc_parallel_closing(cast);
 }
 
 static bool visit_part(fc_part_search *search, const fc_part *part) {
@@ -73,7 +73,7 @@ static bool visit_part(fc_part_search *search, const fc_part *part) {
     fc_cast_hit hit = {.part = part->index};
     if (!fc_cast_convex(&hit, &p->cast, fc_piece_of_part(&piece, &p->view, part), search->end))
         return true;
-    bool is_final = hit.at_start && p->cast.start != FC_MAY_LEAVE;
+    bool is_final = hit.at_start && p->cast.start < FC_MAY_LEAVE;
     if (!is_final) {
         if (p->found && (float)hit.time == search->end && hit.part > p->hit.part) return true;
         if (!correct_hit(p, part, &hit)) return true;
@@ -120,13 +120,15 @@ static bool cast_one(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other
     if (fc_is_convex(other->shape)) return fc_cast_convex(hit, cast, other, limit);
     double sizes = sqrt(dvec_length2(cast->translation)) / cast->body->size;
     if (sizes <= LONG_CAST_SIZES) return cast_in_view(hit, cast, other, limit);
-    if (!cast_in_view(hit, cast, other, fc_minf(1, limit + (float)(REDO_SIZES / sizes)))) return false;
+    if (!cast_in_view(hit, cast, other, fc_minf(1, limit + (float)(REDO_SIZES / sizes))))
+        return false;
     if (hit->at_start) return true;
 
     double from = hit->time > REDO_SIZES / sizes ? hit->time - REDO_SIZES / sizes : 0;
     double length = 2 * REDO_SIZES / sizes;
     fc_cast last = {cast->body, dvec_add_scaled(cast->shift, cast->translation, from),
-                    dvec_scale(cast->translation, length), cast->slop, FC_MAY_LEAVE};
+                    dvec_scale(cast->translation, length), cast->slop,
+                    cast->start == FC_MAY_SINK ? FC_MAY_SINK : FC_MAY_LEAVE};
     fc_cast_hit exact;
     if (cast_in_view(&exact, &last, other, 1) && !exact.at_start) {
         *hit = exact;
@@ -136,7 +138,8 @@ static bool cast_one(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other
 }
 
 /* Children are placed about the origin, where float32 loses nothing of their positions. */
-static bool cast_children(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other, float limit) {
+static bool cast_children(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
+                          float limit) {
     if (fc_is_convex(cast->body->shape)) return cast_one(hit, cast, other, limit);
     fc_body compound = *cast->body, child;
     compound.position = FC_VEC_ZERO;
@@ -148,7 +151,7 @@ static bool cast_children(fc_cast_hit *hit, const fc_cast *cast, const fc_body *
         child = fc_child_body(&compound, i);
         fc_cast_hit next;
         if (!cast_one(&next, &each, other, limit)) continue;
-        bool is_final = next.at_start && cast->start != FC_MAY_LEAVE;
+        bool is_final = next.at_start && cast->start < FC_MAY_LEAVE;
         if (found && !is_final && (float)next.time == limit && next.part >= hit->part) continue;
         *hit = next;
         hit->own_part = i;
@@ -169,7 +172,8 @@ bool fc_cast_body(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other, f
     fc_cast_hit seen;
     if (!cast_children(&seen, &reverse, cast->body, limit)) return false;
     dvec moved = dvec_add_scaled(cast->shift, cast->translation, seen.time);
-    *hit = (fc_cast_hit){seen.time,     dvec_add(seen.point, moved), fc_negate(seen.normal),
-                         seen.own_part, seen.part,                   seen.at_start};
+    *hit = (fc_cast_hit){
+        seen.time,    dvec_add(seen.point, moved), fc_negate(seen.normal), seen.own_part, seen.part,
+        seen.at_start};
     return true;
 }

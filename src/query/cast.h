@@ -8,7 +8,8 @@
 typedef enum fc_cast_start {
     FC_OVERLAP_HITS, /* deeper than the slop, they hit at once */
     FC_TOUCH_HITS,   /* they hit at once however shallow, so a cast that stays put tests overlap */
-    FC_MAY_LEAVE     /* they hit only if the move takes them deeper */
+    FC_MAY_LEAVE,    /* they hit only if the move takes them deeper */
+    FC_MAY_SINK      /* likewise, and no hit counts unless the move ends deeper than the slop */
 } fc_cast_start;
 
 typedef struct fc_cast {
@@ -49,3 +50,10 @@ bool fc_cast_convex(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
 
 /* A move that closes on a surface at a smaller angle, in radians, may be meant to run along it. */
 #define FC_PARALLEL 1e-4
+
+/* Up to this speed of closing, a surface stops the cast only if it would end deeper than the slop.
+ */
+FC_INLINE double fc_parallel_closing(const fc_cast *cast) {
+    return cast->start == FC_MAY_SINK ? INFINITY
+                                      : FC_PARALLEL * sqrt(dvec_length2(cast->translation));
+}

@@ -16,14 +16,15 @@
 /* GJK's share of that gap. The error of a curved surface's normal is about its square root. */
 #define GJK_SHARE 0.001f
 
-/* Gaps and normals come as floats. A step falls short by this share, to allow for their rounding. */
+/* Gaps and normals come as floats. A step falls short by this share, to allow for their rounding.
+ */
 #define STEP_ROUNDING 3e-7
 
 typedef struct approach {
     fc_body a, b;
     dvec offset; /* from A's start to B */
     dvec translation;
-    double length;
+    double length, parallel;
     float near;
     fc_vec axis;
 
@@ -60,7 +61,7 @@ static bool advance_to_touch(approach *p, float limit) {
 
 /* Whether the rest of the move sinks no more than `room` farther, and is not meant to. */
 static bool runs_along(const approach *p, double room) {
-    return p->closing <= 0 || (p->closing <= FC_PARALLEL * p->length && p->closing * (1 - p->time) <= room);
+    return p->closing <= 0 || (p->closing <= p->parallel && p->closing * (1 - p->time) <= room);
 }
 
 /* Follows the line on from the touch, past the end of the move if need be, until it is deeper than
@@ -85,19 +86,20 @@ bool fc_cast_convex(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
                   .offset = dvec_sub(dvec_from(other->position), start),
                   .translation = cast->translation,
                   .length = sqrt(dvec_length2(cast->translation)),
+                  .parallel = fc_parallel_closing(cast),
                   .near = NEAR_OF_SMALLER * fc_minf(body->size, other->size) +
                           NEAR_OF_LARGER * fc_maxf(body->size, other->size)};
     float reach = (float)(p.length * limit * (1 + STEP_ROUNDING)) + p.near;
     if (!measure(&p, 0, reach)) return false;
     bool overlaps = p.gap < (cast->start == FC_TOUCH_HITS ? p.near : -fc_maxf(cast->slop, p.near));
-    if (overlaps && cast->start == FC_MAY_LEAVE && runs_along(&p, cast->slop)) return false;
+    if (overlaps && cast->start >= FC_MAY_LEAVE && runs_along(&p, cast->slop)) return false;
     if (!overlaps && !advance_to_touch(&p, limit)) return false;
 
     double time = p.time + (!overlaps && p.gap > 0 && p.closing > 0 ? p.gap / p.closing : 0);
     if ((float)time > limit) return false;
     dvec along = dvec_scale(p.translation, time);
-    dvec on_a = dvec_sub(dvec_from(overlaps ? p.found.point_b : p.found.point_a),
-                         dvec_from(p.a.position));
+    dvec on_a =
+        dvec_sub(dvec_from(overlaps ? p.found.point_b : p.found.point_a), dvec_from(p.a.position));
     fc_vec normal = fc_negate(p.found.normal);
     if (!overlaps && !sinks_in(&p, cast->slop, &normal)) return false;
     hit->time = time;

@@ -254,7 +254,8 @@ static void leave_overlaps(mover *m) {
         o.body.position = dvec_round(dvec_add(position, m->shift));
         fc_box box = fc_body_bounds(&o.body, 0);
         fc_path path = fc_path_of_box(&box, FC_VEC_ZERO);
-        fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, keep_deepest, &o);
+        fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, keep_deepest,
+                      &o);
         if (o.slot == FC_NONE) return;
 
         dvec normal = normals[count] = dvec_from(o.deepest.normal);

@@ -18,5 +18,6 @@ bool fc_planes_add(fc_planes *planes, dvec normal);
 dvec fc_planes_slide(const fc_planes *planes, dvec wish);
 
 /* The same for a walk, whose `wish` is at right angles to `up`. It keeps its heading and its speed
- * over planes whose normal is within `least_cosine` of up or down, and is never lifted by others. */
+ * over planes whose normal is within `least_cosine` of up or down, and is never lifted by others.
+ */
 dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_cosine);

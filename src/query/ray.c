@@ -7,7 +7,8 @@
 /* Float32 may have moved a corner, as seen from the ray, by this share of their coordinates. */
 #define FLOAT_ERROR (8 * FLT_EPSILON)
 
-/* Within this share of its size, a point is on a heightfield's surface but for double's rounding. */
+/* Within this share of its size, a point is on a heightfield's surface but for double's rounding.
+ */
 #define ON_SURFACE 1e-13
 
 /* The search of one shape's parts. Lengths are the shape's own, but for `limit`. */
@@ -132,7 +133,8 @@ static void try_ground(part_ray *p) {
     dvec point = fc_line_at(ray, hit.distance);
     uint32_t row = cell_at(point.at[2], field->spacing[1], field->rows);
     uint32_t column = cell_at(point.at[0], field->spacing[0], field->columns);
-    double across = point.at[0] / field->spacing[0] - column + point.at[2] / field->spacing[1] - row;
+    double across =
+        point.at[0] / field->spacing[0] - column + point.at[2] / field->spacing[1] - row;
     fc_part part = fc_heightfield_part(field, row, column, across > 1);
     dvec corner = dvec_from(part.corners[0]);
     dvec up = dvec_cross(dvec_sub(dvec_from(part.corners[1]), corner),

@@ -5,7 +5,8 @@
 
 #include "query/ray.h"
 
-/* Bounds are searched this share of a body's size wider, since so small a gap may count as touch. */
+/* Bounds are searched this share of a body's size wider, since so small a gap may count as touch.
+ */
 #define TOUCH_PADDING 0.0001f
 
 typedef struct overlap_search {

@@ -6,7 +6,8 @@
 #include "query/cast.h"
 #include "query/index.h"
 
-/* What a world keeps for its queries, so that they allocate nothing once warm. All zeros at first. */
+/* What a world keeps for its queries, so that they allocate nothing once warm. All zeros at first.
+ */
 typedef struct fc_queries {
     fc_index index;
     FC_LIST(fc_hit) hits, spare_hits;
@@ -53,6 +54,9 @@ typedef struct fc_overlap {
 
 fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_body *body,
                              const fc_body *other);
+
+/* A sort key of 31 bits: those of floats that are not negative are in order. */
+FC_INLINE uint64_t fc_ordered_bits(float x) { return (uint32_t)((i4)f4_splat(x))[0]; }
 
 FC_INLINE fc_hit fc_hit_make(uint32_t body, uint32_t part, float distance, fc_vec point,
                              fc_vec normal) {

@@ -50,8 +50,9 @@ fc_hit fc_search_ray(const fc_search *search, fc_vec origin, fc_vec direction, f
 
 void fc_search_rays(const fc_search *search, const fc_ray_batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
-        fc_hit hit = fc_search_ray(search, fc_vec_load(batch->origins + FC_DIM * i),
-                                   fc_vec_load(batch->directions + FC_DIM * i), batch->max_distance);
+        fc_hit hit =
+            fc_search_ray(search, fc_vec_load(batch->origins + FC_DIM * i),
+                          fc_vec_load(batch->directions + FC_DIM * i), batch->max_distance);
         batch->body[i] = hit.body;
         batch->part[i] = hit.part;
         batch->distance[i] = hit.distance;
@@ -77,9 +78,8 @@ fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direc
         return FC_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
         const fc_hit *hit = q->spare_hits.items + i;
-        uint32_t distance; /* the bits of floats that are not negative are in order */
-        memcpy(&distance, &hit->distance, sizeof distance);
-        q->order.items[i] = (fc_sort_item){(uint64_t)distance << slot_bits | hit->body, i};
+        q->order.items[i] =
+            (fc_sort_item){fc_ordered_bits(hit->distance) << slot_bits | hit->body, i};
     }
     q->order.count = count;
     if (!fc_sort(&q->order, &q->spare, 31 + slot_bits)) return FC_OUT_OF_MEMORY;

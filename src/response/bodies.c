@@ -167,10 +167,25 @@ FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
 }
 #endif
 
+/* The sub-steps fall this much farther than the parabola that a body in free flight follows. */
+FC_INLINE fc_vec overshoot_of(const fc_solver *solver, uint32_t index) {
+    const fc_solver_body *body = solver->bodies.list.items + index;
+    bool flies = !body->colors && body->inverse_mass > 0;
+    return fc_scale(solver->gravity, flies ? 0.5f * solver->timing.h * solver->timing.dt : 0);
+}
+
+fc_vec fc_solver_shift(const fc_solver *solver, uint32_t index) {
+    return fc_sub(solver->bodies.shift.items[index].linear, overshoot_of(solver, index));
+}
+
+void fc_solver_cut_short(fc_solver *solver, uint32_t index, float share) {
+    fc_twist *shift = solver->bodies.shift.items + index;
+    shift->linear = fc_add_scaled(overshoot_of(solver, index), fc_solver_shift(solver, index), share);
+    FC_EACH_SPIN(k) shift->spin[k] *= share;
+}
+
 void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
     fc_solver_bodies *bodies = &solver->bodies;
-    /* The sub-steps fall this much farther than the parabola that a body in free flight follows. */
-    fc_vec overshoot = fc_scale(solver->gravity, 0.5f * solver->timing.h * solver->timing.dt);
     bodies->mark.count = 0;
     for (uint32_t i = 1; i < bodies->list.count; i++) {
         const fc_solver_body *moved = bodies->list.items + i;
@@ -185,8 +200,7 @@ void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
             continue;
         }
         const fc_body *body = scene->bodies + slot;
-        fc_vec shift = bodies->shift.items[i].linear;
-        if (!moved->colors && moved->inverse_mass > 0) shift = fc_sub(shift, overshoot);
+        fc_vec shift = fc_solver_shift(solver, i);
         fc_rot rotation = turns ? turn_body(solver, scene, i) : body->rotation;
         fc_vec pivot = pivot_of(body, moved->inverse_mass);
         if (fc_length2(pivot) > 0) {

@@ -99,6 +99,11 @@ bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene, const fc_manifo
 /* Finds each body's velocity and shift, and each contact's forces and impulse. */
 void fc_solver_solve(fc_solver *solver);
 
+/* Between solving and committing: how far the body with this index in solver->bodies will move,
+ * and a way to make it move and turn by only a share of that. */
+fc_vec fc_solver_shift(const fc_solver *solver, uint32_t index);
+void fc_solver_cut_short(fc_solver *solver, uint32_t index, float share);
+
 /* Writes the new velocities and poses to the columns, and puts resting islands to sleep. Returns
  * the slots that moved, for the caller to place. */
 const fc_index_list *fc_solver_commit(fc_solver *solver, fc_scene *scene);

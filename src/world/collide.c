@@ -1,4 +1,5 @@
 /* collide: the stages of a frame, in order. */
+#include "world/fast.h"
 #include "world/frame.h"
 #include "world/report.h"
 #include "world/step.h"
@@ -11,7 +12,9 @@ static fc_status run(fc_world *world, uint32_t stage) {
     }
     if (stage == FC_STAGE_NARROW) return fc_frame_find_manifolds(world);
     FC_TRY(fc_frame_sort(world));
+    FC_TRY(fc_fast_sweep_past(world));
     fc_report(world);
+    fc_fast_commit(&world->scene);
     return FC_OK;
 }
 

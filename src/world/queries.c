@@ -105,7 +105,8 @@ fc_status FC_API(shape_cast)(fc_world *world, const fc_placement *shape, const f
 }
 
 static fc_status list_slots(const fc_world *world, fc_status status, fc_slots *found) {
-    if (status == FC_OK) *found = (fc_slots){world->queries.slots.count, world->queries.slots.items};
+    if (status == FC_OK)
+        *found = (fc_slots){world->queries.slots.count, world->queries.slots.items};
     return status;
 }
 
@@ -161,13 +162,11 @@ static fc_status place_row(fc_world *world, uint32_t slot, const fc_bodies *row,
 
 static fc_bodies fill_row(const fc_bodies *row, fc_bodies own) {
     if (!row) return own;
-    return (fc_bodies){row->position ? row->position : own.position,
-                       row->rotation ? row->rotation : own.rotation,
-                       row->scale ? row->scale : own.scale,
-                       row->shape ? row->shape : own.shape,
-                       row->layer ? row->layer : own.layer,
-                       row->mask ? row->mask : own.mask,
-                       row->flags ? row->flags : own.flags};
+    return (fc_bodies){
+        row->position ? row->position : own.position, row->rotation ? row->rotation : own.rotation,
+        row->scale ? row->scale : own.scale,          row->shape ? row->shape : own.shape,
+        row->layer ? row->layer : own.layer,          row->mask ? row->mask : own.mask,
+        row->flags ? row->flags : own.flags};
 }
 
 fc_status FC_API(move_and_slide)(fc_world *world, uint32_t slot, const fc_bodies *row,

@@ -1,6 +1,7 @@
 /* step: a frame that looks ahead, with the solver between its manifolds and its report. */
 #include "world/step.h"
 
+#include "world/fast.h"
 #include "world/frame.h"
 #include "world/place.h"
 #include "world/report.h"
@@ -66,6 +67,11 @@ FC_INLINE bool look_ahead_of(fc_world *world, uint32_t slot, float fall) {
         around = swing_of(world, slot, pushable);
         if (pushable) around += SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall;
         travel = fc_scale(fc_velocity(&solver->movers, slot), solver->timing.dt);
+        if (pushable && (scene->columns.flags[slot] & FC_FAST)) {
+            /* Its path is swept instead, and it must then see what it was stopped at. */
+            travel = FC_VEC_ZERO;
+            around += 2 * FLT_EPSILON * fc_length(body->position);
+        }
         fc_frame_look_ahead(world, slot, around + fc_length(travel));
     }
     fc_box box = fc_box_grown(scene->bounds + slot, around);
@@ -156,12 +162,14 @@ static fc_status finish(fc_world *world) {
     bool moves = solver->timing.dt > 0;
     if (moves) fc_solver_solve(solver);
     choose_reported(world);
+    FC_TRY(fc_fast_sweep_ahead(world));
     fc_report(world);
     memcpy(world->contacts.impulse, world->stepping.impulses.items, frame->order.count * sizeof(float));
     if (moves) {
         const fc_index_list *moved = fc_solver_commit(solver, &world->scene);
         fc_place_bodies(&world->scene, moved->items, moved->count);
     }
+    fc_fast_commit(&world->scene);
     world->stepping.moment = fc_scene_tick(&world->scene);
     world->stepping.reported = moves;
     world->stats.awake = solver->awake_count;

@@ -48,6 +48,7 @@ void FC_API(destroy_world)(fc_world *world) {
     fc_free(world->stepping.impulses.items);
     fc_report_free(world);
     fc_queries_free(&world->queries);
+    fc_sweeps_free(&world->sweeps);
     fc_frame_free(&world->frame);
     fc_narrow_free(&world->narrow);
     fc_broad_free(&world->broad);

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "broad/broad.h"
 #include "narrow/narrow.h"
-#include "query/search.h"
+#include "query/sweep.h"
 #include "response/solver.h"
 #include "shapes/registry.h"
 
@@ -73,6 +73,7 @@ struct FC_API(world) {
     fc_history history;
     fc_contacts contacts;
     fc_queries queries;
+    fc_sweeps sweeps;
     fc_solver solver;
     fc_stepping stepping;
 };
