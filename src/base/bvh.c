@@ -13,6 +13,9 @@ enum {
     BALANCED_DEPTH = FC_BVH_MAX_DEPTH - 17
 };
 
+/* Unrolling these loops costs kilobytes and gains nothing. */
+#define NO_UNROLL _Pragma("GCC unroll 1")
+
 typedef struct builder {
     const fc_box *boxes;
     fc_bvh_scratch *scratch;
@@ -167,8 +170,8 @@ static uint32_t add_node(builder *b, uint32_t first, uint32_t end, uint32_t dept
 static fc_box group_box(const fc_box *boxes, const fc_bvh_scratch *groups, uint32_t group) {
     const uint32_t *start = groups->group_start.items + group;
     fc_box box = fc_box_empty();
-    for (uint32_t i = start[0]; i < start[1]; i++)
-        box = fc_box_union(&box, &boxes[groups->order.items[i]]);
+    NO_UNROLL for (uint32_t i = start[0]; i < start[1]; i++) box =
+        fc_box_union(&box, &boxes[groups->order.items[i]]);
     return box;
 }
 
@@ -177,7 +180,7 @@ static void fit_nodes(fc_bvh *tree, const fc_box *boxes, const fc_bvh_scratch *g
     for (uint32_t n = tree->nodes.count; n-- > 0;) {
         fc_bvh_node *node = &tree->nodes.items[n];
         f4 low[4], high[4];
-        FC_UNROLL for (int i = 0; i < 4; i++) {
+        NO_UNROLL for (int i = 0; i < 4; i++) {
             uint32_t child = node->child[i];
             fc_box box = child == FC_BVH_UNUSED ? fc_box_empty()
                          : child < FC_BVH_LEAF  ? fc_bvh_node_box(&tree->nodes.items[child])
@@ -197,14 +200,31 @@ static void fit_nodes(fc_bvh *tree, const fc_box *boxes, const fc_bvh_scratch *g
 
 void fc_bvh_refit(fc_bvh *tree, const fc_box *boxes) { fit_nodes(tree, boxes, NULL); }
 
+/* Like FC_RESERVE, but it keeps and clears nothing and spares little: these lists are large, and
+ * most are filled only once. */
+static bool make_room(void *items_pointer, uint32_t *capacity, size_t needed, size_t item_size) {
+    if (needed <= *capacity) return true;
+    size_t roomy = needed + needed / 8 + 4;
+    void *old, *fresh = fc_alloc(roomy, item_size);
+    if (!fresh) return false;
+    memcpy((void *)&old, items_pointer, sizeof old);
+    fc_free(old);
+    memcpy(items_pointer, (void *)&fresh, sizeof fresh);
+    *capacity = (uint32_t)roomy;
+    return true;
+}
+
+#define MAKE_ROOM(list, needed)                                                                    \
+    make_room((void *)&(list).items, &(list).capacity, needed, sizeof *(list).items)
+
 static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t count) {
     fc_bvh_scratch *scratch = b->scratch;
     /* Sorting takes two words of `spare` for each item not yet in a leaf. Finished nodes take at
      * most 8/3 for each other item, as all but the lowest are full, and open ones four each. */
     size_t spare = (size_t)count / 3 * 8 + 4 * (size_t)(FC_BVH_MAX_DEPTH + 4);
-    if (!FC_RESERVE(scratch->order, count + 3) || !FC_RESERVE(scratch->keys, count) ||
-        !FC_RESERVE(scratch->spare, spare) ||
-        (b->group_size && !FC_RESERVE(scratch->group_start, count + 1)))
+    if (!MAKE_ROOM(scratch->order, count + 3) || !MAKE_ROOM(scratch->keys, count) ||
+        !MAKE_ROOM(scratch->spare, spare) ||
+        (b->group_size && !MAKE_ROOM(scratch->group_start, count + 1)))
         return false;
     scratch->order.count = count;
     scratch->group_start.count = 0;
@@ -216,7 +236,7 @@ static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t coun
     }
     if (b->group_size) scratch->group_start.items[scratch->group_start.count++] = count;
 
-    if (!FC_RESERVE(tree->nodes, b->node_count)) return false;
+    if (!MAKE_ROOM(tree->nodes, b->node_count)) return false;
     tree->nodes.count = b->node_count;
     for (size_t n = 0; n < b->node_count; n++)
         i4_store(tree->nodes.items[n].child, i4_load(b->children - 4 * (n + 1)));

@@ -40,7 +40,7 @@ FC_INLINE void take_places(uint32_t place[4], uint32_t *counters, const fc_colum
     uint32_t *counter[4];
     find_counters(counter, counters, entry, layout);
     FC_UNROLL for (int i = 0; i < CORNERS; i++) place[i] = *counter[i];
-    FC_UNROLL for (int i = 0; i < CORNERS; i++) *counter[i] = place[i] + 1;
+    FC_UNROLL for (int i = 0; i < CORNERS; i++) * counter[i] = place[i] + 1;
 }
 
 /* Makes an entry for each body that fits, in set->entries, and lists the others. */
@@ -106,8 +106,10 @@ static void close_columns(const fc_column_set *set) {
 bool fc_columns_fill(fc_column_set *set, const fc_sweep_plan *plan, const fc_broad_input *input) {
     uint32_t columns = plan->columns[0] * plan->columns[1];
     column_layout layout = layout_of(plan);
+    /* The plan varies from frame to frame, so there is room for any plan for this many bodies. */
     if (!FC_RESERVE(set->entries, input->count) || !FC_RESERVE(set->spare, input->count) ||
-        !FC_RESERVE(set->ends, columns) || !FC_RESERVE(set->step_places, plan->steps) ||
+        !FC_RESERVE(set->ends, fc_most_columns(input->count)) ||
+        !FC_RESERVE(set->step_places, fc_most_steps(input->count)) ||
         !FC_RESERVE(set->oversized, input->count))
         return false;
 

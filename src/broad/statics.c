@@ -15,6 +15,15 @@ static bool is_resting(const fc_scene *scene, uint32_t slot) {
            (scene->stamp[slot] < scene->clock || scene->static_version == 0);
 }
 
+/* Settling shuffles the active list. In slot order, the bodies are read in the order they lie. */
+static void sort_active(fc_scene *scene) {
+    for (uint32_t slot = 0, place = 0; slot < scene->end; slot++) {
+        if (scene->role[slot] < FC_ROLE_LOOSE) continue;
+        scene->active[place] = slot;
+        scene->active_index[slot] = place++;
+    }
+}
+
 static void rebuild(fc_scene *scene) {
     uint32_t statics = scene->role_count[FC_ROLE_SETTLED] + scene->role_count[FC_ROLE_LOOSE];
     uint32_t *slots = fc_alloc(statics, sizeof *slots), count = 0;
@@ -24,6 +33,7 @@ static void rebuild(fc_scene *scene) {
     fc_bvh_scratch scratch = {0};
     if (fc_bvh_build(&scene->static_tree, scene->bounds, slots, count, &scratch)) {
         while (count > 0) fc_scene_set_role(scene, slots[--count], FC_ROLE_SETTLED);
+        sort_active(scene);
         scene->static_version++;
     }
     fc_bvh_scratch_free(&scratch);

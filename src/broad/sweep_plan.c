@@ -5,11 +5,9 @@ enum {
     MIN_SAMPLES = 16,
     STEPS_PER_BODY_SIZE = 32,
     MAX_LENGTH_IN_BODIES = 16, /* along the sweep: a long body makes seven others scan as far */
-    MAX_STEPS = 32000,         /* differences must fit a signed 16-bit lane */
     /* Two boxes that overlap touch up to three columns in a row, and those must be distinct. */
     MIN_COLUMNS = 4,
-    MAX_COLUMNS = 1 << (16 - FC_COLUMN_BITS),
-    MIN_BODIES_PER_COLUMN = 16
+    MAX_COLUMNS = 1 << (16 - FC_COLUMN_BITS)
 };
 
 /* In typical bodies. Wider columns hold fewer copies of bodies but make for longer scans; a third
@@ -72,9 +70,8 @@ static void count_columns(fc_sweep_plan *plan, f4 wanted, uint32_t bodies) {
         while (columns < MAX_COLUMNS && (float)columns < needed) columns *= 2;
         plan->columns[i] = columns;
     }
-    while (plan->columns[0] * plan->columns[1] * MIN_BODIES_PER_COLUMN > bodies) {
+    while (plan->columns[0] * plan->columns[1] > fc_most_columns(bodies)) {
         uint32_t *most = &plan->columns[plan->columns[1] > plan->columns[0]];
-        if (*most == MIN_COLUMNS) break;
         *most /= 2;
     }
 }
@@ -93,7 +90,7 @@ fc_sweep_plan fc_plan_sweep(const fc_broad_input *input) {
 
     /* The survey leaves out the extremes, so a quarter is added at each end of the sweep. */
     float length = 1.5f * seen.range[plan.axis];
-    float most_steps = (float)fc_minu(input->count / 2 + 128, MAX_STEPS);
+    float most_steps = (float)fc_most_steps(input->count);
     plan.steps =
         (uint32_t)fc_clampf(1.5f * STEPS_PER_BODY_SIZE * bodies_across[plan.axis], 2, most_steps);
     i4 along = (i4){0, 1, 2, 3} == (int32_t)plan.axis;

@@ -18,5 +18,9 @@ typedef struct fc_sweep_plan {
     uint32_t columns[2];
 } fc_sweep_plan;
 
+/* No plan has more. Differences of steps must fit a signed 16-bit lane. */
+FC_INLINE uint32_t fc_most_steps(uint32_t bodies) { return fc_minu(bodies / 2 + 128, 32000); }
+FC_INLINE uint32_t fc_most_columns(uint32_t bodies) { return fc_maxu(bodies / 16, 16); }
+
 /* Plans from a sample of the bodies, of which there must be at least one. */
 fc_sweep_plan fc_plan_sweep(const fc_broad_input *input);

@@ -14,7 +14,7 @@ static const fc_broad_phase_def methods[] = {
     {.type = FC_BROAD_DBSCAN},   {.type = FC_BROAD_DBSCAN, .eps = 1, .min_points = 4},
     {.type = FC_BROAD_BRUTE}};
 
-enum { MOST = 600, CROWD = 50000, METHODS = sizeof methods / sizeof *methods };
+enum { MOST = 600, MANY = 3000, CROWD = 50000, METHODS = sizeof methods / sizeof *methods };
 
 static uint32_t allocations, failing_allocation; /* counted from 1 */
 
@@ -125,6 +125,31 @@ static void check_layout(layout kind, uint32_t count, uint32_t static_percent) {
     fc_scene_free(&scene);
 }
 
+static uint64_t mix(uint32_t a, uint32_t b) {
+    uint64_t x = fc_pair_key(a, b) * 0x9e3779b97f4a7c15u;
+    return (x ^ x >> 29) * 0xbf58476d1ce4e5b9u;
+}
+
+/* Enough bodies for columns to span the sweep's windows. The sets are compared by a sum. */
+static void check_many(layout kind) {
+    fc_scene scene = {0};
+    fc_pair_list pairs = {0};
+    fc_broad broad = {0};
+    assert(fc_scene_reserve(&scene, MANY));
+    for (uint32_t slot = 0; slot < MANY; slot++)
+        put_body(&scene, slot, layout_box(kind, slot, MANY), 0);
+    uint64_t sum = 0;
+    for (uint32_t a = 0; a < MANY; a++)
+        for (uint32_t b = a + 1; b < MANY; b++)
+            if (plainly_overlap(&scene.bounds[a], &scene.bounds[b])) sum += mix(a, b);
+    assert(fc_broad_find_pairs(&broad, &scene, FC_MAX_PAIRS, &pairs) == FC_OK);
+    for (uint32_t i = 0; i < pairs.count; i++) sum -= mix(pairs.items[i].a, pairs.items[i].b);
+    assert(sum == 0);
+    fc_broad_free(&broad);
+    fc_free(pairs.items);
+    fc_scene_free(&scene);
+}
+
 /* A crowd on one spot is refused in little memory. As two kinds of bullet, it is no trouble. */
 static void check_crowd(void) {
     fc_scene scene = {0};
@@ -200,6 +225,7 @@ int main(void) {
             check_layout(kind, counts[c], 0);
             check_layout(kind, counts[c], 60);
         }
+        check_many(kind);
     }
     for (uint32_t m = 0; m < METHODS; m++) {
         check_memory(methods[m], SPARSE_CLUSTERS);
