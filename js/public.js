@@ -5,6 +5,7 @@ export { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from './flags.js';
 
 /**
  * @typedef {import('./world.js').WorldOptions} WorldOptions
+ * @typedef {import('./broad-phase.js').BroadPhase} BroadPhase
  * @typedef {import('./columns.js').Bodies} Bodies
  * @typedef {import('./bodies.js').BodyInit} BodyInit
  * @typedef {import('./bodies.js').BodyColumns} BodyColumns

@@ -57,7 +57,7 @@ async function clangTidy(files) {
   const flags = ['-std=c11', '-Wall', '-Wextra', '-Isrc', '-Iinclude', '-isystem', join(NATIVE_BUILD, 'cglm')];
   const jobs = sources.flatMap((file) => {
     const args = ['--quiet', file, '--', ...flags];
-    if (!file.startsWith('src/')) return [args];
+    if (!file.startsWith('src/') && !/^tests\/native\/.*_[23]d\.c$/.test(file)) return [args];
     return [3, 2].filter((d) => !file.endsWith(`_${5 - d}d.c`)).map((d) => [...args, `-DFC_DIM=${d}`]);
   });
 
