@@ -53,9 +53,9 @@ typedef struct fc_box_hull {
     fc_face_block face_blocks[2];
 } fc_box_hull;
 
-/* Describes a box as a small hull, but with no `blocks`. Of its largest inner balls it takes the
- * one nearest to `toward`. */
-void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward);
+/* Describes a box as a small hull, but with no `blocks`. Its inner ball fits anywhere along its
+ * longer sides. */
+void fc_small_hull_of_box(fc_box_hull *box, fc_vec half);
 #else
 #define FC_SMALL_HULL_CORNERS 8
 

@@ -182,11 +182,9 @@ static const i4 box_edges_of_face[] = {{0x246}, {0x115}, {0x02b}, {0x498}, {0x8e
 static const i4 box_edges_of_corner[] = {{0x007}, {0x019}, {0x062}, {0x0a8},
                                          {0x304}, {0x510}, {0xa40}, {0xc80}};
 
-void fc_small_hull_of_box(fc_box_hull *box, fc_vec half, fc_vec toward) {
-    float radius = fc_minf(half.x, fc_minf(half.y, half.z));
-    fc_vec play = fc_sub(half, fc_fill(radius));
-    box->hull = (fc_small_hull){.center = fc_max(fc_min(toward, play), fc_negate(play)),
-                                .inner_radius = radius,
+void fc_small_hull_of_box(fc_box_hull *box, fc_vec half) {
+
+    box->hull = (fc_small_hull){.inner_radius = fc_minf(half.x, fc_minf(half.y, half.z)),
                                 .bluntness = sqrtf(0.5f),
                                 .corner_count = 8,
                                 .face_count = 6,

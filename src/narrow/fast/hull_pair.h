@@ -26,6 +26,17 @@ typedef struct fc_hull_axis {
 
 #define FC_HULL_EDGES 2
 
+/* Two points of one hull in the frame of the other: the center of its inner ball, and a corner. */
+typedef struct fc_hull_parts {
+    fc_vec center, corner;
+} fc_hull_parts;
+
+/* `bound` is at least the overlap along some axis. The nearer that is to the least, and the farther
+ * each part's corner reaches along it, the quicker the search. */
+fc_verdict fc_find_hull_axis(fc_hull_axis *axis, const fc_posed_hull hulls[2],
+                             const fc_hull_parts parts[2], float bound, float margin,
+                             float tolerance);
+
 /* Sets the manifold's normal, depth and points. False if no point of both surfaces is found at the
  * axis's depth: then a gap is wider than the axis shows, or rounding has misled the search. */
 bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc_hull_axis *axis,
@@ -76,6 +87,15 @@ FC_INLINE wvec wvec_gather(const void *a, const void *b, const void *c, const vo
     f4 columns[4];
     f4_gather(columns, a, b, c, d);
     return (wvec){{columns[0], columns[1], columns[2]}};
+}
+
+/* Moves the lowest four set bits, of at least one, to a list. The first stands in for any missing.
+ */
+FC_INLINE void take_four_bits(uint32_t list[4], uint64_t *bits) {
+    FC_UNROLL for (int k = 0; k < 4; k++) {
+        list[k] = k == 0 || *bits ? (uint32_t)__builtin_ctzll(*bits) : list[0];
+        *bits &= *bits - 1;
+    }
 }
 
 /* Lists the set bits, and repeats the last three times so that the list can be read in fours. */
