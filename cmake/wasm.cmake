@@ -22,7 +22,8 @@ endfunction()
 
 foreach(dim 3 2)
   fc_add_dimension(${dim})
-  target_compile_options(flatcollide_${dim}d PRIVATE -O3 ${wasm_features})
+  # Loops that gain from unrolling ask for it with FC_UNROLL; for the rest it only adds size.
+  target_compile_options(flatcollide_${dim}d PRIVATE -O3 -fno-unroll-loops ${wasm_features})
   fc_add_module(flatcollide-${dim}d 256KB 384KB
     cmake/standalone.c $<TARGET_OBJECTS:flatcollide_${dim}d>)
 endforeach()
