@@ -52,11 +52,15 @@ class Rows {
 function fillUnnamed(core, { slots, arrays }, c) {
   const { width, initial } = core.columns[c];
   const [array, stored] = [arrays[c], core.store.arrays[c]];
-  const isOwn = core.store.isOwn[c];
+  if (!core.store.isOwn[c]) {
+    array.fill(initial[0]);
+    if (width === 4) for (let w = 3; w < array.length; w += 4) array[w] = 1;
+    return;
+  }
   const zeroIsUnset = c === SCALE || width === 4;
   for (let row = 0; row < slots.length; row++) {
-    let keep = isOwn && !zeroIsUnset;
-    for (let k = 0; isOwn && k < width; k++) keep ||= stored[width * slots[row] + k] !== 0;
+    let keep = !zeroIsUnset;
+    for (let k = 0; k < width; k++) keep ||= stored[width * slots[row] + k] !== 0;
     for (let k = 0; k < width; k++) array[width * row + k] = keep ? stored[width * slots[row] + k] : initial[k];
   }
 }
