@@ -6,7 +6,7 @@
 
 import { Contacts, moversOf, PairSet, poseAt } from './common.mjs';
 
-function describe(RAPIER, shape) {
+export function describe(RAPIER, shape) {
   const { ColliderDesc } = RAPIER;
   switch (shape.type) {
     case 'box':

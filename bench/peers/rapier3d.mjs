@@ -17,7 +17,7 @@ function move(colliders, handle, i, p, q) {
 }
 
 // world.step() does this, then walks every collider in JS to look for ones that soft bodies made.
-function step(w, events) {
+export function step(w, events) {
   w.physicsPipeline.step(
     w.gravity,
     w.integrationParameters,

@@ -1,0 +1,26 @@
+// Rapier's SIMD builds with their default solver settings, and no sleep.
+
+import { describe } from './rapier-common.mjs';
+
+export async function load({ dim, bodies }, { gravity, friction, dt }) {
+  const { default: RAPIER } = await (dim === 3
+    ? import('@dimforge/rapier3d-simd-compat')
+    : import('@dimforge/rapier2d-simd-compat'));
+  const { step } = await (dim === 3 ? import('./rapier3d.mjs') : import('./rapier2d.mjs'));
+  const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
+  world.timestep = dt;
+  const made = bodies.map(({ shape, position, isStatic }) => {
+    const description = isStatic ? RAPIER.RigidBodyDesc.fixed() : RAPIER.RigidBodyDesc.dynamic();
+    const body = world.createRigidBody(description.setTranslation(...position).setCanSleep(false));
+    world.createCollider(describe(RAPIER, shape).setFriction(friction), body);
+    return body;
+  });
+  const numbers = (value, keys) => [...keys].map((key) => value[key]);
+  return {
+    step: dim === 3 ? () => step(world) : () => world.step(),
+    poses: () => ({
+      position: made.flatMap((body) => numbers(body.translation(), 'xyz'.slice(0, dim))),
+      rotation: made.flatMap((body) => (dim === 3 ? numbers(body.rotation(), 'xyzw') : body.rotation())),
+    }),
+  };
+}
