@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertNear } from '../support/assert.mjs';
+import { beganOf, endedOf, pairsOf } from '../support/contacts.mjs';
+import { DT, withStages } from './support.mjs';
+
+withStages(({ vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENSOR, STATIC }) => {
+  /** Two towers of three, in slots 1 to 3 and 4 to 6. */
+  function asleep(options) {
+    const stage = ground({}, options);
+    tower(stage, 3);
+    tower(stage, 3, 10);
+    stage.run(2);
+    assert.equal(stage.world.stats.awake, 0);
+    return stage;
+  }
+
+  function awakeAfterStep({ world }) {
+    world.step(DT);
+    return world.stats.awake;
+  }
+
+  test('sleepers keep their bits and their contacts, beside a mover and across collide', () => {
+    const stage = asleep();
+    const before = stage.position(3);
+    const pairs = pairsOf(stage.world.step(DT));
+    assert.equal(pairs.length, 6);
+    stage.add(ball(1), { position: vec(50, 100) });
+    for (let step = 0; step < 20; step++) {
+      const contacts = step % 5 === 4 ? stage.world.collide() : stage.world.step(DT * (1 + step / 20));
+      assert.deepEqual([pairsOf(contacts), beganOf(contacts), endedOf(contacts)], [pairs, [], []]);
+      assert.equal(stage.world.stats.awake, 1);
+    }
+    assert.deepEqual([stage.position(3), stage.velocity(3)], [before, vec(0, 0)]);
+  });
+
+  test('with sleep off nothing sleeps', () => {
+    const stage = ground({}, { sleep: false });
+    tower(stage, 3);
+    stage.run(2);
+    assert.equal(stage.world.stats.awake, 3);
+  });
+
+  for (const [column, values] of Object.entries({
+    position: vec(0.01, 2.5),
+    rotation: [tilt(0.001)].flat(),
+    scale: [0.99],
+    layer: [3],
+    mask: [1],
+    velocity: vec(0.001),
+    angularVelocity: [aboutZ(0.001)].flat(),
+    inverseMass: [2],
+    restitution: [0.1],
+    friction: [0.1],
+  })) {
+    test(`a write to ${column} wakes that island alone, even if a collide saw it first`, () => {
+      for (const collides of [false, true]) {
+        const stage = asleep();
+        stage.write(column, 3, values);
+        if (collides) stage.world.collide();
+        assert.equal(awakeAfterStep(stage), 3);
+      }
+    });
+  }
+
+  for (const [name, change] of Object.entries({
+    removed: ({ world }) => world.remove(0),
+    disabled: (stage) => stage.write('flags', 0, [STATIC | DISABLED]),
+    'moved away': (stage) => stage.write('position', 0, vec(0, -500)),
+    'made a sensor': (stage) => stage.write('flags', 0, [STATIC | SENSOR]),
+    'masked out': (stage) => stage.write('mask', 0, [0]),
+  })) {
+    test(`sleepers fall when their support is ${name}`, () => {
+      for (const between of [() => {}, (world) => world.collide(), (world) => world.step(0)]) {
+        const stage = asleep();
+        change(stage);
+        between(stage.world);
+        stage.run(1);
+        for (const body of [3, 6]) assertNear(stage.velocity(body), vec(0, -10), 0.3);
+      }
+    });
+  }
+
+  test('the rest of a tower falls when its lowest cube is removed, and the slot refilled', () => {
+    const stage = asleep();
+    stage.world.remove(1);
+    stage.add(ball(0.5), { position: vec(30, 0.5) });
+    stage.run(3);
+    assertNear(stage.position(3)[1], 1.5, 0.01);
+    assert.equal(stage.world.stats.awake, 0);
+  });
+
+  test('a sleeper that is hit takes the momentum in that same step', () => {
+    const stage = space();
+    stage.add(ball(0.5), { restitution: 1 });
+    assert.equal(stage.run(1).count + stage.world.stats.awake, 0);
+    stage.add(ball(0.5), { position: vec(-1.2), velocity: vec(30), restitution: 1 });
+    stage.run(DT);
+    assertNear([stage.velocity(0)[0], stage.velocity(1)[0]], [30, 0], 1e-4);
+  });
+
+  test('a change of gravity wakes everything, and a sensor passing through nothing', () => {
+    const stage = asleep();
+    stage.add(ball(1), { position: vec(0, 2), flags: SENSOR | STATIC });
+    stage.world.setGravity(vec(0, -10));
+    assert.equal(awakeAfterStep(stage), 0);
+    stage.world.setGravity(vec(0, 10));
+    assert.equal(awakeAfterStep(stage), 6);
+  });
+
+  test('neither a slow drift in space nor a rider of a slow platform sleeps', () => {
+    const adrift = space();
+    adrift.add(box(0.5), { velocity: vec(0.001) });
+    adrift.run(3);
+    assertNear(adrift.position(0), vec(0.003), 1e-6);
+
+    const stage = ground({ flags: 0, inverseMass: 0, velocity: vec(0.01) });
+    tower(stage, 1);
+    stage.run(3);
+    assertNear(stage.position(1)[0], 0.03, 0.001);
+  });
+});
