@@ -3,6 +3,9 @@
 
 #include "response/stages.h"
 
+/* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step. */
+#define FC_SPRING_RATE 0.16f
+
 /* For one direction at one place: the speed there that each body's spin gives. */
 typedef struct fc_levers {
     wspin a, b;
@@ -46,7 +49,9 @@ typedef struct fc_batch {
     uint32_t padding;
     wvec normal;
     f4 inverse_mass_a, inverse_mass_b;
+    f4 softness;     /* the share of a rigid contact's impulse that the spring gives */
     f4 spring_reach; /* the separation, below zero, past which the spring pushes no harder */
+    f4 least_jolt;   /* a smaller change of impulse is no impact */
     f4 total_impulse;
     fc_friction friction;
     f4 restitution;

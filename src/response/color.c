@@ -31,9 +31,7 @@ static void count_groups(fc_solver *solver, uint32_t counts[OVERFLOW_GROUP + 1])
         if (contact->group != FC_NONE) {
             counts[contact->group]++;
         } else { /* asleep, and bearing the same load as before */
-            float push = 0;
-            for (int k = 0; k < FC_MAX_POINTS; k++) push += contact->push[k];
-            contact->impulse = push * solver->timing.dt;
+            contact->impulse = fc_total_push(contact) * solver->timing.dt;
         }
     }
 }

@@ -1,14 +1,24 @@
 /* From contacts to the rows that the solver iterates on, and back. */
 #include "response/batch.h"
 
+/* A spring's stiffness, as (its angular frequency times the sub-step)^2. Much past 2 a stack rings
+ * ever louder. A tower, whose bodies have two contacts each, needs that much not to buckle; a
+ * heap, with many springs to each body, needs the damping that comes with less. */
+#define TOWER_STIFFNESS 2.0f
+#define HEAP_STIFFNESS 1.0f
+#define TOWER_CONTACTS 2
+
 /* A spring pushes over this share of the thickness, and deeper only as far as its load needs.
  * The rest of an overlap is left to push-out, since a spring would turn it into speed. */
-#define SPRING_SLOP 0.005f
+#define SPRING_SLOP 0.002f
 #define SPRING_HEADROOM 2.0f
 #define SPRING_GREATEST_REACH 0.25f
 
 /* A point this share of the thickness above the deepest has no say in where friction acts. */
 #define FRICTION_BAND 0.02f
+
+/* A change of speed below this share of the thickness in a sub-step is no impact. */
+#define LEAST_JOLT 0.001f
 
 /* Larger forces could overflow when they are summed. They are not carried over. */
 #define GREATEST_FORCE 1e36f
@@ -73,6 +83,8 @@ typedef struct source {
     i4 point_count;
     wide_point points[FC_MAX_POINTS];
     f4 deepest;
+    f4 stiffness;
+    f4 lead; /* along the normal */
     f4 impulses[4 * FC_TWIST_ROWS]; /* fc_contact's forces, over one sub-step */
 } source;
 
@@ -105,10 +117,21 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
 
     from->a = gather_body(solver->bodies.list.items, batch->a);
     from->b = gather_body(solver->bodies.list.items, batch->b);
+    wvec lead;
+    gather_rows(&lead, sizeof lead, from->contacts, offsetof(fc_contact, lead));
+    from->a.center = wvec_add(from->a.center, lead);
+    from->lead = wvec_dot(lead, batch->normal);
     batch->inverse_mass_a = from->a.inverse_mass;
     batch->inverse_mass_b = from->b.inverse_mass;
     batch->thickness = f4_select(used, f4_min(from->a.thickness, from->b.thickness), f4_splat(1));
     batch->total_impulse = f4_splat(0);
+
+    const fc_solver_body *bodies = solver->bodies.list.items;
+    FC_EACH_LANE(lane) {
+        uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors), fc_count_bits(bodies[batch->b[lane]].colors));
+        from->stiffness[lane] = contacts > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
+    }
+    batch->softness = from->stiffness / (from->stiffness + FC_SPRING_RATE);
 }
 
 FC_INLINE void build_points(source *from, fc_batch *batch, fc_point_row *rows, fc_sides *carry,
@@ -132,7 +155,7 @@ FC_INLINE void build_points(source *from, fc_batch *batch, fc_point_row *rows, f
         f4 impulse = from->impulses[k];
         rows[k].levers = levers;
         rows[k].mass = f4_keep(used, mass_of(response));
-        rows[k].separation = -point.depth;
+        rows[k].separation = from->lead - point.depth;
         rows[k].impulse = impulse;
         speed_borne = f4_max(speed_borne, impulse * response);
         push += impulse;
@@ -140,7 +163,9 @@ FC_INLINE void build_points(source *from, fc_batch *batch, fc_point_row *rows, f
     }
     fc_apply_linear(carry, batch, batch->normal, push);
 
-    f4 sag = speed_borne * ((1 - timing->softness) / (timing->softness * timing->push_rate));
+    f4 jolt = LEAST_JOLT * timing->inverse_h * batch->thickness / (batch->inverse_mass_a + batch->inverse_mass_b);
+    batch->least_jolt = f4_select(from->point_count > 1, jolt, f4_splat(INFINITY));
+    f4 sag = speed_borne * timing->h / from->stiffness;
     batch->spring_reach = -f4_min(SPRING_GREATEST_REACH * batch->thickness,
                                   SPRING_SLOP * batch->thickness + SPRING_HEADROOM * sag);
 }

@@ -1,9 +1,7 @@
 #include "response/stages.h"
 
-bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene, const fc_manifold *manifolds,
-                       const fc_sort_list *order) {
+bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene) {
     if (!FC_RESERVE(solver->bodies.waking, solver->slot_end + 1)) return false;
-    if (!fc_warm_start(solver, manifolds, order)) return false;
     fc_find_waking_islands(solver, scene);
     return fc_gather_bodies(solver, scene) && fc_form_batches(solver);
 }
@@ -39,7 +37,7 @@ void fc_solver_free(fc_solver *solver) {
     void *blocks[] = {bodies->list.items,     bodies->velocity.items, bodies->carry.items,
                       bodies->move.items,     bodies->shift.items,    bodies->mark.items,
                       bodies->index.items,    bodies->waking.items,   solver->last.items,
-                      solver->contacts.items, solver->batches.items,  solver->rows.items};
+                      solver->contacts.items, solver->batches.items,  solver->rows.items, solver->unloaded.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
     fc_movers_free(&solver->movers);
 }

@@ -1,7 +1,7 @@
 /* The contact solver: sub-stepped, soft and warm-started, after Erin Catto's "soft step".
  *
- * One step runs fc_solver_prepare, which may fail and changes nothing that lasts, then
- * fc_solver_solve and fc_solver_commit, which cannot fail. */
+ * One step runs fc_solver_warm_start and fc_solver_prepare, which may fail and change nothing that
+ * lasts, then fc_solver_solve and fc_solver_commit, which cannot fail. */
 #pragma once
 
 #include "base/sort.h"
@@ -22,11 +22,20 @@ typedef struct fc_contact {
         };
         f4 forces[FC_TWIST_ROWS];
     };
+    /* The points are those of the moment when A has moved this far against B. It is zero but for
+     * a contact that was aimed at a coming touch; the manifold's `depth` is always the present one. */
+    fc_vec lead;
     float impulse;  /* along the normal, over the whole step */
     uint32_t group; /* contacts of one group are batched together; FC_NONE if it is not solved */
 } fc_contact;
 
 typedef FC_LIST(fc_contact) fc_contact_list;
+
+FC_INLINE float fc_total_push(const fc_contact *contact) {
+    float push = contact->push[0];
+    FC_UNROLL for (int k = 1; k < FC_MAX_POINTS; k++) push += contact->push[k];
+    return push;
+}
 
 /* A body that moves in this step. The rows are loaded for four bodies and transposed. */
 typedef struct fc_solver_body {
@@ -64,8 +73,6 @@ typedef struct fc_timing {
     float dt; /* 0 if nothing is to move */
     uint32_t substeps;
     float h, inverse_h; /* of one sub-step */
-    float push_rate;    /* the speed at which a contact's spring parts it, over its depth */
-    float softness;     /* the share of a rigid contact's impulse that the spring gives */
 } fc_timing;
 
 typedef struct fc_solver {
@@ -80,6 +87,7 @@ typedef struct fc_solver {
     fc_timing timing;
     fc_solver_bodies bodies;
     fc_contact_list contacts; /* one for each manifold, in the frame's order */
+    fc_index_list unloaded;   /* those of them that have points, and start with no force */
     fc_contact no_contact;    /* for the spare lanes of a batch */
     FC_LIST(struct fc_batch) batches;
     FC_LIST(struct fc_point_row) rows;
@@ -92,9 +100,11 @@ FC_INLINE float fc_solver_thickness(const fc_body *body) {
 
 fc_timing fc_timing_of(float dt);
 
-/* Chooses the bodies that move, and turns the manifolds into batches. False when memory ran out. */
-bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene, const fc_manifold *manifolds,
-                       const fc_sort_list *order);
+/* Fills `contacts`, each with the forces that it had in the last step. False when memory ran out. */
+bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order);
+
+/* Chooses the bodies that move, and deals the contacts out to batches. Likewise. */
+bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene);
 
 /* Finds each body's velocity and shift, and each contact's forces and impulse. */
 void fc_solver_solve(fc_solver *solver);

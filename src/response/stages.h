@@ -4,9 +4,6 @@
 
 #include "response/solver.h"
 
-/* warm_start.c: fills solver->contacts, each with the forces that it had in the last step. */
-bool fc_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order);
-
 /* sleep.c: fills bodies.waking. */
 void fc_find_waking_islands(fc_solver *solver, const fc_scene *scene);
 

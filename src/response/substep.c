@@ -9,10 +9,10 @@
 /* Shorter steps move nothing: dividing by them could overflow. */
 #define SHORTEST_STEP 1e-9f
 
-/* A contact is a spring and damper: how far it swings in one sub-step, in radians, and its damping
- * ratio. Stiffer ones ring in tall stacks. */
-#define SPRING_PHASE 1.2f
-#define SPRING_DAMPING 10.0f
+/* One round over a contact's points favours the first, and would send a box that lands flat off to
+ * one side. So an impact, which changes the load by this share of it, gets more rounds. */
+#define JOLT_OF_LOAD 0.5f
+#define JOLT_ROUNDS 6
 
 fc_timing fc_timing_of(float dt) {
     if (dt < SHORTEST_STEP) return (fc_timing){0};
@@ -20,42 +20,63 @@ fc_timing fc_timing_of(float dt) {
     timing.substeps = fc_maxu(LEAST_SUBSTEPS, (uint32_t)ceilf(timing.dt * LEAST_SUBSTEP_RATE));
     timing.h = timing.dt / (float)timing.substeps;
     timing.inverse_h = 1 / timing.h;
-    float damped = 2 * SPRING_DAMPING + SPRING_PHASE;
-    timing.push_rate = SPRING_PHASE / damped * timing.inverse_h;
-    timing.softness = SPRING_PHASE * damped / (1 + SPRING_PHASE * damped);
     return timing;
 }
 
-/* Gives a row its new impulse. The linear part is kept as two numbers for the whole contact, its
- * speed and the impulse still to be applied, since all points share the normal. */
-FC_INLINE void set_impulse(fc_sides *sides, const fc_batch *batch, fc_point_row *row, f4 impulse,
-                           f4 *speed, f4 *pending) {
-    f4 change = impulse - row->impulse;
-    row->impulse = impulse;
-    fc_apply_spin(sides, batch, &row->levers, change);
-    *speed += change * (batch->inverse_mass_a + batch->inverse_mass_b);
-    *pending += change;
+/* What the points of each contact bear together. */
+typedef struct load {
+    f4 push, moment;
+} load;
+
+/* A gap may close within the sub-step and no more. An overlap is a spring, or when relaxing just
+ * may not deepen. */
+FC_INLINE f4 impulse_for(const fc_batch *batch, const fc_point_row *row, f4 speed, f4 inverse_h,
+                         bool relaxing) {
+    const f4 zero = f4_splat(0);
+    f4 gap = row->separation;
+    f4 allowed = f4_max(gap, relaxing ? zero : FC_SPRING_RATE * f4_max(gap, batch->spring_reach));
+    f4 rigid = f4_max(zero, (row->impulse - row->mass * (allowed * inverse_h)) - row->mass * speed);
+    if (!relaxing) return rigid * f4_max(batch->softness, f4_keep(gap > 0, f4_splat(1)));
+    /* A bouncy point that bears nothing must keep its speed, to bounce with. */
+    return batch->bouncy ? f4_keep((row->impulse > 0) | (batch->restitution == 0), rigid) : rigid;
 }
 
-/* A gap may close within the sub-step and no more; an overlap is a spring. */
+/* Solves the points in turn. They share the normal, so the linear part is kept as one speed, and
+ * applied once at the end. */
+FC_INLINE load solve_points(fc_sides *sides, const fc_batch *batch, fc_point_row *rows,
+                            f4 inverse_h, bool relaxing) {
+    f4 inverse_mass = batch->inverse_mass_a + batch->inverse_mass_b;
+    f4 speed = fc_linear_speed(sides, batch->normal), added = f4_splat(0);
+    load total;
+    for (int round = 1;; round++) {
+        total = (load){f4_splat(0), f4_splat(0)};
+        fc_point_row *row = rows;
+        do {
+            f4 at_point = speed + fc_spin_speed(sides, &row->levers);
+            f4 impulse = impulse_for(batch, row, at_point, inverse_h, relaxing);
+            f4 change = impulse - row->impulse;
+            row->impulse = impulse;
+            fc_apply_spin(sides, batch, &row->levers, change);
+            speed += change * inverse_mass;
+            added += change;
+            total.push += impulse;
+            total.moment += fc_push_moment(row, impulse);
+        } while (++row < rows + batch->row_count);
+        if (batch->row_count == 1 || round == JOLT_ROUNDS) break;
+        if (!i4_any(f4_abs(added) > JOLT_OF_LOAD * total.push + batch->least_jolt)) break;
+    }
+    fc_apply_linear(sides, batch, batch->normal, added);
+    return total;
+}
+
 static void push(fc_solver *solver) {
     fc_twist *velocity = solver->bodies.velocity.items;
-    fc_point_row *row = solver->rows.items;
+    fc_point_row *rows = solver->rows.items;
     const f4 inverse_h = f4_splat(solver->timing.inverse_h);
-    const f4 rate = f4_splat(solver->timing.push_rate);
-    const f4 softness = f4_splat(solver->timing.softness), zero = f4_splat(0);
     const fc_batch *end = solver->batches.items + solver->batches.count;
-    for (const fc_batch *batch = solver->batches.items; batch < end; batch++) {
+    for (const fc_batch *batch = solver->batches.items; batch < end; rows += batch++->row_count) {
         fc_sides sides = fc_sides_gather(velocity, batch);
-        f4 speed = fc_linear_speed(&sides, batch->normal), pending = zero;
-        for (const fc_point_row *last = row + batch->row_count; row < last; row++) {
-            f4 gap = row->separation;
-            f4 allowed = f4_max(gap * inverse_h, f4_max(gap, batch->spring_reach) * rate);
-            f4 rigid = row->impulse - row->mass * (speed + allowed + fc_spin_speed(&sides, &row->levers));
-            f4 impulse = f4_max(zero, f4_select(gap > 0, rigid, rigid * softness));
-            set_impulse(&sides, batch, row, impulse, &speed, &pending);
-        }
-        fc_apply_linear(&sides, batch, batch->normal, pending);
+        solve_points(&sides, batch, rows, inverse_h, false);
         fc_sides_scatter(velocity, batch, &sides);
     }
 }
@@ -71,27 +92,15 @@ FC_INLINE void follow_move(const fc_batch *batch, fc_point_row *rows, const fc_t
 static void relax(fc_solver *solver) {
     fc_twist *velocity = solver->bodies.velocity.items;
     const fc_twist *move = solver->bodies.move.items;
-    fc_point_row *row = solver->rows.items;
-    const f4 inverse_h = f4_splat(solver->timing.inverse_h), zero = f4_splat(0);
+    fc_point_row *rows = solver->rows.items;
+    const f4 inverse_h = f4_splat(solver->timing.inverse_h);
     const fc_batch *end = solver->batches.items + solver->batches.count;
-    for (fc_batch *batch = solver->batches.items; batch < end; batch++) {
-        follow_move(batch, row, move);
+    for (fc_batch *batch = solver->batches.items; batch < end; rows += batch++->row_count) {
+        follow_move(batch, rows, move);
         fc_sides sides = fc_sides_gather(velocity, batch);
-        f4 speed = fc_linear_speed(&sides, batch->normal), pending = zero;
-        f4 total = zero, moment = zero;
-        for (const fc_point_row *last = row + batch->row_count; row < last; row++) {
-            f4 allowed = f4_max(zero, row->separation) * inverse_h;
-            f4 impulse = f4_max(
-                zero, row->impulse - row->mass * (speed + allowed + fc_spin_speed(&sides, &row->levers)));
-            /* A bouncy point that bears nothing must keep its speed, to bounce with. */
-            if (batch->bouncy) impulse = f4_keep((row->impulse > 0) | (batch->restitution == 0), impulse);
-            set_impulse(&sides, batch, row, impulse, &speed, &pending);
-            total += impulse;
-            moment += fc_push_moment(row, impulse);
-        }
-        fc_apply_linear(&sides, batch, batch->normal, pending);
-        batch->total_impulse += total;
-        fc_solve_friction(&sides, batch, &batch->friction.impulse, total, moment);
+        load total = solve_points(&sides, batch, rows, inverse_h, true);
+        batch->total_impulse += total.push;
+        fc_solve_friction(&sides, batch, &batch->friction.impulse, total.push, total.moment);
         fc_sides_scatter(velocity, batch, &sides);
     }
 }

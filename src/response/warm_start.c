@@ -1,6 +1,6 @@
 /* Carries each contact's forces over from the last step, by pair and by point. */
 #include "base/pair.h"
-#include "response/stages.h"
+#include "response/solver.h"
 
 /* A contact whose normal has turned by more than about 35 degrees is a new one. */
 #define LEAST_ALIGNMENT 0.8f
@@ -78,8 +78,9 @@ FC_INLINE void inherit(fc_contact *first, const fc_contact *end, const fc_contac
     }
 }
 
-bool fc_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order) {
-    if (!FC_RESERVE(solver->contacts, order->count + 1) || !FC_RESERVE(solver->last, 1)) return false;
+bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order) {
+    if (!FC_RESERVE(solver->contacts, order->count + 1) || !FC_RESERVE(solver->last, 1) || !FC_RESERVE(solver->unloaded, order->count + 1)) return false;
+    uint32_t *unloaded = solver->unloaded.items;
     solver->contacts.count = order->count;
     const uint8_t *news = solver->movers.news;
     const fc_contact *old = solver->last.items, *old_end = old + solver->last.count;
@@ -90,13 +91,19 @@ bool fc_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sor
         do {
             end->manifold = manifolds[item[i].value];
             FC_EACH_ROW(r) end->forces[r] = f4_splat(0);
+            end->lead = FC_VEC_ZERO;
             end++;
             i++;
         } while (i < order->count && item[i].key == item[i - 1].key);
 
         while (old < old_end && key_of(old) < key_of(first)) old++;
-        if ((news[first->manifold.a] | news[first->manifold.b]) & FC_REWEIGHED) continue;
-        inherit(first, end, old, old_end);
+        bool reweighed = (news[first->manifold.a] | news[first->manifold.b]) & FC_REWEIGHED;
+        if (!reweighed) inherit(first, end, old, old_end);
+        for (; first < end; first++) {
+            *unloaded = (uint32_t)(first - solver->contacts.items);
+            unloaded += (fc_total_push(first) == 0) & (first->manifold.point_count > 0);
+        }
     }
+    solver->unloaded.count = (uint32_t)(unloaded - solver->unloaded.items);
     return true;
 }

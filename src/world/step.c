@@ -2,6 +2,7 @@
 #include "world/step.h"
 
 #include "world/fast.h"
+#include "world/foresee.h"
 #include "world/frame.h"
 #include "world/place.h"
 #include "world/report.h"
@@ -156,9 +157,11 @@ static fc_status finish(fc_world *world) {
     FC_TRY(fc_frame_sort(world));
     if (solver->movers.faulty_count) drop_faulty(frame, solver->movers.faults);
     if (!FC_RESERVE(world->stepping.impulses, frame->order.count + 1) ||
-        !fc_solver_prepare(solver, &world->scene, frame->manifolds.items, &frame->order)) {
+        !fc_solver_warm_start(solver, frame->manifolds.items, &frame->order)) {
         return FC_OUT_OF_MEMORY;
     }
+    fc_foresee(world);
+    if (!fc_solver_prepare(solver, &world->scene)) return FC_OUT_OF_MEMORY;
     bool moves = solver->timing.dt > 0;
     if (moves) fc_solver_solve(solver);
     choose_reported(world);

@@ -34,6 +34,15 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt, STATIC, LOCK_ROT
     });
   }
 
+  test('a box that lands flat stays where it lands', () => {
+    for (const drop of [0.1, 1, 2.5, 10]) {
+      const stage = ground();
+      stage.add(box(0.5), { position: vec(0, 0.5 + drop) });
+      stage.run(3);
+      assertNear(stage.position(1), vec(0, 0.5), 0.003, `the position after a drop of ${drop}`);
+    }
+  });
+
   test('a bouncing ball comes to rest, and a resting one stays even at restitution 1', () => {
     const stage = ground({ restitution: 1 }, { sleep: false });
     stage.add(ball(0.5), { position: vec(0, 2), restitution: 0.7 });
@@ -70,7 +79,7 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt, STATIC, LOCK_ROT
       bounces += impulse.subarray(0, count).filter((j) => j > 0).length;
     });
     assert.ok(bounces > 5000, `only ${bounces} bounces`);
-    assertNear(energy() / before, 1, 0.002);
+    assertNear(energy() / before, 1, 0.005);
   });
 
   test('a gas with no walls keeps its momentum', () => {

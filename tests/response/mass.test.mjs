@@ -62,7 +62,7 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
       const stage = space();
       const scale = 2;
       stage.add(describe(stage), { scale, friction: 0 });
-      stage.add(ball(0.1), { position: vec(1.7, -5), velocity: vec(0, 3), inverseMass: 0.5 });
+      stage.add(ball(0.1), { position: vec(name === 'capsule' ? 0.9 : 1.7, -5), velocity: vec(0, 3), inverseMass: 0.5 });
       let contacts;
       for (let step = 0; step < 200 && !(contacts?.count && contacts.impulse[0] > 0); step++) contacts = stage.run(1 / 60);
 
