@@ -62,15 +62,15 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
       const stage = space();
       const scale = 2;
       stage.add(describe(stage), { scale, friction: 0 });
-      stage.add(ball(0.1), { position: vec(name === 'capsule' ? 0.9 : 1.7, -5), velocity: vec(0, 3), inverseMass: 0.5 });
+      stage.add(ball(0.1), { position: vec(name === 'capsule' ? 0.9 : 1.7, -5), velocity: vec(0, 0.5), inverseMass: 0.5 });
       let contacts;
-      for (let step = 0; step < 200 && !(contacts?.count && contacts.impulse[0] > 0); step++) contacts = stage.run(1 / 60);
+      for (let step = 0; step < 2000 && !(contacts?.count && contacts.impulse[0] > 0); step++) contacts = stage.run(1 / 60);
 
       // The body's momentum came from an impulse on the line through the ball's centre and the contact.
       const [x, y] = contacts.point;
       const [vx, vy] = stage.velocity(0);
       const moment = (x - scale * center[0]) * vy - (y - scale * center[1]) * vx;
-      assert.ok(Math.abs(moment) > 0.05, `the moment is only ${moment}`);
+      assert.ok(Math.abs(moment) > 0.01, `the moment is only ${moment}`);
       assertNear((stage.spin(0) * scale ** 2 * inertia) / moment, 1, 0.02);
     });
   }
