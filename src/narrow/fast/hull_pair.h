@@ -1,9 +1,8 @@
-/* What the two halves of hull against hull share: finding the axis, and clipping along it.
- * Both work in world axes, about A's position. */
+/* What the 3D fast paths of small hulls share. Hull against hull has two steps, finding the axis
+ * and clipping along it, and both work in world axes about A's position. */
 #pragma once
 
-#include "base/wide.h"
-#include "narrow/manifold.h"
+#include "narrow/fast/hulls.h"
 #include "shapes/hull_small.h"
 
 typedef enum fc_verdict { FC_APART, FC_TOUCHING, FC_IN_DOUBT } fc_verdict;
@@ -117,19 +116,6 @@ FC_INLINE uint64_t edge_set_half(i4 set, uint32_t half) {
 
 /* The first lane that holds the least value. */
 FC_INLINE uint32_t f4_least_lane(f4 a) { return fc_lowest_bit(i4_bits(a == f4_least(a)) | 8); }
-
-/* Along a direction of the hull's own frame. */
-FC_INLINE uint32_t farthest_corner(const fc_small_hull *hull, f4 direction) {
-    if (!hull->blocks) return i4_bits(direction > 0) & 7;
-    f4 best = f4_splat(-INFINITY);
-    i4 best_index = i4_splat(0), index = {0, 1, 2, 3};
-    for (uint32_t i = 0; 4 * i < hull->corner_count; i++, index += 4) {
-        f4 reach = wvec_dot(hull->blocks[i], row_splat(direction));
-        best_index = i4_max(best_index, index & (reach > best));
-        best = f4_max(best, reach);
-    }
-    return fc_minu((uint32_t)best_index[f4_least_lane(-best)], hull->corner_count - 1);
-}
 
 /* How far a hull reaches along a direction of its own frame, unscaled, in four parts. */
 FC_INLINE f4 small_hull_reach(const fc_small_hull *hull, wvec direction) {

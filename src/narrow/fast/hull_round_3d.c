@@ -7,10 +7,6 @@
 /* The share of the tolerance by which a point may miss its feature, or its axis's depth. */
 #define SLACK 0.2f
 
-/* A point along a tilted capsule lies inside it by half its radius times the squared sine of the
- * tilt. This many tolerances of that product use a quarter of what the accuracy promise allows. */
-#define MAX_TILT_ERROR 5.0f
-
 /* The ids of the core's two ends are 0 and 1, and those of its crossings with edges follow. */
 #define FIRST_EDGE_ID 2
 
@@ -21,16 +17,6 @@ typedef struct probe {
     float length2, radius, margin, tolerance;
     f4 highest[FC_SMALL_HULL_FACES / 4]; /* the core's higher end above each face */
 } probe;
-
-/* The best of the values offered in each lane, and the number of that offer. */
-typedef struct wchoice {
-    f4 value;
-    i4 index;
-} wchoice;
-
-FC_INLINE wchoice greater(wchoice best, f4 value, i4 index) {
-    return (wchoice){f4_max(best.value, value), i4_max(best.index, index & (value > best.value))};
-}
 
 typedef struct choice {
     float value;
@@ -45,14 +31,14 @@ FC_INLINE choice greatest(wchoice best) {
 /* The face that the whole core lies farthest above. */
 FC_INLINE choice widest_face_gap(probe *p) {
     wvec start = row_splat(p->start), run = row_splat(p->run);
-    wchoice best = {f4_splat(-INFINITY), i4_splat(0)};
+    wchoice best = wchoice_none();
     i4 index = {0, 1, 2, 3};
     for (uint32_t i = 0; 4 * i < p->hull->face_count; i++, index += 4) {
         const fc_face_block *faces = p->hull->face_blocks + i;
         f4 first = wvec_dot(faces->normal, start) - faces->offset * p->scale;
         f4 second = first + wvec_dot(faces->normal, run);
         p->highest[i] = f4_max(first, second);
-        best = greater(best, f4_min(first, second), index);
+        best = wchoice_offer(best, f4_min(first, second), index);
     }
     return greatest(best);
 }
@@ -99,7 +85,7 @@ static bool clip_to_face(fc_manifold *manifold, const probe *p, uint32_t face, f
     manifold->point_count =
         1 + ((stretch * stretch * p->length2 > p->tolerance * p->tolerance) &
              (manifold->points[1].depth >= -p->margin - slack) &
-             (p->radius * rise * rise <= MAX_TILT_ERROR * p->tolerance * p->length2));
+             (p->radius * rise * rise <= FC_MAX_TILT_ERROR * p->tolerance * p->length2));
     return true;
 }
 
@@ -198,12 +184,12 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
     uint8_t list[FC_SMALL_HULL_EDGES + 4];
     uint32_t count = list_near_edges(list, p, face.value);
     if (count == 0) return FC_IN_DOUBT;
-    wchoice widest = {f4_splat(-INFINITY), i4_splat(0)}, closest = widest;
+    wchoice widest = wchoice_none(), closest = widest;
     i4 index = {0, 1, 2, 3};
     for (uint32_t i = 0; i < count; i += 4, index += 4) {
         wreading r = read_edges(p, list + i);
-        widest = greater(widest, r.gap, index);
-        closest = greater(closest, -wvec_dot(r.between, r.between), index);
+        widest = wchoice_offer(widest, r.gap, index);
+        closest = wchoice_offer(closest, -wvec_dot(r.between, r.between), index);
     }
     choice edge = greatest(widest);
     bool face_wins = face.value >= edge.value - SLACK * p->tolerance;

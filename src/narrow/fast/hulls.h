@@ -3,6 +3,23 @@
 
 #include "narrow/batch.h"
 
+/* A point along a tilted capsule lies inside it by half its radius times the squared sine of the
+ * tilt. This many tolerances of that product use a quarter of what the accuracy promise allows. */
+#define FC_MAX_TILT_ERROR 5.0f
+
+/* The greatest of the values offered in each lane, and its index. */
+typedef struct wchoice {
+    f4 value;
+    i4 index;
+} wchoice;
+
+FC_INLINE wchoice wchoice_none(void) { return (wchoice){f4_splat(-INFINITY), i4_splat(0)}; }
+
+/* Indices must rise from offer to offer. Ties go to the first, and NaN never wins. */
+FC_INLINE wchoice wchoice_offer(wchoice best, f4 value, i4 index) {
+    return (wchoice){f4_max(best.value, value), i4_max(best.index, index & (value > best.value))};
+}
+
 #if FC_DIM == 3
 /* A hull or a box against a hull. */
 void fc_collide_hulls(fc_batch *batch);

@@ -7,10 +7,6 @@
 /* The share of the tolerance by which a point may miss its edge, or its axis's depth. */
 #define SLACK 0.25f
 
-/* A point along a tilted capsule lies inside it by half its radius times the squared sine of the
- * tilt. This many tolerances of that product use a quarter of what the accuracy promise allows. */
-#define MAX_TILT_ERROR 5.0f
-
 /* A's corner names a point unless it overhangs B's edge by this share of the smaller size. So ids
  * hold in a stack of equal boxes, where now one corner and now the other ends the contact. */
 #define NAMING_OVERHANG 0.05f
@@ -28,11 +24,6 @@ typedef struct wedge {
     wvec end[2], normal;
     i4 name[2];
 } wedge;
-
-typedef struct wchoice {
-    f4 value;
-    i4 index;
-} wchoice;
 
 /* A pair's answer, before its points are moved from A's position into the world. */
 typedef struct wcontact {
@@ -97,28 +88,23 @@ FC_INLINE f4 lowest(const wpolygon *polygon, wvec direction) {
     return f4_min(f4_min(low[0], low[1]), f4_min(low[2], low[3]));
 }
 
-/* Offers rising indices. Ties go to the first, so a lane's repeated edges never win. */
-FC_INLINE wchoice greater(wchoice best, f4 value, i4 index) {
-    return (wchoice){f4_max(best.value, value), i4_max(best.index, index & (value > best.value))};
-}
-
 /* The edge of `own` that `other` lies farthest beyond, and how far. */
 FC_INLINE wchoice widest_gap(const wpolygon *own, const wpolygon *other) {
-    wchoice best = {f4_splat(-INFINITY), i4_splat(0)};
+    wchoice best = wchoice_none();
     i4 index = i4_splat(0);
     for (uint32_t i = 0; i < own->rows; i++, index += 1) {
         wvec normal = own->normal[i];
-        best = greater(best, lowest(other, normal) - wvec_dot(own->corner[i], normal), index);
+        best = wchoice_offer(best, lowest(other, normal) - wvec_dot(own->corner[i], normal), index);
     }
     return best;
 }
 
 FC_INLINE i4 most_opposed_edge(const wpolygon *polygon, wvec normal) {
-    wchoice best = {f4_splat(-INFINITY), i4_splat(0)};
+    wchoice best = wchoice_none();
     i4 index = i4_splat(0);
     normal = wvec_negate(normal);
     for (uint32_t i = 0; i < polygon->rows; i++, index += 1) {
-        best = greater(best, wvec_dot(polygon->normal[i], normal), index);
+        best = wchoice_offer(best, wvec_dot(polygon->normal[i], normal), index);
     }
     return best.index;
 }
@@ -192,7 +178,7 @@ FC_INLINE wcontact clip_edges(const wpair *w, const wedge *a, const wedge *b, wv
     f4 tilt_error = w->a.radius * sine_a * sine_a + w->b.radius * sine_b * sine_b;
     contact.has_second = (at[1] - at[0] > w->tolerance) & (ends[0].id != ends[1].id) &
                          (contact.points[1].depth >= -w->margin - slack) &
-                         (tilt_error <= MAX_TILT_ERROR * w->tolerance);
+                         (tilt_error <= FC_MAX_TILT_ERROR * w->tolerance);
     return contact;
 }
 
