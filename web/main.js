@@ -1,0 +1,3 @@
+import { App } from './app/app.js';
+
+new App().start();

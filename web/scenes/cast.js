@@ -1,0 +1,55 @@
+/**
+ * @typedef {import('flatcollide').Shape | import('flatcollide/2d').Shape} Shape
+ * @typedef {Omit<import('flatcollide').World, 'createShape'> & { createShape(shape: Shape): number }} World
+ * @typedef {import('flatcollide').WorldOptions} WorldOptions
+ */
+
+/** A world of either dimension, and what it takes to draw it: each shape's description and each body's colour. */
+export class Cast {
+  /** By id. @type {Map<number, Shape>} */
+  shapes = new Map();
+  /** How many of the bodies the visitor asked for; a scene adds a few of its own. */
+  count;
+  #World;
+  #options;
+
+  /** @param {new (options: WorldOptions) => World} World @param {WorldOptions & { count: number, extra?: number }} options */
+  constructor(World, options) {
+    const { count, extra = 0, ...rest } = options;
+    this.#World = World;
+    this.#options = options;
+    this.count = count;
+    this.world = new World({ ...rest, capacity: count + extra });
+    this.dim = this.world.bodies.position.length / this.world.capacity;
+    /** By slot: an index into the palette's tints. */
+    this.tint = new Uint8Array(this.world.capacity);
+  }
+
+  /** @param {Shape} description */
+  shape(description) {
+    const id = this.world.createShape(description);
+    this.shapes.set(id, description);
+    return id;
+  }
+
+  /** @param {number} shape @param {number} tint @param {import('flatcollide').BodyInit} [init] */
+  add(shape, tint, init) {
+    const body = this.world.add(shape, init);
+    this.tint[body] = tint;
+    return body;
+  }
+
+  /** @param {string} name */
+  useBroadPhase(name) {
+    this.world.setBroadPhase(/** @type {NonNullable<WorldOptions['broadPhase']>} */ (name));
+  }
+
+  /** Another world with the same bodies. Every scene fills all of its slots, and its shapes get the same ids again. */
+  copy() {
+    const copy = new Cast(this.#World, this.#options);
+    for (const description of this.shapes.values()) copy.shape(description);
+    const { shape, ...columns } = this.world.bodies;
+    copy.world.addMany(shape, columns);
+    return copy;
+  }
+}

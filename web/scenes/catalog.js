@@ -1,0 +1,79 @@
+// The scenes and their controls. Each one's code is loaded when it is first shown.
+
+const SOLIDS = { box: 'Box', hull: 'Hull', sphere: 'Sphere', capsule: 'Capsule', cylinder: 'Cylinder', cone: 'Cone' };
+
+/** @type {import('../types.js').Scene[]} */
+export const SCENES = [
+  {
+    id: 'bounce',
+    name: 'Bouncing shapes',
+    title: 'Thousands of shapes, one call a frame',
+    hint: 'Circles, boxes, capsules and hulls, with the broad phase drawn live. Stir them with the pointer or the arrow keys.',
+    dim: 2,
+    counts: [100, 500, 1000, 2000, 3000, 5000, 10_000, 20_000],
+    defaults: { count: 3000, broadPhase: 'quadtree', overlays: ['partition', 'points', 'normals'] },
+    load: () => import('./bounce.js'),
+  },
+  {
+    id: 'world',
+    name: 'Large world',
+    title: 'Octree → AABB → GJK → bounce',
+    hint: 'Up to 100,000 solids, which light up as they hit. Drag or use the arrow keys to look around; scroll or pinch to zoom.',
+    dim: 3,
+    counts: [200, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000],
+    defaults: { count: 5000, broadPhase: 'octree', overlays: ['partition', 'points'] },
+    load: () => import('./large-world.js'),
+  },
+  {
+    id: 'swarms',
+    name: 'Swarms',
+    title: 'Clusters, found anew each frame',
+    hint: 'Each colour and box is one cluster; grey is noise. Scatter the swarms with the pointer or the arrow keys.',
+    dim: 2,
+    counts: [200, 500, 1000, 2000, 5000, 10_000],
+    defaults: { count: 2000, broadPhase: 'auto', overlays: [] },
+    options: [{ key: 'clusters', label: 'Clustering', choices: { dbscan: 'DBSCAN', kmeans: 'k-means' } }],
+    load: () => import('./swarms.js'),
+  },
+  {
+    id: 'inspector',
+    name: 'Pair inspector',
+    title: 'One contact, stage by stage',
+    hint: 'Drag a shape, or steer the last one picked with the arrow keys. Every mark comes from world.inspect().',
+    dim: 3,
+    counts: [2],
+    defaults: { count: 2, broadPhase: 'auto', overlays: [] },
+    options: [
+      {
+        key: 'stage',
+        label: 'Stage',
+        choices: { gjk: '1 GJK', epa: '2 EPA', faces: '3 Faces', clip: '4 Clip', points: '5 Points' },
+        initial: 'points',
+      },
+      { key: 'a', label: 'A', choices: SOLIDS, menu: true },
+      { key: 'b', label: 'B', choices: SOLIDS, menu: true },
+      { key: 'drag', label: 'Dragging', choices: { move: 'Move', turn: 'Turn' } },
+    ],
+    load: () => import('./inspector.js'),
+  },
+  {
+    id: 'stacks',
+    name: 'Stacks',
+    title: 'Knock the pyramid over',
+    hint: 'Click, tap or press Space to throw a ball. Drag or use the arrow keys to look around.',
+    dim: 3,
+    counts: [14, 55, 140, 285, 506, 819, 1240],
+    defaults: { count: 285, broadPhase: 'auto', overlays: [] },
+    load: () => import('./stacks.js'),
+  },
+  {
+    id: 'walk',
+    name: 'Walk',
+    title: 'Stairs, slopes and fast bullets',
+    hint: 'Walk with WASD, the arrow keys or the stick. Space jumps. Click, tap or press F to fire. Drag to look around.',
+    dim: 3,
+    counts: [12, 30, 60, 120, 240],
+    defaults: { count: 60, broadPhase: 'auto', overlays: [] },
+    load: () => import('./walk.js'),
+  },
+];

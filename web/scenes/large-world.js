@@ -1,0 +1,54 @@
+// Solids of every kind, flying about a cube that grows with their number.
+import { World } from 'flatcollide';
+import { Tint } from '../palette.js';
+import { steerOrbit } from '../view/orbit.js';
+import { Cast } from './cast.js';
+import { DT, drift, pushApart } from './motion.js';
+import { seededRandom } from './random.js';
+import { solids } from './solids.js';
+
+/** @import { Settings, Simulation } from '../types.js' */
+
+const VOLUME_PER_BODY = 45;
+const SPEED = 3;
+const HUES = [Tint.blue, Tint.teal, Tint.violet, Tint.sky];
+/** Frames for which a body stays lit after a hit. */
+const GLOW_FRAMES = 6;
+
+/** @param {Settings} settings @returns {Simulation} */
+export function create({ count }) {
+  const cast = new Cast(World, { count });
+  const { world, tint } = cast;
+  const random = seededRandom();
+  const half = Math.cbrt(VOLUME_PER_BODY * count) / 2;
+  const shapes = Object.values(solids(0.5)).map((shape) => cast.shape(shape));
+  const vector = (/** @type {number} */ most, length = 3) => Array.from({ length }, () => random(-most, most));
+  for (let i = 0; i < count; i++) {
+    const scale = 0.65 + 1.2 * random() ** 6;
+    const init = { position: vector(half), rotation: vector(1, 4), velocity: vector(SPEED) };
+    cast.add(shapes[i % shapes.length], 0, { ...init, scale, inverseMass: 1 / scale ** 3, restitution: 1 });
+  }
+  const orbit = { target: [0, -0.12 * half, 0], distance: 4.6 * half, yaw: 0.6, pitch: 0.35 };
+  const litUntil = new Uint32Array(count);
+  let frame = 0;
+
+  return {
+    cast,
+    orbit,
+    advance({ axis }) {
+      frame++;
+      orbit.yaw += 0.04 * DT;
+      steerOrbit(orbit, axis);
+      drift(cast, [half, half, half]);
+      const contacts = world.collide();
+      world.resolve();
+      pushApart(cast, contacts);
+      for (let i = 0; i < contacts.count; i++) {
+        if (contacts.began[i]) litUntil[contacts.bodyA[i]] = litUntil[contacts.bodyB[i]] = frame + GLOW_FRAMES;
+      }
+      for (let body = 0; body < count; body++)
+        tint[body] = litUntil[body] > frame ? Tint.amber : HUES[body % HUES.length];
+      return contacts;
+    },
+  };
+}

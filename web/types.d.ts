@@ -1,0 +1,96 @@
+// What a scene is, and what the app gives it.
+import type { Contacts } from 'flatcollide';
+import type { Cast } from './scenes/cast.js';
+import type { Sketch } from './view/sketch.js';
+
+export type Vector = number[];
+export type Overlay = 'bounds' | 'partition' | 'points' | 'normals';
+
+/** One of a scene's own settings. The default is `initial`, or else the first choice. */
+export interface Option {
+  key: string;
+  label: string;
+  choices: Record<string, string>;
+  initial?: string;
+  menu?: boolean;
+}
+
+export interface Scene {
+  id: string;
+  name: string;
+  title: string;
+  hint: string;
+  dim: 2 | 3;
+  /** The slider's stops, rising. */
+  counts: number[];
+  defaults: { count: number; broadPhase: string; overlays: Overlay[] };
+  options?: Option[];
+  /** `aspect` is the stage's width over its height. The settings stay live: read options when they are needed. */
+  load(): Promise<{ create(settings: Settings, aspect: number): Simulation }>;
+}
+
+/** All that the URL holds. */
+export interface Settings {
+  scene: Scene;
+  count: number;
+  broadPhase: string;
+  overlays: Overlay[];
+  paused: boolean;
+  options: Record<string, string>;
+  /** What `Simulation.save` last gave. */
+  saved: string;
+}
+
+export interface Input {
+  /** Right and forward, from the keys or the touch stick, each from -1 to 1. */
+  axis: Vector;
+  /** 2D: where the pointer is in the world, while it is over the stage. */
+  pointer?: Vector;
+}
+
+/** The camera looks at `target` from `distance` away. Angles are in radians. */
+export interface Orbit {
+  target: Vector;
+  distance: number;
+  yaw: number;
+  pitch: number;
+}
+
+export interface Ray {
+  origin: Vector;
+  direction: Vector;
+}
+
+export interface Simulation {
+  cast: Cast;
+  /** Moves on by one frame. */
+  advance(input: Input): Contacts;
+  /** Draws over the bodies. */
+  annotate?(sketch: Sketch): void;
+  readout?(): string;
+  /** Buttons, with the `KeyboardEvent.code` that presses each. */
+  actions?: { label: string; code: string; run(): void }[];
+  save?(): string;
+  /** Called when one of the options has changed, also while paused. */
+  applyOptions?(): void;
+
+  /** 2D: half the width and height to show. */
+  arena?: Vector;
+
+  /** 3D: the camera, which both the scene and the visitor move. */
+  orbit?: Orbit;
+  /** 3D: 'sunlit' has shadows and a ground grid, and 'glass' shows what is inside the bodies. */
+  look?: 'sunlit' | 'glass';
+  /** 3D: whether to offer a touch stick. */
+  walks?: boolean;
+  tap?(ray: Ray): void;
+  /** Takes a drag from the camera by returning what to do with its moves; `shift` is in stage heights. */
+  grab?(ray: Ray): ((ray: Ray, shift: Vector) => void) | undefined;
+}
+
+export interface View {
+  show(simulation: Simulation): void;
+  draw(simulation: Simulation, contacts: Contacts, overlays: Overlay[]): void;
+  /** From CSS pixels of the stage into the world. */
+  rayAt(x: number, y: number): Ray;
+}

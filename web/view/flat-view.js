@@ -1,0 +1,126 @@
+// Draws a 2D scene with Canvas 2D.
+import { beginDrawing, pixelRatio } from '../app/dom.js';
+import { Ink, TINTS } from '../palette.js';
+import { contactPoints, LINE_OVERLAYS } from './overlays.js';
+import { Sketch } from './sketch.js';
+
+/** @import { Overlay, Simulation, View } from '../types.js' */
+
+/** A hull's points must be its corners, in order. @param {import('../scenes/cast.js').Shape} shape */
+function pathOf(shape) {
+  const path = new Path2D();
+  if (shape.type === 'circle') {
+    path.arc(0, 0, shape.radius, 0, 2 * Math.PI);
+  } else if (shape.type === 'capsule') {
+    path.arc(0, shape.halfHeight, shape.radius, 0, Math.PI);
+    path.arc(0, -shape.halfHeight, shape.radius, Math.PI, 0);
+  } else if (shape.type === 'box') {
+    const [x, y] = Array.from(shape.halfExtents);
+    path.rect(-x, -y, 2 * x, 2 * y);
+  } else if (shape.type === 'hull') {
+    for (let i = 0; i < shape.points.length; i += 2) path.lineTo(shape.points[i], shape.points[i + 1]);
+  }
+  return path;
+}
+
+/** Canvases slow down sharply on one path of many thousand lines. */
+const LINES_PER_STROKE = 128;
+
+/** @implements {View} */
+export class FlatView {
+  #canvas;
+  /** @type {Map<number, Path2D>} */
+  #paths = new Map();
+  /** Pixels for each unit of the world, and the pixel of its origin. The world's Y points up. */
+  #zoom = 1;
+  #left = 0;
+  #top = 0;
+
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.#canvas = canvas;
+  }
+
+  /** @param {Simulation} simulation */
+  show({ cast }) {
+    this.#paths = new Map([...cast.shapes].map(([id, shape]) => [id, pathOf(shape)]));
+  }
+
+  /** @param {number} x @param {number} y */
+  rayAt(x, y) {
+    return { origin: [(x - this.#left) / this.#zoom, (this.#top - y) / this.#zoom], direction: [0, 0] };
+  }
+
+  /** @param {Simulation} simulation @param {import('flatcollide').Contacts} contacts @param {Overlay[]} overlays */
+  draw({ cast, arena = [1, 1], annotate }, contacts, overlays) {
+    const { context, width, height } = beginDrawing(this.#canvas);
+    this.#left = width / 2;
+    this.#top = height / 2;
+    this.#zoom = Math.min(this.#left / arena[0], this.#top / arena[1]);
+
+    const [behind, ...inFront] = LINE_OVERLAYS.map(({ name, layer, opacity }) => () => {
+      if (overlays.includes(name))
+        this.#drawLines(context, cast.world.debugLines({ [layer]: true }), Ink[name], opacity);
+    });
+    behind();
+    this.#drawBodies(context, cast);
+    for (const drawLines of inFront) drawLines();
+    if (overlays.includes('points')) this.#drawPoints(context, contactPoints(contacts, 2));
+    annotate?.(new Sketch(context, ([x, y]) => [this.#x(x), this.#y(y)]));
+  }
+
+  /** @param {number} x */
+  #x(x) {
+    return this.#left + this.#zoom * x;
+  }
+
+  /** @param {number} y */
+  #y(y) {
+    return this.#top - this.#zoom * y;
+  }
+
+  /** One colour at a time, since changing it is slow. @param {CanvasRenderingContext2D} context @param {Simulation['cast']} cast */
+  #drawBodies(context, { world, tint }) {
+    const { position, rotation, scale, shape } = world.bodies;
+    const ratio = pixelRatio();
+    context.save();
+    TINTS.forEach((color, index) => {
+      context.fillStyle = color;
+      for (let body = 0; body < tint.length; body++) {
+        const path = tint[body] === index && this.#paths.get(shape[body]);
+        if (!path) continue;
+        const size = ratio * this.#zoom * scale[body];
+        const cos = size * Math.cos(rotation[body]);
+        const sin = size * Math.sin(rotation[body]);
+        const x = ratio * this.#x(position[2 * body]);
+        context.setTransform(cos, -sin, -sin, -cos, x, ratio * this.#y(position[2 * body + 1]));
+        context.fill(path);
+      }
+    });
+    context.restore();
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {Float32Array} ends @param {string} color @param {number} opacity */
+  #drawLines(context, ends, color, opacity) {
+    context.save();
+    Object.assign(context, { strokeStyle: color, globalAlpha: opacity, lineWidth: 1, lineCap: 'butt' });
+    for (let i = 0; i < ends.length; ) {
+      context.beginPath();
+      for (const stop = Math.min(ends.length, i + 4 * LINES_PER_STROKE); i < stop; i += 4) {
+        context.moveTo(this.#x(ends[i]), this.#y(ends[i + 1]));
+        context.lineTo(this.#x(ends[i + 2]), this.#y(ends[i + 3]));
+      }
+      context.stroke();
+    }
+    context.restore();
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {Float32Array} points */
+  #drawPoints(context, points) {
+    const side = Math.max(1.5, Math.min(0.4 * this.#zoom, 4));
+    context.fillStyle = Ink.points;
+    for (let i = 0; i < points.length; i += 2) {
+      context.fillRect(this.#x(points[i]) - side / 2, this.#y(points[i + 1]) - side / 2, side, side);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+// Draws a 3D scene with three.js.
+import * as THREE from 'three';
+import { beginDrawing, pixelRatio } from '../app/dom.js';
+import { NoWebGl } from '../app/notice.js';
+import { Ink } from '../palette.js';
+import { Instances } from './instances.js';
+import { Marks } from './marks.js';
+import { eyeOf } from './orbit.js';
+import { Sketch } from './sketch.js';
+
+/** @import { Orbit, Overlay, Simulation, View } from '../types.js' */
+
+/** In degrees, across the stage's shorter side. */
+const FIELD_OF_VIEW = 42;
+const TO_SUN = new THREE.Vector3(-0.45, 0.8, 0.55).normalize();
+/** Shadows fall within this distance of the origin. */
+const SHADOW_REACH = 30;
+
+/** @implements {View} */
+export class SpaceView {
+  #renderer;
+  #sketchCanvas;
+  #scene = new THREE.Scene();
+  #fog = new THREE.Fog(Ink.stage);
+  #camera = new THREE.PerspectiveCamera();
+  #sun = new THREE.DirectionalLight('#fff4e2', 2.3);
+  #grid = new THREE.GridHelper(120, 60, '#7283ad', '#7283ad');
+  #marks = new Marks();
+  #size = new THREE.Vector2();
+  /** @type {Instances | undefined} */
+  #instances;
+
+  /** @param {HTMLCanvasElement} canvas @param {HTMLCanvasElement} sketchCanvas lies over it */
+  constructor(canvas, sketchCanvas) {
+    const context = canvas.getContext('webgl2', { antialias: true, alpha: false });
+    if (!context) throw new NoWebGl();
+    this.#renderer = new THREE.WebGLRenderer({ canvas, context });
+    this.#renderer.setClearColor(Ink.stage);
+    this.#renderer.shadowMap.enabled = true;
+    this.#sketchCanvas = sketchCanvas;
+
+    const { shadow, position } = this.#sun;
+    position.copy(TO_SUN).multiplyScalar(2 * SHADOW_REACH);
+    shadow.camera.right = shadow.camera.top = SHADOW_REACH;
+    shadow.camera.left = shadow.camera.bottom = -SHADOW_REACH;
+    shadow.mapSize.setScalar(2048);
+    shadow.normalBias = 0.05;
+    this.#grid.position.y = 0.01;
+    Object.assign(this.#grid.material, { transparent: true, opacity: 0.16, depthWrite: false });
+    this.#scene.fog = this.#fog;
+    this.#scene.add(new THREE.HemisphereLight('#cfe0ff', '#39304f', 1.3), this.#sun, this.#grid, this.#marks);
+  }
+
+  /** @param {Simulation} simulation */
+  show(simulation) {
+    this.#instances?.dispose();
+    this.#instances = new Instances(simulation);
+    this.#scene.add(this.#instances);
+    this.#sun.castShadow = this.#grid.visible = simulation.look === 'sunlit';
+  }
+
+  /** @param {number} x @param {number} y */
+  rayAt(x, y) {
+    const caster = new THREE.Raycaster();
+    caster.setFromCamera(new THREE.Vector2((2 * x) / this.#size.x - 1, 1 - (2 * y) / this.#size.y), this.#camera);
+    return { origin: caster.ray.origin.toArray(), direction: caster.ray.direction.toArray() };
+  }
+
+  /** @param {Simulation} simulation @param {import('flatcollide').Contacts} contacts @param {Overlay[]} overlays */
+  draw(simulation, contacts, overlays) {
+    const { context, width, height } = beginDrawing(this.#sketchCanvas);
+    if (width !== this.#size.x || height !== this.#size.y) {
+      this.#size.set(width, height);
+      this.#renderer.setDrawingBufferSize(width, height, pixelRatio());
+    }
+    if (simulation.orbit) this.#aim(simulation.orbit, simulation.look === 'sunlit');
+    this.#instances?.update();
+    this.#marks.update(simulation, contacts, overlays);
+    this.#renderer.render(this.#scene, this.#camera);
+    simulation.annotate?.(new Sketch(context, (point) => this.#project(point)));
+  }
+
+  /** @param {Orbit} orbit @param {boolean} hasHorizon */
+  #aim(orbit, hasHorizon) {
+    const camera = this.#camera;
+    const { distance } = orbit;
+    // Fog hides the edge of the ground, and elsewhere tells near from far.
+    this.#fog.near = hasHorizon ? distance + 6 : 0.8 * distance;
+    this.#fog.far = hasHorizon ? distance + 48 : 1.4 * distance + 20;
+    const aspect = this.#size.x / this.#size.y;
+    Object.assign(camera, {
+      aspect,
+      fov: FIELD_OF_VIEW,
+      zoom: Math.min(1, aspect),
+      near: distance / 30,
+      far: 2 * this.#fog.far,
+    });
+    camera.position.fromArray(eyeOf(orbit));
+    camera.lookAt(new THREE.Vector3().fromArray(orbit.target));
+    camera.updateProjectionMatrix();
+  }
+
+  /** @param {number[]} point */
+  #project(point) {
+    const { x, y, z } = new THREE.Vector3().fromArray(point).project(this.#camera);
+    return Math.abs(z) > 1 ? [NaN, NaN] : [((1 + x) * this.#size.x) / 2, ((1 - y) * this.#size.y) / 2];
+  }
+}
