@@ -9,9 +9,8 @@ export const TINTS = [
   '#b4e061',
   '#ff9760',
   '#566180',
-  '#36415c',
-  '#f4f7ff',
-  '#8593b8',
+  '#2a334b',
+  '#7583ab',
 ];
 
 /** The first `hues` tints are bright and tell things apart. The rest have a role. */

@@ -8,7 +8,7 @@ import { seededRandom } from './random.js';
 
 /** @import { Settings, Simulation } from '../types.js' */
 
-const AREA_PER_BODY = 6;
+const AREA_PER_BODY = 4.2;
 /** Bodies ease back to this speed, by this share each frame, so that stirring does not heat them for ever. */
 const SPEED = 7;
 const EASING = 0.03;
@@ -63,7 +63,7 @@ export function create({ count }, aspect) {
     });
   }
   const hand = new Hand(arena);
-  const disc = cast.add(circle, Tint.white, { scale: 0.2 * Math.min(...arena), inverseMass: 0, restitution: 0.5 });
+  const disc = cast.add(circle, Tint.stone, { scale: 0.2 * Math.min(...arena), inverseMass: 0, restitution: 0.5 });
 
   return {
     cast,

@@ -18,7 +18,7 @@ export const SCENES = [
     id: 'world',
     name: 'Large world',
     title: 'Octree → AABB → GJK → bounce',
-    hint: 'Up to 100,000 solids, which light up as they hit. Drag or use the arrow keys to look around; scroll or pinch to zoom.',
+    hint: 'Up to 100,000 solids, which light up as they hit. Drag or use the arrow keys to look; scroll or pinch to zoom.',
     dim: 3,
     counts: [200, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000],
     defaults: { count: 5000, broadPhase: 'octree', overlays: ['partition', 'points'] },

@@ -11,7 +11,7 @@ import { add, dot, rowOf, subtract } from './vector.js';
 /** @import { Settings, Simulation } from '../types.js' */
 
 /** For A and then B, a position and a quaternion. B is turned, so that clipping has corners to cut. */
-const START = [0, -0.9, 0, 0, 0, 0, 1, 0.45, 0.85, 0.25, 0.02, 0.3, 0.025, 0.95];
+const START = [0, -0.9, 0, 0, 0, 0, 1, 0.35, 0.93, 0.1, 0.012, -0.34, 0.015, 0.94];
 const POSE_FLOATS = 7;
 /** How far from the origin a shape may go, on each axis. */
 const ROOM = 5;
@@ -38,7 +38,7 @@ export function create(settings) {
       rotation: pose.slice(3),
     });
   });
-  const orbit = { target: [0.2, -0.35, 0], distance: 8.4, yaw: 0.5, pitch: 0.42 };
+  const orbit = { target: [0.2, -0.35, 0], distance: 9.2, yaw: 0.35, pitch: 0.45 };
   let picked = bodies[1];
 
   const poseOf = (/** @type {number} */ body) => ({
@@ -104,7 +104,7 @@ export function create(settings) {
     annotate(sketch) {
       for (const body of bodies) {
         const name = `${'AB'[body]}${body === picked ? ' (picked)' : ''}`;
-        sketch.label(add(rowOf(position, body), axesOf(orbit).right, 1.5), name, TINTS[cast.tint[body]]);
+        sketch.label(add(rowOf(position, body), axesOf(orbit).right, 1.45), name, TINTS[cast.tint[body]]);
       }
       STAGES[settings.options.stage].draw(sketch, inspect());
     },

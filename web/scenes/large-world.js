@@ -9,11 +9,11 @@ import { solids } from './solids.js';
 
 /** @import { Settings, Simulation } from '../types.js' */
 
-const VOLUME_PER_BODY = 45;
-const SPEED = 3;
+const VOLUME_PER_BODY = 12;
+const SPEED = 5;
 const HUES = [Tint.blue, Tint.teal, Tint.violet, Tint.sky];
 /** Frames for which a body stays lit after a hit. */
-const GLOW_FRAMES = 6;
+const GLOW_FRAMES = 4;
 
 /** @param {Settings} settings @returns {Simulation} */
 export function create({ count }) {
@@ -28,7 +28,7 @@ export function create({ count }) {
     const init = { position: vector(half), rotation: vector(1, 4), velocity: vector(SPEED) };
     cast.add(shapes[i % shapes.length], 0, { ...init, scale, inverseMass: 1 / scale ** 3, restitution: 1 });
   }
-  const orbit = { target: [0, -0.12 * half, 0], distance: 4.6 * half, yaw: 0.6, pitch: 0.35 };
+  const orbit = { target: [0, -0.2 * half, 0], distance: 4.9 * half, yaw: 0.6, pitch: 0.35 };
   const litUntil = new Uint32Array(count);
   let frame = 0;
 

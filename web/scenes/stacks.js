@@ -45,7 +45,7 @@ export function create({ count }) {
   });
   const pool = { size: BALLS, radius: 0.5 + levels / 12, tint: Tint.amber };
   const balls = new Projectiles(cast, pool, { inverseMass: 5 / count, restitution: 0.1 });
-  const orbit = { target: [0, 0.36 * levels, 0], distance: 6 + 2.1 * levels, yaw: 0.55, pitch: 0.3 };
+  const orbit = { target: [0, 0.36 * levels, 0], distance: 7 + 2.4 * levels, yaw: 0.55, pitch: 0.3 };
 
   /** From halfway to the pyramid, lobbed so that it gets there in spite of gravity. @param {Ray} ray */
   function throwBall({ origin, direction }) {

@@ -10,16 +10,16 @@ import { seededRandom } from './random.js';
 /** @typedef {{ tint: number, size: number, min: number[], max: number[] }} Cluster */
 
 const SWARMS = 7;
-const AREA_PER_BODY = 11;
-const DBSCAN = /** @type {const} */ ({ type: 'dbscan', eps: 2.4, minPoints: 6 });
+const AREA_PER_BODY = 12;
+const DBSCAN = /** @type {const} */ ({ type: 'dbscan', eps: 2.6, minPoints: 5 });
 const KMEANS = /** @type {const} */ ({ type: 'kmeans', k: SWARMS, seed: 1 });
 /** Smaller clusters get a box, but no label. */
 const LABELLED_SIZE = 20;
 
 /** @param {number} swarm @param {number} time @param {number[]} arena */
 function leaderAt(swarm, time, [width, height]) {
-  const turn = (2 * Math.PI * swarm) / SWARMS + (0.1 + 0.025 * swarm) * time * (swarm % 2 ? -1 : 1);
-  const reach = 0.58 + 0.17 * Math.sin(0.4 * time + 2 * swarm);
+  const turn = (2 * Math.PI * swarm) / SWARMS + 0.15 * time + 0.3 * Math.sin(0.35 * time + 3 * swarm);
+  const reach = 0.62 + 0.15 * Math.sin(0.4 * time + 2 * swarm);
   return [width * reach * Math.cos(turn), height * reach * Math.sin(turn)];
 }
 

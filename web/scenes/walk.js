@@ -27,7 +27,7 @@ function stackCrates(cast) {
       0.35 + 0.7 * (i % 4),
       (cast.count > 120 ? 0.95 : 1.6) * Math.floor(tower / 5) - 4,
     ];
-    return cast.add(crate, HUES[tower % HUES.length], { position, layer: Layer.crate });
+    return cast.add(crate, HUES[(i + tower) % HUES.length], { position, layer: Layer.crate });
   });
 }
 
@@ -41,7 +41,7 @@ export function create({ count }) {
   const crates = stackCrates(cast);
   const character = new Character(cast, { position: START, layer: Layer.character });
   const gun = new Gun(cast, { layer: Layer.bullet, mask: SOLID });
-  const orbit = { target: START, distance: 17, yaw: -0.55, pitch: 0.45 };
+  const orbit = { target: START, distance: 19, yaw: 0.15, pitch: 0.5 };
   let facing = [0, 0, -1];
   let touring = true;
   let waypoint = 1;

@@ -117,7 +117,7 @@ export class FlatView {
 
   /** @param {CanvasRenderingContext2D} context @param {Float32Array} points */
   #drawPoints(context, points) {
-    const side = Math.max(1.5, Math.min(0.4 * this.#zoom, 4));
+    const side = Math.max(1.5, Math.min(0.5 * this.#zoom, 5));
     context.fillStyle = Ink.points;
     for (let i = 0; i < points.length; i += 2) {
       context.fillRect(this.#x(points[i]) - side / 2, this.#y(points[i + 1]) - side / 2, side, side);

@@ -32,10 +32,10 @@ export class Marks extends THREE.Group {
     lines({ color: Ink[name], opacity: name === 'partition' ? opacity / 2 : opacity, depthTest: name !== 'normals' }),
   );
   #points = new THREE.Points(
-    undefined,
+    new THREE.BufferGeometry(),
     new THREE.PointsMaterial({
       color: Ink.points,
-      size: 3,
+      size: 4,
       sizeAttenuation: false,
       depthTest: false,
       transparent: true,

@@ -12,9 +12,22 @@ import { Sketch } from './sketch.js';
 
 /** In degrees, across the stage's shorter side. */
 const FIELD_OF_VIEW = 42;
-const TO_SUN = new THREE.Vector3(-0.45, 0.8, 0.55).normalize();
+const TO_SUN = new THREE.Vector3(-0.55, 0.75, 0.45).normalize();
 /** Shadows fall within this distance of the origin. */
 const SHADOW_REACH = 30;
+
+/** One short line for each side of each square: some drivers fog a line wrongly if it passes behind the eye. */
+function groundGrid() {
+  const [reach, side, lift] = [50, 2, 0.01];
+  const ends = [];
+  for (let x = -reach; x < reach; x += side) {
+    for (let z = -reach; z < reach; z += side) ends.push(x, lift, z, x + side, lift, z, x, lift, z, x, lift, z + side);
+  }
+  return new THREE.LineSegments(
+    new THREE.BufferGeometry().setAttribute('position', new THREE.Float32BufferAttribute(ends, 3)),
+    new THREE.LineBasicMaterial({ color: Ink.muted, transparent: true, opacity: 0.12, depthWrite: false }),
+  );
+}
 
 /** @implements {View} */
 export class SpaceView {
@@ -24,7 +37,7 @@ export class SpaceView {
   #fog = new THREE.Fog(Ink.stage);
   #camera = new THREE.PerspectiveCamera();
   #sun = new THREE.DirectionalLight('#fff4e2', 2.3);
-  #grid = new THREE.GridHelper(120, 60, '#7283ad', '#7283ad');
+  #grid = groundGrid();
   #marks = new Marks();
   #size = new THREE.Vector2();
   /** @type {Instances | undefined} */
@@ -45,10 +58,8 @@ export class SpaceView {
     shadow.camera.left = shadow.camera.bottom = -SHADOW_REACH;
     shadow.mapSize.setScalar(2048);
     shadow.normalBias = 0.05;
-    this.#grid.position.y = 0.01;
-    Object.assign(this.#grid.material, { transparent: true, opacity: 0.16, depthWrite: false });
     this.#scene.fog = this.#fog;
-    this.#scene.add(new THREE.HemisphereLight('#cfe0ff', '#39304f', 1.3), this.#sun, this.#grid, this.#marks);
+    this.#scene.add(new THREE.HemisphereLight('#cfe0ff', '#4a4266', 1.6), this.#sun, this.#grid, this.#marks);
   }
 
   /** @param {Simulation} simulation */

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { useDemo } from './page.mjs';
+
+const visit = useDemo();
+
+/** Two cubes of side 2: B is turned by 45 degrees about Y, and sunk 0.25 into A. Their common part is an octagon. */
+const OCTAGON = 'scene=inspector&saved=0_-1_0_0_0_0_1_0_0.75_0_0_0.3827_0_0.9239';
+
+test('each stage tells what the geometry says', () =>
+  visit(OCTAGON, async (demo) => {
+    for (const [stage, told] of [
+      ['1 GJK', /holds the origin/],
+      ['2 EPA', /EPA found .* 0\.250 along \(-?0\.00, 1\.00, -?0\.00\)/],
+      ['3 Faces', /a face of 4 corners of A meets a face of 4 corners of B/],
+      ['4 Clip', /8 corners/],
+      ['5 Points', /4 points.*0\.250 deep/],
+    ]) {
+      await demo.page.getByLabel(stage).check();
+      assert.match(await demo.text('#readout'), told);
+    }
+    await demo.page.selectOption('[name=b]', 'sphere');
+    assert.match(await demo.text('#readout'), /1 point,.*0\.250 deep/);
+  }));
+
+test('shapes are moved and turned by mouse and keys, and the link keeps their poses', () =>
+  visit(`${OCTAGON}&stage=gjk`, async (demo) => {
+    const { page } = demo;
+    const poseOfB = () => demo.query().saved.split('_').slice(7).map(Number);
+    await page.mouse.move(...(await demo.at(0.5, 0.33)));
+    await page.mouse.down();
+    await page.mouse.move(...(await demo.at(0.5, 0.2)));
+    await page.mouse.up();
+    const lifted = poseOfB();
+    const told = await demo.text('#readout');
+    assert.ok(Math.abs(told.match(/closest points, ([\d.]+) apart/)[1] - (lifted[1] - 1)) < 0.001, told);
+
+    await page.getByLabel('Turn').check();
+    await page.focus('#canvas-2d');
+    await demo.hold('ArrowUp', 10);
+    const turned = poseOfB();
+    assert.deepEqual(turned.slice(0, 3), lifted.slice(0, 3));
+    assert.notDeepEqual(turned.slice(3), lifted.slice(3));
+
+    const gap = async () => (await demo.text('#readout')).match(/([\d.]+) apart/)[1];
+    const before = await gap();
+    await page.reload();
+    await demo.running('inspector');
+    assert.ok(Math.abs((await gap()) - before) < 0.002);
+  }));
