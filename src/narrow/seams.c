@@ -222,8 +222,9 @@ bool fc_is_ghost_normal(const fc_view *view, const fc_facet *facet, const fc_bod
     move_onto_edge(&around, facet->corners[next], point);
 #endif
     /* A corner out of view is not what was touched: the normal is the face's, but for noise. */
-    float cut = FC_CUT_RADII * view->radius - around.tolerance;
-    if (!fc_view_has_ground(view) && fc_length(around.spot) > cut) return true;
+    fc_vec offset = around.spot;
+    if (fc_view_has_ground(view)) offset.y = 0; /* the ground is cut as seen from above */
+    if (fc_length(offset) > FC_CUT_RADII * view->radius - around.tolerance) return true;
     return search_around(&around, FC_VEC_ZERO, stop_at_rise);
 }
 

@@ -16,7 +16,7 @@
 
 typedef struct choice {
     fc_level_pair *pair;
-    float deepest; /* of the parts that have a plane so far */
+    float deepest; /* of the parts that have a plane so far; at first, the margin's */
 } choice;
 
 static bool separate(fc_separation *found, const fc_level_pair *pair, const fc_body *piece,
@@ -86,7 +86,7 @@ static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float d
         fc_separation found;
         if (!separate(&found, pair, fc_piece_flat(&piece, &stretched), nearby->normal)) continue;
         float top = fc_facet_top(&pair->view, &nearby->facet, found.normal);
-        if (-found.distance < best.depth &&
+        if (-found.distance < best.depth && fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE &&
             fc_dot(found.normal, found.point_a) <= top + pair->tolerance &&
             !fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, found.point_a,
                                 found.normal)) {
@@ -130,12 +130,12 @@ static void settle(const fc_level_pair *pair, fc_nearby *nearby) {
         return;
     }
     fc_plane face = {nearby->normal, fc_dot(nearby->normal, nearby->facet.corners[0])};
-    bool is_face = !fc_view_has_tiles(&pair->view) &&
-                   fc_dot(found.normal, face.normal) >= FACE_COSINE &&
-                   fc_depth_below(pair, face) <= pair->tolerance - found.distance;
+    float excess = fc_depth_below(pair, face) + found.distance;
+    float allowed = fc_dot(found.normal, face.normal) >= FACE_COSINE ? pair->tolerance : -pair->tolerance;
+    bool is_face = !fc_view_has_tiles(&pair->view) && excess <= allowed;
     nearby->state = is_face ? FC_NEARBY_FACE : FC_NEARBY_EDGE;
     if (!is_face) nearby->normal = found.normal;
-    nearby->depth = -found.distance;
+    nearby->depth = fc_minf(excess, 0) - found.distance;
     nearby->point = found.point_a;
 #if FC_DIM == 3
     if (!is_face) square_to_edge(pair, nearby);
@@ -203,7 +203,7 @@ static fc_status take_faces(choice *chosen, bool *any_waiting) {
 }
 
 fc_status fc_choose_supports(fc_level_pair *pair) {
-    choice chosen = {pair, -INFINITY};
+    choice chosen = {pair, -pair->margin};
     bool any_waiting = false;
     pair->work->supports.count = 0;
     FC_TRY(sort_open_parts(pair));
