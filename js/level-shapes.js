@@ -160,10 +160,17 @@ function createMesh(core, fields) {
   }
   return core.heap.borrow(12 * vertexCount + (indices ? 4 * corners : 0), (address) => {
     const indexAddress = indices ? address + 12 * vertexCount : 0;
-    copyCoordinates(core, address, 'positions', positions, vertexCount, 3, stride, offset);
-    if (indices) copyIndices(core, indexAddress, indices, vertexCount);
-    describe(core, [address, vertexCount, 3, indexAddress, corners / 3]);
-    const status = core.api.create_mesh(core.world, core.scratch, idAddress(core));
+    /** @param {boolean} trusting whether the usual typed arrays are copied whole, for C to check */
+    const create = (trusting) => {
+      if (trusting && positions instanceof Float32Array && stride === 3) core.heap.f32.set(positions.subarray(offset), address >> 2);
+      else copyCoordinates(core, address, 'positions', positions, vertexCount, 3, stride, offset);
+      if (trusting && (indices instanceof Uint32Array || indices instanceof Uint16Array)) core.heap.u32.set(indices, indexAddress >> 2);
+      else if (indices) copyIndices(core, indexAddress, indices, vertexCount);
+      describe(core, [address, vertexCount, 3, indexAddress, corners / 3]);
+      return core.api.create_mesh(core.world, core.scratch, idAddress(core));
+    };
+    let status = create(true);
+    if (status === Status.invalidArgument && core.lastError().element !== NONE) status = create(false); // names it
     return created(core, status, 'positions', positions, 'a mesh in which some triangle has an area');
   });
 }

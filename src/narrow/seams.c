@@ -36,6 +36,7 @@ typedef struct spot_search {
     float tolerance;
     fc_vec inner; /* of the body */
     fc_plane lid;
+    float lid_overlap;
 } spot_search;
 
 /* True if `visit` stopped at some part on the way from the spot to spot + travel. */
@@ -83,7 +84,7 @@ static fc_plane facing_plane(const fc_facet *facet, const fc_body *body) {
 
 /* A lid lies between the spot and the body's middle, with the whole of the touched facet behind it:
  * as a floor does for the side faces of the blocks that it is built from. */
-static bool stop_at_lid(fc_part_search *search, const fc_part *part) {
+static bool try_lid(fc_part_search *search, const fc_part *part) {
     spot_search *around = (spot_search *)search;
     fc_facet facet = fc_view_facet(around->view, part);
     fc_vec line = fc_sub(around->inner, around->spot);
@@ -92,9 +93,14 @@ static bool stop_at_lid(fc_part_search *search, const fc_part *part) {
     if (fabsf(climb) <= fabsf(height)) return true;
     fc_vec crossing = fc_add_scaled(around->spot, line, fc_maxf(height / climb, 0));
     if (!rises_from(around, &facet, crossing)) return true;
-    around->lid = facing_plane(&facet, around->body);
-    return fc_facet_top(around->view, around->own, around->lid.normal) >
-           around->lid.offset + around->tolerance;
+    fc_plane lid = facing_plane(&facet, around->body);
+    float overlap = overlap_with(around->body, lid);
+    /* The least, not the first: the order of a search depends on how the mesh was spelled. */
+    if (overlap < around->lid_overlap && fc_facet_top(around->view, around->own, lid.normal) <= lid.offset + around->tolerance) {
+        around->lid = lid;
+        around->lid_overlap = overlap;
+    }
+    return true;
 }
 
 static spot_search start_search(const fc_view *view, const fc_facet *facet, const fc_body *body,
@@ -111,7 +117,9 @@ static spot_search start_search(const fc_view *view, const fc_facet *facet, cons
 static bool find_lid(spot_search *around) {
     if (around->view->shape->type != FC_FACETS) return false;
     around->inner = fc_inner_point(around->body);
-    return search_around(around, fc_sub(around->inner, around->spot), stop_at_lid);
+    around->lid_overlap = INFINITY;
+    search_around(around, fc_sub(around->inner, around->spot), try_lid);
+    return around->lid_overlap < INFINITY;
 }
 
 #if FC_DIM == 3

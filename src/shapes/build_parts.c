@@ -7,7 +7,7 @@
 
 /* A triangle is a needle if rounding its corners could account for its whole height, and that is
  * under this share of its length. The second test spares fine meshes far from their origin. */
-#define NEEDLE_ASPECT 0.001
+#define NEEDLE_ASPECT 0.001f
 #define NEEDLE_BIT 0x80000000u
 
 /* With no parts yet. Null when memory ran out. */
@@ -86,12 +86,15 @@ void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, in
     }
 }
 
-FC_INLINE void read_facet(fc_vec corners[FC_DIM], const fc_facet_source *source, uint32_t facet) {
+/* Each corner as one vector, laid out like a box's. Adding zero turns -0 into 0, so that equal
+ * corners have equal bits. */
+FC_INLINE void read_facet(f4 corners[FC_DIM], fc_facet_source source, uint32_t facet) {
     FC_EACH_AXIS(k) {
         uint32_t vertex = (FC_DIM == 3 ? 3 * facet : facet) + (uint32_t)k;
-        if (source->indices) vertex = source->indices[vertex];
-        if (vertex == source->vertex_count) vertex = 0;
-        corners[k] = fc_vec_load(source->positions + (size_t)vertex * source->stride);
+        if (source.indices) vertex = source.indices[vertex];
+        if (FC_DIM == 2 && vertex == source.vertex_count) vertex = 0;
+        const float *at = source.positions + (size_t)vertex * source.stride;
+        corners[k] = (FC_DIM == 3 ? (f4){at[0], at[1], at[2], 0} : (f4){at[0], at[1], at[0], at[1]}) + 0.0f;
     }
 }
 
@@ -110,31 +113,37 @@ static bool source_is_valid(const fc_facet_source *source, uint32_t *element) {
     return true;
 }
 
+#if FC_DIM == 3
+/* Whether a triangle has any area; if it is a needle, *name is marked. */
+FC_INLINE bool has_extent(uint32_t *name, const f4 corners[3], f4 low, f4 high) {
+    f4 u = corners[1] - corners[0], v = corners[2] - corners[0], length = f4_greatest(high - low);
+    f4 cross = u * F4_SHUFFLE(v, v, 1, 2, 0, 3) - v * F4_SHUFFLE(u, u, 1, 2, 0, 3);
+    if (i4_any(f4_abs(cross) > 2 * NEEDLE_ASPECT * length * length)) return true;
+
+    dvec exact[3];
+    FC_EACH_AXIS(i) exact[i] = (dvec){{corners[i][0], corners[i][1], corners[i][2]}};
+    double area2 = dvec_length2(dvec_cross(dvec_sub(exact[1], exact[0]), dvec_sub(exact[2], exact[0])));
+    float rounding = 2 * FLT_EPSILON * f4_greatest(f4_max(-low, high))[0];
+    double least = (double)length[0] * fc_minf(rounding, NEEDLE_ASPECT * length[0]);
+    if (area2 <= least * least) *name |= NEEDLE_BIT;
+    return area2 > 0;
+}
+#endif
+
 /* Lists the facets that have any area or length, with their boxes. Returns how many there are. */
-static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, const fc_facet_source *source) {
+static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, fc_facet_source source) {
     uint32_t count = 0;
-    for (uint32_t facet = 0; facet < source->facet_count; facet++) {
-        fc_vec corners[FC_DIM];
+    for (uint32_t facet = 0; facet < source.facet_count; facet++) {
+        f4 corners[FC_DIM];
         read_facet(corners, source, facet);
-        fc_box box = fc_box_make(corners[0], corners[0]);
-        FC_UNROLL for (int k = 1; k < FC_DIM; k++) {
-            box = fc_box_make(fc_min(box.min, corners[k]), fc_max(box.max, corners[k]));
-        }
-        double length = fc_box_longest_side(&box);
-        boxes[count] = box;
+        f4 low = f4_min(f4_min(corners[0], corners[1]), corners[FC_DIM - 1]);
+        f4 high = f4_max(f4_max(corners[0], corners[1]), corners[FC_DIM - 1]);
+        fc_box_store(boxes + count, low, high);
         kept[count] = facet;
 #if FC_DIM == 3
-        dvec first = dvec_from(corners[0]);
-        double area2 = dvec_length2(dvec_cross(dvec_sub(dvec_from(corners[1]), first),
-                                               dvec_sub(dvec_from(corners[2]), first)));
-        double rounding =
-            2 * FLT_EPSILON * f4_greatest(f4_max(-fc_box_low(&box), fc_box_high(&box)))[0];
-        double least =
-            length * (rounding < NEEDLE_ASPECT * length ? rounding : NEEDLE_ASPECT * length);
-        if (area2 <= least * least) kept[count] |= NEEDLE_BIT;
-        count += area2 > 0;
+        count += has_extent(kept + count, corners, low, high);
 #else
-        count += length > 0;
+        count += i4_any(low != high);
 #endif
     }
     return count;
@@ -151,30 +160,35 @@ FC_INLINE void order_corners(wvec *first, wvec *second) {
     *first = lesser;
 }
 
-static void fill_block(fc_facet_block *block, const fc_facet_source *source, const uint32_t *kept,
+static void fill_block(fc_facet_block *block, fc_facet_source source, const uint32_t *kept,
                        const uint32_t *members, uint32_t count) {
-    block->lanes = 0;
-    for (uint32_t lane = 0; lane < 4; lane++) {
-        uint32_t facet = kept[members[fc_minu(lane, count - 1)]];
-        block->lanes |= (uint32_t)(lane < count && !(facet & NEEDLE_BIT)) << lane;
-        block->index[lane] = facet & ~NEEDLE_BIT;
-        fc_vec corners[FC_DIM];
-        read_facet(corners, source, block->index[lane]);
-        /* Adding zero turns -0 into 0, so that equal corners have equal bits. */
-        FC_EACH_AXIS(j) FC_EACH_AXIS(k) block->corners[j].at[k][lane] = corners[j].raw[k] + 0.0f;
+    f4 rows[4][FC_DIM];
+    FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) {
+        block->index[lane] = kept[members[fc_minu(lane, count - 1)]];
+        read_facet(rows[lane], source, block->index[lane] & ~NEEDLE_BIT);
     }
-    order_corners(block->corners, block->corners + 1);
+    i4 names = i4_load(block->index);
+    block->lanes = ((1u << count) - 1) & ~i4_bits(names);
+    i4_store(block->index, names & INT32_MAX);
+    wvec corners[FC_DIM];
+    FC_EACH_AXIS(j) {
+        f4 columns[4] = {rows[0][j], rows[1][j], rows[2][j], rows[3][j]};
+        f4_transpose(columns);
+        FC_EACH_AXIS(k) corners[j].at[k] = columns[k];
+    }
+    order_corners(corners, corners + 1);
 #if FC_DIM == 3
-    order_corners(block->corners + 1, block->corners + 2);
-    order_corners(block->corners, block->corners + 1);
+    order_corners(corners + 1, corners + 2);
+    order_corners(corners, corners + 1);
 #endif
+    FC_EACH_AXIS(j) block->corners[j] = corners[j];
 }
 
 static fc_status fill_facets(fc_parts *parts, const fc_facet_source *source, uint32_t *kept,
                              fc_bvh_scratch *groups) {
     fc_box *boxes = kept ? fc_alloc(source->facet_count, sizeof *boxes) : NULL;
     if (!boxes) return FC_OUT_OF_MEMORY;
-    uint32_t count = keep_facets(kept, boxes, source);
+    uint32_t count = keep_facets(kept, boxes, *source);
     bool built = fc_bvh_build_groups(&parts->tree, boxes, count, 4, groups);
     fc_free(boxes);
     if (count == 0) return FC_INVALID_ARGUMENT;
@@ -185,7 +199,7 @@ static fc_status fill_facets(fc_parts *parts, const fc_facet_source *source, uin
     if (!parts->blocks) return FC_OUT_OF_MEMORY;
     const uint32_t *start = groups->group_start.items;
     for (uint32_t i = 0; i < parts->count; i++) {
-        fill_block(parts->blocks + i, source, kept, groups->order.items + start[i],
+        fill_block(parts->blocks + i, *source, kept, groups->order.items + start[i],
                    start[i + 1] - start[i]);
     }
     return FC_OK;

@@ -16,7 +16,7 @@
 
 typedef struct choice {
     fc_level_pair *pair;
-    float deepest; /* of the parts that have a plane so far; at first, the margin's */
+    float deepest; /* of the parts that have a plane so far */
 } choice;
 
 static bool separate(fc_separation *found, const fc_level_pair *pair, const fc_body *piece,
@@ -85,8 +85,9 @@ static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float d
         fc_piece piece;
         fc_separation found;
         if (!separate(&found, pair, fc_piece_flat(&piece, &stretched), nearby->normal)) continue;
+        bool is_on_edge = fabsf(fc_dot(found.normal, along)) < MAX_SQUARING && fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE;
         float top = fc_facet_top(&pair->view, &nearby->facet, found.normal);
-        if (-found.distance < best.depth && fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE &&
+        if (is_on_edge && -found.distance < best.depth &&
             fc_dot(found.normal, found.point_a) <= top + pair->tolerance &&
             !fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, found.point_a,
                                 found.normal)) {
@@ -94,8 +95,10 @@ static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float d
                                -found.distance, found.normal, found.point_a};
         }
     }
-    if (best.state == FC_NEARBY_EDGE) *nearby = best;
-    return best.state == FC_NEARBY_EDGE;
+    if (best.state != FC_NEARBY_EDGE) return false;
+    *nearby = best;
+    square_to_edge(pair, nearby);
+    return true;
 }
 #endif
 
@@ -129,7 +132,7 @@ static void settle(const fc_level_pair *pair, fc_nearby *nearby) {
         nearby->state = FC_NEARBY_DONE;
         return;
     }
-    fc_plane face = {nearby->normal, fc_dot(nearby->normal, nearby->facet.corners[0])};
+    fc_plane face = {nearby->normal, fc_facet_top(&pair->view, &nearby->facet, nearby->normal)};
     float excess = fc_depth_below(pair, face) + found.distance;
     float allowed = fc_dot(found.normal, face.normal) >= FACE_COSINE ? pair->tolerance : -pair->tolerance;
     bool is_face = !fc_view_has_tiles(&pair->view) && excess <= allowed;
@@ -203,7 +206,7 @@ static fc_status take_faces(choice *chosen, bool *any_waiting) {
 }
 
 fc_status fc_choose_supports(fc_level_pair *pair) {
-    choice chosen = {pair, -pair->margin};
+    choice chosen = {pair, -INFINITY};
     bool any_waiting = false;
     pair->work->supports.count = 0;
     FC_TRY(sort_open_parts(pair));

@@ -176,8 +176,8 @@ export async function runLevel({ dim, family, kind, seed }, onFailure) {
     try {
       check(trial);
     } catch (error) {
-      error.message += `\nin ${JSON.stringify({ dim, family, kind, seed, case: i, margin })} with ${JSON.stringify(tried)}`;
-      onFailure(error, trial, tried);
+      const where = JSON.stringify({ dim, family, kind, seed, case: i, margin, body: tried });
+ onFailure(new Error(`${error.message}\n${where}`, { cause: error }), trial, tried);
     }
   }
   world.dispose();
