@@ -162,9 +162,11 @@ function createMesh(core, fields) {
     const indexAddress = indices ? address + 12 * vertexCount : 0;
     /** @param {boolean} trusting whether the usual typed arrays are copied whole, for C to check */
     const create = (trusting) => {
-      if (trusting && positions instanceof Float32Array && stride === 3) core.heap.f32.set(positions.subarray(offset), address >> 2);
+      if (trusting && positions instanceof Float32Array && stride === 3)
+        core.heap.f32.set(positions.subarray(offset), address >> 2);
       else copyCoordinates(core, address, 'positions', positions, vertexCount, 3, stride, offset);
-      if (trusting && (indices instanceof Uint32Array || indices instanceof Uint16Array)) core.heap.u32.set(indices, indexAddress >> 2);
+      if (trusting && (indices instanceof Uint32Array || indices instanceof Uint16Array))
+        core.heap.u32.set(indices, indexAddress >> 2);
       else if (indices) copyIndices(core, indexAddress, indices, vertexCount);
       describe(core, [address, vertexCount, 3, indexAddress, corners / 3]);
       return core.api.create_mesh(core.world, core.scratch, idAddress(core));

@@ -92,11 +92,15 @@ static bool try_lid(fc_part_search *search, const fc_part *part) {
     float climb = fc_dot(facet.normal, line);
     if (fabsf(climb) <= fabsf(height)) return true;
     fc_vec crossing = fc_add_scaled(around->spot, line, fc_maxf(height / climb, 0));
-    if (!rises_from(around, &facet, crossing)) return true;
+    /* At its very rim a lid hides only the side that it hangs over. */
+    bool is_across = fabsf(fc_dot(facet.normal, around->own->normal)) < FACE_COSINE &&
+                     fc_facet_inset(&facet, crossing) > around->tolerance;
+    if (!is_across && !rises_from(around, &facet, crossing)) return true;
     fc_plane lid = facing_plane(&facet, around->body);
     float overlap = overlap_with(around->body, lid);
     /* The least, not the first: the order of a search depends on how the mesh was spelled. */
-    if (overlap < around->lid_overlap && fc_facet_top(around->view, around->own, lid.normal) <= lid.offset + around->tolerance) {
+    if (overlap < around->lid_overlap &&
+        fc_facet_top(around->view, around->own, lid.normal) <= lid.offset + around->tolerance) {
         around->lid = lid;
         around->lid_overlap = overlap;
     }

@@ -94,7 +94,8 @@ FC_INLINE void read_facet(f4 corners[FC_DIM], fc_facet_source source, uint32_t f
         if (source.indices) vertex = source.indices[vertex];
         if (FC_DIM == 2 && vertex == source.vertex_count) vertex = 0;
         const float *at = source.positions + (size_t)vertex * source.stride;
-        corners[k] = (FC_DIM == 3 ? (f4){at[0], at[1], at[2], 0} : (f4){at[0], at[1], at[0], at[1]}) + 0.0f;
+        corners[k] =
+            (FC_DIM == 3 ? (f4){at[0], at[1], at[2], 0} : (f4){at[0], at[1], at[0], at[1]}) + 0.0f;
     }
 }
 
@@ -122,7 +123,8 @@ FC_INLINE bool has_extent(uint32_t *name, const f4 corners[3], f4 low, f4 high) 
 
     dvec exact[3];
     FC_EACH_AXIS(i) exact[i] = (dvec){{corners[i][0], corners[i][1], corners[i][2]}};
-    double area2 = dvec_length2(dvec_cross(dvec_sub(exact[1], exact[0]), dvec_sub(exact[2], exact[0])));
+    double area2 =
+        dvec_length2(dvec_cross(dvec_sub(exact[1], exact[0]), dvec_sub(exact[2], exact[0])));
     float rounding = 2 * FLT_EPSILON * f4_greatest(f4_max(-low, high))[0];
     double least = (double)length[0] * fc_minf(rounding, NEEDLE_ASPECT * length[0]);
     if (area2 <= least * least) *name |= NEEDLE_BIT;

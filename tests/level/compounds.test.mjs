@@ -11,11 +11,17 @@ import { add, compose, dot, rotate, scaled, times } from '../support/vector.mjs'
 
 inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
   const createCompound = (world, children) =>
-    world.createShape({ type: 'compound', children: children.map((child) => ({ ...child, shape: world.createShape(child.shape) })) });
+    world.createShape({
+      type: 'compound',
+      children: children.map((child) => ({ ...child, shape: world.createShape(child.shape) })),
+    });
 
   const table = [
     { shape: box(1, 0.1, 1), position: vec(0, 1) },
-    ...times(2 * dim - 2, (i) => ({ shape: box(0.1, 0.5, 0.1), position: vec(i & 1 ? 0.9 : -0.9, 0.5, i & 2 ? 0.9 : -0.9) })),
+    ...times(2 * dim - 2, (i) => ({
+      shape: box(0.1, 0.5, 0.1),
+      position: vec(i & 1 ? 0.9 : -0.9, 0.5, i & 2 ? 0.9 : -0.9),
+    })),
   ];
 
   test('two compounds touch, and are apart, as their children are', () => {
@@ -29,7 +35,10 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
       const world = new World({ capacity: 2 });
       const bodies = times(2, () => {
         const pose = { ...randomPose(2), scale: between(random, 0.5, 2) };
-        const children = times(integer(random, 1, 4), () => ({ shape: randomShape(random, dim, pick(random, KINDS[dim])), ...randomPose(1) }));
+        const children = times(integer(random, 1, 4), () => ({
+          shape: randomShape(random, dim, pick(random, KINDS[dim])),
+          ...randomPose(1),
+        }));
         const id = createCompound(world, children);
         world.add(id, poseOf(pose));
         const placed = children.map(({ shape, position, rotation }) => ({
@@ -86,7 +95,9 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
   test('a compound keeps its children from being destroyed', () => {
     const world = new World();
     const child = world.createShape(ball(1));
-    const compounds = times(2, () => world.createShape({ type: 'compound', children: [{ shape: child }, { shape: child }] }));
+    const compounds = times(2, () =>
+      world.createShape({ type: 'compound', children: [{ shape: child }, { shape: child }] }),
+    );
     for (const compound of compounds) {
       assert.equal(assertRefused(() => world.destroyShape(child), /compound/).code, 'SHAPE_IN_USE');
       world.destroyShape(compound);

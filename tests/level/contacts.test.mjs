@@ -11,7 +11,12 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
   const TOP = 8;
   const up = vec(0, 1);
   const capsule = { type: 'capsule', radius: 0.25, halfHeight: 0.25 };
-  const riders = [ball(0.5), box(0.5), capsule, ...(dim === 3 ? [{ type: 'cylinder', radius: 0.5, halfHeight: 0.5 }] : [])];
+  const riders = [
+    ball(0.5),
+    box(0.5),
+    capsule,
+    ...(dim === 3 ? [{ type: 'cylinder', radius: 0.5, halfHeight: 0.5 }] : []),
+  ];
 
   function worldWith(level, rider, options, init) {
     const world = new World(options);
@@ -27,7 +32,18 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
   /** The outline through these (x, y) points; in 3D, drawn out along Z. */
   function profile(...points) {
     if (dim === 2) return { type: 'chain', points: points.flat() };
-    const strip = (a, b) => [[[...a, -1e3], [...b, -1e3], [...b, 1e3]], [[...a, -1e3], [...b, 1e3], [...a, 1e3]]];
+    const strip = (a, b) => [
+      [
+        [...a, -1e3],
+        [...b, -1e3],
+        [...b, 1e3],
+      ],
+      [
+        [...a, -1e3],
+        [...b, 1e3],
+        [...a, 1e3],
+      ],
+    ];
     return meshOf(points.slice(1).flatMap((point, i) => strip(points[i], point)));
   }
 
@@ -66,7 +82,9 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
     test(`a box on a ${kind} keeps its corners and their ids from part to part`, () => {
       const { at } = worldWith(level, box(0.5));
       const cornersAt = (x) =>
-        at(vec(x, TOP + 0.49, 3))[0].points.map(({ id, point }) => [id, Math.round(2 * (point[0] - x))]).sort();
+        at(vec(x, TOP + 0.49, 3))[0]
+          .points.map(({ id, point }) => [id, Math.round(2 * (point[0] - x))])
+          .sort();
       const first = cornersAt(2);
       assert.equal(first.length, 2 * dim - 2);
       for (let x = 2; x < 6; x += 1 / 16) assert.deepEqual(cornersAt(x), first);
@@ -86,7 +104,11 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
       const sensor = worldWith(level, ball(0.5), { margin: 0.2 }, { flags: SENSOR });
       assert.deepEqual(sensor.at(vec(3, TOP + 0.6, 3)), []);
       const [{ normal, depth, points }] = sensor.at(vec(3, TOP + 0.4, 3));
-      assertNear([...normal, depth, points.length], times(dim + 2, () => 0), 0);
+      assertNear(
+        [...normal, depth, points.length],
+        times(dim + 2, () => 0),
+        0,
+      );
     });
 
     test(`contact and distance take a ${kind} on either side, and scaled`, () => {
@@ -119,7 +141,10 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
 
   test('a grid is solid: a body wholly within is led out', () => {
     for (const rider of riders) {
-      const { at } = worldWith(gridOf(dim, 40, 40, 1, () => 40), rider);
+      const { at } = worldWith(
+        gridOf(dim, 40, 40, 1, () => 40),
+        rider,
+      );
       const manifolds = at(vec(20, 35, 20));
       assert.equal(manifolds.length, 1);
       assertNear([...manifolds[0].normal, manifolds[0].depth], [...up, 5.5], 1e-4);
@@ -171,10 +196,13 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
 
   test('bodies dropped on uneven ground come to rest above it', () => {
     const height = (x, z) => 2 + 0.4 * Math.sin(x) * Math.cos(dim === 3 ? z : 0);
-    const ground = dim === 3 ? gridOf(3, 33, 33, 1, (z, x) => height(x, z)) : profile(...times(33, (x) => [x, height(x)]));
+    const ground =
+      dim === 3 ? gridOf(3, 33, 33, 1, (z, x) => height(x, z)) : profile(...times(33, (x) => [x, height(x)]));
     const world = new World({ gravity: vec(0, -10) });
     world.add(world.createShape(ground), { flags: STATIC });
-    const slots = times(8, (i) => world.add(world.createShape(box(0.5, 0.3, 0.7)), { position: vec(4 + 3.1 * i, 3.5, 5 + 2.3 * i) }));
+    const slots = times(8, (i) =>
+      world.add(world.createShape(box(0.5, 0.3, 0.7)), { position: vec(4 + 3.1 * i, 3.5, 5 + 2.3 * i) }),
+    );
     for (let frame = 0; frame < 400; frame++) world.step(1 / 60);
     for (const slot of slots) {
       const [x, y, z] = world.bodies.position.subarray(dim * slot);

@@ -31,15 +31,27 @@ test('every spelling of a mesh gives the same contacts', () => {
   const positions = vertices.flat();
   const interleaved = Float32Array.from(vertices.flatMap((vertex) => [Number.NaN, 7, ...vertex, 9]));
   const spellings = [
-    ...[Uint8Array, Uint16Array, Uint32Array].map((Type) => ({ positions: Float32Array.from(positions), indices: Type.from(indices) })),
+    ...[Uint8Array, Uint16Array, Uint32Array].map((Type) => ({
+      positions: Float32Array.from(positions),
+      indices: Type.from(indices),
+    })),
     { positions: Float64Array.from(positions), indices },
     { positions: interleaved, indices, stride: 6, offset: 2 },
     { positions: interleaved.subarray(2, -1), indices, stride: 6 },
     { ...meshOf(triangles.map(([a, b, c], i) => (i % 2 ? [c, b, a] : [b, c, a])).reverse()), indices: null },
-    meshOf([...triangles.flatMap(([a, b, c]) => [[a, a, b], [c, b, a], [a, b, a.map((x, k) => (x + b[k]) / 2)]]), ...triangles]),
+    meshOf([
+      ...triangles.flatMap(([a, b, c]) => [
+        [a, a, b],
+        [c, b, a],
+        [a, b, a.map((x, k) => (x + b[k]) / 2)],
+      ]),
+      ...triangles,
+    ]),
   ];
   const geometryOn = (level) =>
-    manifoldsOn(level, bodies).map(({ bodyB, normal, depth, points }) => JSON.stringify([bodyB, normal, depth, points])).sort();
+    manifoldsOn(level, bodies)
+      .map(({ bodyB, normal, depth, points }) => JSON.stringify([bodyB, normal, depth, points]))
+      .sort();
   const expected = geometryOn(meshOf(triangles));
   assert.ok(expected.length > 250);
   for (const spelling of spellings) assert.deepEqual(geometryOn({ type: 'mesh', ...spelling }), expected);
@@ -51,15 +63,34 @@ test("part is the caller's own index, whatever was left out", () => {
     position: times(3, (k) => (corners[0][k] + corners[1][k] + corners[2][k]) / 3 + (k === 1 ? 0.005 : 0)),
   }));
   const partsOn = (level) => manifoldsOn(level, probes).map(({ partA }) => partA);
-  assert.deepEqual(partsOn(terrain), times(triangles.length, (i) => i));
-  const padded = meshOf(triangles.flatMap(([a, b, c]) => [[a, a, a], [a, b, c], [c, b, a]]));
-  assert.deepEqual(partsOn(padded), times(triangles.length, (i) => 3 * i + 1));
+  assert.deepEqual(
+    partsOn(terrain),
+    times(triangles.length, (i) => i),
+  );
+  const padded = meshOf(
+    triangles.flatMap(([a, b, c]) => [
+      [a, a, a],
+      [a, b, c],
+      [c, b, a],
+    ]),
+  );
+  assert.deepEqual(
+    partsOn(padded),
+    times(triangles.length, (i) => 3 * i + 1),
+  );
 
-  const dots = [[1, 0], [2, 1], [1, 1]].map((position) => ({ shape: { type: 'circle', radius: 0.1 }, position }));
+  const dots = [
+    [1, 0],
+    [2, 1],
+    [1, 1],
+  ].map((position) => ({ shape: { type: 'circle', radius: 0.1 }, position }));
   const partsOn2d = (level) => manifoldsOn(level, dots, World2d).map(({ partA }) => partA);
   assert.deepEqual(partsOn2d({ type: 'chain', points: [0, 0, 2, 0, 2, 0, 2, 2], loop: true }), [0, 2, 3]);
   assert.deepEqual(partsOn2d({ type: 'chain', points: [0, 0, 2, 0, 2, 2] }), [0, 1]);
-  assert.deepEqual(partsOn2d({ type: 'tilemap', tiles: [0, 0, 0, 0, 0, 256], rows: 2, columns: 3, tileSize: 0.7 }), [5]);
+  assert.deepEqual(
+    partsOn2d({ type: 'tilemap', tiles: [0, 0, 0, 0, 0, 256], rows: 2, columns: 3, tileSize: 0.7 }),
+    [5],
+  );
 });
 
 test('a heightfield runs along X by columns and along Z by rows', () => {
@@ -86,8 +117,8 @@ test('errors name the element', () => {
     [world, { ...mesh, positions: mesh.positions.slice(1) }, /positions/],
     [world, { ...mesh, positions: mesh.positions.slice(3) }, /positions/],
     [world, { ...mesh, positions: Float32Array.from(mesh.positions).fill(Infinity, 7) }, /positions\[7\]/],
-[world, { ...mesh, indices: Uint16Array.of(0, 9, 2) }, /indices\[1\] is 9/],
-[world, { ...mesh, stride: 2 }, /stride is 2/],
+    [world, { ...mesh, indices: Uint16Array.of(0, 9, 2) }, /indices\[1\] is 9/],
+    [world, { ...mesh, stride: 2 }, /stride is 2/],
     [world, { ...field, heights: [0, 0, Infinity, 0] }, /heights\[2\]/],
     [world, { ...field, heights: [0, 0, 0] }, /heights.*4 numbers/],
     [world, { ...field, rows: 1 }, /rows is 1/],

@@ -11,14 +11,19 @@ export function tileQuad(random, [a, b, c, d], depth) {
     const [ab, dc] = [lerp(a, b, t), lerp(d, c, t)];
     return [...tileQuad(random, [ab, dc, d, a], depth - 1), ...tileQuad(random, [b, c, dc, ab], depth - 1)];
   }
-  if (random() < 0.7) return [[a, b, c], [a, d, c]];
+  if (random() < 0.7)
+    return [
+      [a, b, c],
+      [a, d, c],
+    ];
   const hub = lerp(lerp(a, b, 0.25), lerp(d, c, 0.25), 0.5);
   const rim = [a, b, c, d].flatMap((from, i, all) => times(2, (k) => lerp(from, all[(i + 1) % 4], k / 2)));
   return rim.map((from, i) => [hub, from, rim[(i + 1) % rim.length]]);
 }
 
 /** Points from `from` up to, but without, `to`. */
-const cutLine = (random, from, to, count) => times(count, (i) => lerp(from, to, (i && i + between(random, -0.4, 0.4)) / count));
+const cutLine = (random, from, to, count) =>
+  times(count, (i) => lerp(from, to, (i && i + between(random, -0.4, 0.4)) / count));
 
 export const meshOf = (triangles) => ({ type: 'mesh', positions: triangles.flat(2) });
 
@@ -44,7 +49,9 @@ export const BLOCKS = {
   3: {
     mesh: (random, side) => meshOf(boxTriangles(random, [0, 0, 0], [side, side, side], integer(random, 0, 7))),
     bricks: (random, side) =>
-      meshOf(times(2, (i) => boxTriangles(random, [(i * side) / 2, 0, 0], [((i + 1) * side) / 2, side, side], 2)).flat()),
+      meshOf(
+        times(2, (i) => boxTriangles(random, [(i * side) / 2, 0, 0], [((i + 1) * side) / 2, side, side], 2)).flat(),
+      ),
     heightfield: (random, side) => {
       const cells = pick(random, [1, 4, 32]);
       return gridOf(3, cells + 1, cells + 1, side / cells, () => side);
@@ -52,7 +59,12 @@ export const BLOCKS = {
   },
   2: {
     chain: (random, side) => {
-      const corners = [[0, 0], [side, 0], [side, side], [0, side]];
+      const corners = [
+        [0, 0],
+        [side, 0],
+        [side, side],
+        [0, side],
+      ];
       const count = pick(random, [1, 3, 40]);
       const points = corners.flatMap((from, i) => cutLine(random, from, corners[(i + 1) % 4], count));
       return { type: 'chain', points: points.flat(), loop: true };
@@ -90,19 +102,30 @@ export const ROUGH = {
 /** The corners of each part, by the part's index. An empty tile has null. */
 export function facetsOf(level) {
   const { type, rows, columns } = level;
-  if (type === 'mesh') return times(level.positions.length / 9, (i) => times(3, (k) => level.positions.slice(9 * i + 3 * k, 9 * i + 3 * k + 3)));
+  if (type === 'mesh')
+    return times(level.positions.length / 9, (i) =>
+      times(3, (k) => level.positions.slice(9 * i + 3 * k, 9 * i + 3 * k + 3)),
+    );
   if (type === 'chain') {
     const points = times(level.points.length / 2, (i) => level.points.slice(2 * i, 2 * i + 2));
     return times(points.length - (level.loop ? 0 : 1), (i) => [points[i], points[(i + 1) % points.length]]);
   }
   if (type === 'tilemap') {
-    const corner = (i, k) => vector(2, ((i % columns) + (k & 1)) * level.tileSize, (Math.floor(i / columns) + (k >> 1)) * level.tileSize);
+    const corner = (i, k) =>
+      vector(2, ((i % columns) + (k & 1)) * level.tileSize, (Math.floor(i / columns) + (k >> 1)) * level.tileSize);
     return level.tiles.map((solid, i) => (solid ? times(4, (k) => corner(i, k)) : null));
   }
-  const at = (row, column) => [column * level.spacing[0], level.heights[row * columns + column], row * level.spacing[1]];
+  const at = (row, column) => [
+    column * level.spacing[0],
+    level.heights[row * columns + column],
+    row * level.spacing[1],
+  ];
   return times((rows - 1) * (columns - 1), (cell) => {
     const [r, c] = [Math.floor(cell / (columns - 1)), cell % (columns - 1)];
-    return [[at(r, c), at(r + 1, c), at(r, c + 1)], [at(r + 1, c), at(r + 1, c + 1), at(r, c + 1)]];
+    return [
+      [at(r, c), at(r + 1, c), at(r, c + 1)],
+      [at(r + 1, c), at(r + 1, c + 1), at(r, c + 1)],
+    ];
   }).flat();
 }
 

@@ -219,7 +219,8 @@ fc_status fc_support_manifold(fc_manifold *manifold, const fc_level_pair *pair, 
     }
 
     manifold->normal = found.plane.normal;
-    bool must_report = kind == FC_SUPPORT_REAL || (kind != FC_SUPPORT_OPTIONAL && own->depth > pair->tolerance - pair->margin);
+    bool must_report = kind == FC_SUPPORT_REAL ||
+                       (kind != FC_SUPPORT_OPTIONAL && own->depth > pair->tolerance - pair->margin);
     if (must_report && found.depth < own->depth - pair->tolerance) {
         /* A stand-in that loses the overlap is worse than the ghost. */
         if (kind != FC_SUPPORT_REAL) work->points.count = 0;

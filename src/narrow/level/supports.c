@@ -85,7 +85,8 @@ static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float d
         fc_piece piece;
         fc_separation found;
         if (!separate(&found, pair, fc_piece_flat(&piece, &stretched), nearby->normal)) continue;
-        bool is_on_edge = fabsf(fc_dot(found.normal, along)) < MAX_SQUARING && fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE;
+        bool is_on_edge = fabsf(fc_dot(found.normal, along)) < MAX_SQUARING &&
+                          fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE;
         float top = fc_facet_top(&pair->view, &nearby->facet, found.normal);
         if (is_on_edge && -found.distance < best.depth &&
             fc_dot(found.normal, found.point_a) <= top + pair->tolerance &&
@@ -134,7 +135,8 @@ static void settle(const fc_level_pair *pair, fc_nearby *nearby) {
     }
     fc_plane face = {nearby->normal, fc_facet_top(&pair->view, &nearby->facet, nearby->normal)};
     float excess = fc_depth_below(pair, face) + found.distance;
-    float allowed = fc_dot(found.normal, face.normal) >= FACE_COSINE ? pair->tolerance : -pair->tolerance;
+    float allowed =
+        fc_dot(found.normal, face.normal) >= FACE_COSINE ? pair->tolerance : -pair->tolerance;
     bool is_face = !fc_view_has_tiles(&pair->view) && excess <= allowed;
     nearby->state = is_face ? FC_NEARBY_FACE : FC_NEARBY_EDGE;
     if (!is_face) nearby->normal = found.normal;

@@ -2,11 +2,31 @@ import assert from 'node:assert/strict';
 import { assertNear, describeFaults } from '../../support/assert.mjs';
 import { poseOf, readManifolds } from '../../support/contacts.mjs';
 import { BLOCKS, facetsOf, hullsOf, ROUGH } from '../../support/levels.mjs';
-import { between, integer, logBetween, makeRandom, pick, randomDirection, randomRotation } from '../../support/random.mjs';
+import {
+  between,
+  integer,
+  logBetween,
+  makeRandom,
+  pick,
+  randomDirection,
+  randomRotation,
+} from '../../support/random.mjs';
 import { checkContact, overlapAlong, Solid, surfaceDistance, tau, truthOf } from '../../support/reference.mjs';
 import { loadWorld } from '../../support/routes.mjs';
 import { KINDS, randomShape } from '../../support/shapes.mjs';
-import { add, addScaled, compose, dot, norm, rotate, scaled, subtract, times, turn, vector } from '../../support/vector.mjs';
+import {
+  add,
+  addScaled,
+  compose,
+  dot,
+  norm,
+  rotate,
+  scaled,
+  subtract,
+  times,
+  turn,
+  vector,
+} from '../../support/vector.mjs';
 
 export const description = 'convex bodies on meshes, heightfields, chains and tile maps, against the float64 reference';
 export const size = 200_000;
@@ -16,7 +36,10 @@ const CASES_PER_LEVEL = 20;
 const MOST_DETOURS = 2;
 
 /** Bodies with a thickness: a hollow level has no one answer for a body that is thinner than its depth. */
-const SOLID_KINDS = { 2: ['circle', 'box', 'box', 'capsule'], 3: ['sphere', 'box', 'box', 'capsule', 'cylinder', 'cone'] };
+const SOLID_KINDS = {
+  2: ['circle', 'box', 'box', 'capsule'],
+  3: ['sphere', 'box', 'box', 'capsule', 'cylinder', 'cone'],
+};
 
 const toWorld = (level, point) => add(level.position, rotate(level.rotation, scaled(point, level.scale)));
 
@@ -41,7 +64,11 @@ function standAt({ dim, level }, body, point, up) {
 
 /** Often on a seam or a rim, or a hair from one. */
 const coordinate = (random, low, high) =>
-  pick(random, [between(random, low, high), integer(random, low, high), integer(random, low, high) + 0.01 * between(random, -1, 1)]);
+  pick(random, [
+    between(random, low, high),
+    integer(random, low, high),
+    integer(random, low, high) + 0.01 * between(random, -1, 1),
+  ]);
 
 function blockOf({ dim, level }) {
   const drop = level.shape.type === 'heightfield' ? SIDE : 0;
@@ -57,15 +84,21 @@ function grazeBlock(trial) {
   const block = blockOf(trial);
   const body = randomBody(trial, SOLID_KINDS[dim], 3);
   const place = () => pick(random, [coordinate(random, 0, SIDE), between(random, -1, 0), SIDE + random()]);
-  body.position = toWorld(trial.level, vector(dim, place(), pick(random, [SIDE + 1, between(random, 3, SIDE + 1)]), place()));
+  body.position = toWorld(
+    trial.level,
+    vector(dim, place(), pick(random, [SIDE + 1, between(random, 3, SIDE + 1)]), place()),
+  );
   const { depth, normal } = truthOf({ dim, a: block, b: body });
   const wanted = pick(random, [0.1 * widthOf(body.shape) * logBetween(random, 0.01, 1), -1.5 * margin * random()]);
   body.position = addScaled(body.position, normal, depth - wanted);
   const pair = { dim, a: block, b: body, margin };
   const truth = truthOf(pair);
-  
+
   const manifolds = trial.collide(body);
-  assert.ok(manifolds.length <= 1 || truth.depth < 0 || (dim === 3 && ++trial.detours <= MOST_DETOURS), `${manifolds.length} manifolds on a convex block`);
+  assert.ok(
+    manifolds.length <= 1 || truth.depth < 0 || (dim === 3 && ++trial.detours <= MOST_DETOURS),
+    `${manifolds.length} manifolds on a convex block`,
+  );
   const [deepest = null] = manifolds.sort((a, b) => b.depth - a.depth);
   // A normal is local to its part: the reference measures it across the whole block, where a hair's tilt adds up.
   const isAligned = deepest && norm(subtract(deepest.normal, truth.normal)) < 0.002;
@@ -87,7 +120,12 @@ function sinkInFloor(trial) {
   const solid = new Solid(dim, body);
   const height = dot(subtract(solid.support(up), solid.support(scaled(up, -1))), up);
   const depth = pick(random, [0.45 * height * random(), 0.01 * height, -0.9 * margin * random()]);
-  standAt(trial, body, vector(dim, coordinate(random, 3, 5), SIDE - depth / level.scale, coordinate(random, 3, 5)), vector(dim, 0, 1));
+  standAt(
+    trial,
+    body,
+    vector(dim, coordinate(random, 3, 5), SIDE - depth / level.scale, coordinate(random, 3, 5)),
+    vector(dim, 0, 1),
+  );
   const tolerance = tau(solid, new Solid(dim, blockOf(trial)));
   const manifolds = trial.collide(body);
   if (height < 20 * tolerance && depth > -tolerance) return; // flat on the floor, where it has no side
@@ -101,7 +139,10 @@ function assertWellFormed(manifolds, dim) {
   manifolds.forEach(({ normal, depth, points, partA }, i) => {
     assertNear(norm(normal), 1, 1e-5, 'length of the normal');
     assert.equal(depth, Math.max(...points.map((point) => point.depth)));
-    assert.ok(points.length <= 2 * dim - 2 && new Set(points.map(({ id }) => id)).size === points.length, 'points and ids');
+    assert.ok(
+      points.length <= 2 * dim - 2 && new Set(points.map(({ id }) => id)).size === points.length,
+      'points and ids',
+    );
     for (const earlier of manifolds.slice(0, i)) {
       assert.ok(earlier.partA <= partA, 'sorted by part');
       assert.ok(dot(earlier.normal, normal) < 0.999, 'near-parallel manifolds are merged');
@@ -116,22 +157,37 @@ function touchRough(trial) {
   const facets = facetsOf(level.shape);
   const corners = pick(random, facets.filter(Boolean));
   const spot = corners.reduce((sum, corner) => addScaled(sum, subtract(corner, sum), pick(random, [0, random()])));
-  standAt(trial, body, addScaled(spot, randomDirection(random, dim), logBetween(random, 0.001, 0.2)), vector(dim, 0, 1));
+  standAt(
+    trial,
+    body,
+    addScaled(spot, randomDirection(random, dim), logBetween(random, 0.001, 0.2)),
+    vector(dim, 0, 1),
+  );
   const solid = new Solid(dim, body);
   const tolerance = 0.001 * solid.size + 4e-6 * SIDE * level.scale;
   const parts = trial.hulls.map((shape) => shape && { ...level, shape });
-  const isNear = (part) => part && times(2 * dim, (k) => rotate(level.rotation, times(dim, (j) => (j === k >> 1 ? (k & 1) * 2 - 1 : 0))))
-      .every((axis) => overlapAlong(new Solid(dim, part), solid, axis) >= -margin - 2 * tolerance);
+  const isNear = (part) =>
+    part &&
+    times(2 * dim, (k) =>
+      rotate(
+        level.rotation,
+        times(dim, (j) => (j === k >> 1 ? (k & 1) * 2 - 1 : 0)),
+      ),
+    ).every((axis) => overlapAlong(new Solid(dim, part), solid, axis) >= -margin - 2 * tolerance);
   const depths = parts.map((part) => (isNear(part) ? truthOf({ dim, a: part, b: body }).depth : -Infinity));
   const deepest = Math.max(...depths);
   const manifolds = trial.collide(body);
   assertWellFormed(manifolds, dim);
   const reported = Math.max(...manifolds.map(({ depth }) => depth));
-  if (deepest > tolerance - margin) assert.ok(reported >= deepest - tolerance, `depth ${reported}, but a part has ${deepest}`);
+  if (deepest > tolerance - margin)
+    assert.ok(reported >= deepest - tolerance, `depth ${reported}, but a part has ${deepest}`);
   if (deepest < -tolerance) assert.ok(reported <= deepest + tolerance, `depth ${reported} across a gap of ${deepest}`);
   if (deepest > 0.02 * solid.size) return;
   for (const { normal, points, partA } of manifolds) {
-    assert.ok(depths[partA] >= -margin - Math.max(reported, 0) - 2 * tolerance, `part ${partA} is ${depths[partA]} deep`);
+    assert.ok(
+      depths[partA] >= -margin - Math.max(reported, 0) - 2 * tolerance,
+      `part ${partA} is ${depths[partA]} deep`,
+    );
     for (const { point, depth } of points) {
       // Merged points keep their own depths, under a normal that may be a few degrees from theirs.
       const allowed = 10 * tolerance + 0.04 * Math.abs(depth);
@@ -139,7 +195,10 @@ function touchRough(trial) {
     }
   }
   if (SOLID_KINDS[dim].includes(body.shape.type) && deepest < 0.1 * widthOf(body.shape)) {
-    assert.ok(reported <= 5 * Math.max(deepest, 0) + 2 * tolerance, `depth ${reported}, but no part has over ${deepest}`);
+    assert.ok(
+      reported <= 5 * Math.max(deepest, 0) + 2 * tolerance,
+      `depth ${reported}, but no part has over ${deepest}`,
+    );
   }
 }
 
@@ -177,7 +236,7 @@ export async function runLevel({ dim, family, kind, seed }, onFailure) {
       check(trial);
     } catch (error) {
       const where = JSON.stringify({ dim, family, kind, seed, case: i, margin, body: tried });
- onFailure(new Error(`${error.message}\n${where}`, { cause: error }), trial, tried);
+      onFailure(new Error(`${error.message}\n${where}`, { cause: error }), trial, tried);
     }
   }
   world.dispose();
