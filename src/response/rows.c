@@ -131,6 +131,8 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
         uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors), fc_count_bits(bodies[batch->b[lane]].colors));
         from->stiffness[lane] = contacts > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
     }
+    float of_spring = solver->timing.h / solver->timing.spring_h;
+    from->stiffness *= of_spring * of_spring;
     batch->softness = from->stiffness / (from->stiffness + FC_SPRING_RATE);
 }
 

@@ -73,6 +73,9 @@ typedef struct fc_timing {
     float dt; /* 0 if nothing is to move */
     uint32_t substeps;
     float h, inverse_h; /* of one sub-step */
+    /* The springs are as stiff as the longest recent sub-step allows: ones that followed each
+     * uneven frame would pump a tower into swaying. */
+    float spring_h;
 } fc_timing;
 
 typedef struct fc_solver {
@@ -82,6 +85,7 @@ typedef struct fc_solver {
     bool wake_all;
     uint32_t slot_end; /* no slot from here on holds a body, or did at the last step */
     uint32_t awake_count, sleeping_count; /* as the last step left them */
+    float last_spring_h;
     fc_contact_list last; /* its contacts, sorted by pair */
 
     fc_timing timing;
@@ -98,7 +102,7 @@ FC_INLINE float fc_solver_thickness(const fc_body *body) {
     return fc_maxf(body->shape->mass.thickness * body->scale, FC_MIN_SIZE);
 }
 
-fc_timing fc_timing_of(float dt);
+fc_timing fc_timing_of(float dt, float last_spring_h);
 
 /* Fills `contacts`, each with the forces that it had in the last step. False when memory ran out. */
 bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order);

@@ -14,12 +14,18 @@
 #define JOLT_OF_LOAD 0.5f
 #define JOLT_ROUNDS 6
 
-fc_timing fc_timing_of(float dt) {
+/* After a long sub-step the springs stiffen again by this share a step, and they are never made for
+ * one more than so many times the present. */
+#define SPRING_RECOVERY 0.005f
+#define SOFTEST_SPRING 3.0f
+
+fc_timing fc_timing_of(float dt, float last_spring_h) {
     if (dt < SHORTEST_STEP) return (fc_timing){0};
     fc_timing timing = {.dt = fc_minf(dt, FC_MAX_STEP)};
     timing.substeps = fc_maxu(LEAST_SUBSTEPS, (uint32_t)ceilf(timing.dt * LEAST_SUBSTEP_RATE));
     timing.h = timing.dt / (float)timing.substeps;
     timing.inverse_h = 1 / timing.h;
+    timing.spring_h = fc_clampf((1 - SPRING_RECOVERY) * last_spring_h, timing.h, SOFTEST_SPRING * timing.h);
     return timing;
 }
 

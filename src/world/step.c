@@ -39,6 +39,7 @@ void fc_step_yield(fc_world *world) {
 
 void fc_step_forget(fc_world *world) {
     fc_movers *movers = &world->solver.movers;
+    world->solver.last_spring_h = 0;
     for (uint32_t slot = 0; slot < fc_minu(world->scene.end, movers->capacity); slot++) {
         fc_movers_note(movers, slot, FC_WRITTEN | FC_REWEIGHED);
     }
@@ -106,7 +107,7 @@ static fc_status begin(fc_world *world, float dt) {
     FC_TRY(fc_world_check(world, &world->scene));
     FC_TRY(fc_world_open_motion(world, FC_STEP_FAULTS));
     fc_solver *solver = &world->solver;
-    solver->timing = fc_timing_of(dt);
+    solver->timing = fc_timing_of(dt, solver->last_spring_h);
     note_writes(world);
     world->stepping.idle = world->stepping.reported && dt > 0 && solver->awake_count == 0 &&
                            !solver->movers.any_news && !solver->wake_all;
