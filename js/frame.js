@@ -68,7 +68,8 @@ export class Frame {
     core.load();
     for (let stage = 0; stage < STAGES; stage++) {
       this.#mark(1 + stage);
-      const status = dt === undefined ? core.api.run_stage(core.world, stage) : core.api.run_step_stage(core.world, stage, dt);
+      const status =
+        dt === undefined ? core.api.run_stage(core.world, stage) : core.api.run_step_stage(core.world, stage, dt);
       if (status === Status.ok) continue;
       this.#times.fill(0);
       this.reader.forget();

@@ -3,8 +3,9 @@
 
 #include "response/stages.h"
 
-/* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step. */
-#define FC_SPRING_RATE 0.16f
+/* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step.
+ * The deeper a heap, the lower the rate that damps it best, and 2D heaps are far deeper. */
+#define FC_SPRING_RATE (FC_DIM == 3 ? 0.22f : 0.08f)
 
 /* For one direction at one place: the speed there that each body's spin gives. */
 typedef struct fc_levers {
@@ -169,6 +170,10 @@ FC_INLINE bool fc_batch_is_marked(const fc_batch *batch, const uint32_t *mark, u
     bool marked = false;
     FC_EACH_LANE(lane) marked |= (mark[batch->a[lane]] >= pass) | (mark[batch->b[lane]] >= pass);
     return marked;
+}
+
+FC_INLINE void fc_clear_marks(fc_solver_bodies *bodies) {
+    memset(bodies->mark.items, 0, bodies->list.count * sizeof *bodies->mark.items);
 }
 
 FC_INLINE void fc_batch_mark(const fc_batch *batch, uint32_t *mark, i4 lanes, uint32_t pass) {

@@ -22,7 +22,8 @@ FC_INLINE fc_vec pivot_of(const fc_body *body, float inverse_mass) {
     return fc_scale(body->shape->mass.center, inverse_mass > 0 ? body->scale : 0);
 }
 
-FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t slot, uint32_t index) {
+FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t slot,
+                           uint32_t index) {
     const fc_body *body = scene->bodies + slot;
     const float *angular = solver->movers.angular_velocity + (size_t)FC_SPIN_AXES * slot;
     float inverse_mass = fc_inverse_mass(&solver->movers, scene, slot);
@@ -132,7 +133,8 @@ FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
     const fc_body *body = scene->bodies + moved->slot;
     const fc_mass *mass = &body->shape->mass;
     fc_vec spin = fc_vec_load(solver->bodies.velocity.items[index].spin);
-    fc_vec turn = fc_mat_apply(moved->spin_axes, fc_vec_load(solver->bodies.shift.items[index].spin));
+    fc_vec turn =
+        fc_mat_apply(moved->spin_axes, fc_vec_load(solver->bodies.shift.items[index].spin));
     float *column = solver->movers.angular_velocity + 3 * (size_t)moved->slot;
     fc_vec angular = moved->colors ? fc_mat_apply(moved->spin_axes, spin) : fc_vec_load(column);
     fc_rot rotation = body->rotation;
@@ -180,7 +182,8 @@ fc_vec fc_solver_shift(const fc_solver *solver, uint32_t index) {
 
 void fc_solver_cut_short(fc_solver *solver, uint32_t index, float share) {
     fc_twist *shift = solver->bodies.shift.items + index;
-    shift->linear = fc_add_scaled(overshoot_of(solver, index), fc_solver_shift(solver, index), share);
+    shift->linear =
+        fc_add_scaled(overshoot_of(solver, index), fc_solver_shift(solver, index), share);
     FC_EACH_SPIN(k) shift->spin[k] *= share;
 }
 
@@ -204,7 +207,8 @@ void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
         fc_rot rotation = turns ? turn_body(solver, scene, i) : body->rotation;
         fc_vec pivot = pivot_of(body, moved->inverse_mass);
         if (fc_length2(pivot) > 0) {
-            shift = fc_add(shift, fc_sub(fc_rotate(body->rotation, pivot), fc_rotate(rotation, pivot)));
+            shift =
+                fc_add(shift, fc_sub(fc_rotate(body->rotation, pivot), fc_rotate(rotation, pivot)));
         }
         float *position = scene->columns.position + FC_DIM * slot;
         FC_EACH_AXIS(k) {

@@ -29,7 +29,8 @@ typedef struct landing {
 FC_INLINE bool find_landing(landing *found, const fc_solver *solver, const fc_batch *batch,
                             const fc_point_row *rows, const fc_sides *sides) {
     f4 downward = wvec_dot(wvec_splat(solver->gravity), batch->normal);
-    f4 pull = f4_keep(batch->inverse_mass_a > 0, downward) - f4_keep(batch->inverse_mass_b > 0, downward);
+    f4 pull =
+        f4_keep(batch->inverse_mass_a > 0, downward) - f4_keep(batch->inverse_mass_b > 0, downward);
     float resting = RESTING_STEPS * fc_length(solver->gravity) * solver->timing.dt;
     float h = solver->timing.h;
     f4 soonest = f4_splat(FLT_MAX), gap = f4_splat(0), speed = f4_splat(1);
@@ -56,7 +57,8 @@ FC_INLINE bool find_landing(landing *found, const fc_solver *solver, const fc_ba
 
 /* Finds the impulses that would stop the landing points, and scales them to the bounce. Scaling by
  * the energy keeps that exact, however far the iterations got. */
-static void reflect(const landing *found, fc_batch *batch, const fc_point_row *rows, fc_sides *sides) {
+static void reflect(const landing *found, fc_batch *batch, const fc_point_row *rows,
+                    fc_sides *sides) {
     f4 impulses[FC_MAX_POINTS] = {0};
     fc_sides stopped = *sides;
     for (int i = 0; i < (batch->row_count > 1 ? SHARING_ITERATIONS : 1); i++) {
@@ -89,7 +91,7 @@ static void reflect(const landing *found, fc_batch *batch, const fc_point_row *r
 void fc_bounce(fc_solver *solver) {
     fc_twist *velocity = solver->bodies.velocity.items;
     uint32_t *mark = solver->bodies.mark.items;
-    memset(mark, 0, solver->bodies.list.count * sizeof *mark);
+    fc_clear_marks(&solver->bodies);
     bool any = true;
     for (uint32_t pass = 0; any && pass < BOUNCE_PASSES; pass++) {
         any = false;

@@ -50,7 +50,9 @@ bool fc_form_batches(fc_solver *solver) {
         rows += begun * (FC_MAX_POINTS - group % FC_MAX_POINTS);
         lanes += count;
     }
-    if (!FC_RESERVE(solver->batches, lanes / 4) || !FC_RESERVE(solver->rows, rows)) return false;
+    if (!FC_RESERVE(solver->batches, lanes / 4) || !FC_RESERVE(solver->rows, rows) ||
+        !FC_RESERVE(solver->crushed, lanes / 4))
+        return false;
     solver->batches.count = lanes / 4;
 
     fc_batch *batches = solver->batches.items;

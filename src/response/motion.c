@@ -9,11 +9,12 @@ bool fc_movers_reserve(fc_movers *movers, uint32_t capacity) {
     size_t old = movers->capacity;
     if (capacity <= old) return true;
     for (int c = 0; c < FC_MOTION_COLUMNS; c++) {
-        if (!FC_RESIZE(movers->columns[c], WIDTH[c] * old, WIDTH[c] * (size_t)capacity)) return false;
+        if (!FC_RESIZE(movers->columns[c], WIDTH[c] * old, WIDTH[c] * (size_t)capacity))
+            return false;
     }
-    bool grown = FC_RESIZE(movers->news, old, capacity) && FC_RESIZE(movers->faults, old, capacity) &&
-                 FC_RESIZE(movers->rest_time, old, capacity) &&
-                 FC_RESIZE(movers->island, old, capacity);
+    bool grown =
+        FC_RESIZE(movers->news, old, capacity) && FC_RESIZE(movers->faults, old, capacity) &&
+        FC_RESIZE(movers->rest_time, old, capacity) && FC_RESIZE(movers->island, old, capacity);
     if (!grown) return false;
     movers->capacity = capacity;
     fc_movers_reset(movers, (uint32_t)old, capacity - (uint32_t)old);
@@ -75,7 +76,8 @@ void fc_movers_write(fc_movers *movers, uint32_t first, uint32_t count, const fc
         const float *own = movers->columns[c] + width * first;
         for (uint32_t start = 0; from[c] && start < count; start += RUN) {
             bool whole = start + RUN <= count;
-            if (whole && same_bits(own + width * start, from[c] + width * start, width * RUN)) continue;
+            if (whole && same_bits(own + width * start, from[c] + width * start, width * RUN))
+                continue;
             for (uint32_t row = start; row < fc_minu(count, start + RUN); row++) {
                 write_row(movers, c, first + row, from[c] + width * row);
             }

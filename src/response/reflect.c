@@ -22,11 +22,13 @@ void fc_reflect(fc_movers *movers, const fc_scene *scene, const uint8_t *vacated
     for (size_t i = 0; i < contacts->count; i++) {
         uint32_t a = contacts->body_a[i], b = contacts->body_b[i];
         if (contacts->point_count[i] == 0 || contacts->depth[i] < 0) continue;
-        if (vacated[a] || vacated[b] || !fc_takes_part(scene, a) || !fc_takes_part(scene, b)) continue;
+        if (vacated[a] || vacated[b] || !fc_takes_part(scene, a) || !fc_takes_part(scene, b))
+            continue;
         if ((movers->faults[a] | movers->faults[b]) & FC_RESOLVE_FAULTS) continue;
 
         fc_vec normal = fc_vec_load(contacts->normal + FC_DIM * i);
-        double parting = speed_along(movers, scene, b, normal) - speed_along(movers, scene, a, normal);
+        double parting =
+            speed_along(movers, scene, b, normal) - speed_along(movers, scene, a, normal);
         double inverse_a = fc_inverse_mass(movers, scene, a);
         double inverse_b = fc_inverse_mass(movers, scene, b);
         if (parting >= 0 || inverse_a + inverse_b == 0) continue;

@@ -5,7 +5,7 @@
  * ever louder. A tower, whose bodies have two contacts each, needs that much not to buckle; a
  * heap, with many springs to each body, needs the damping that comes with less. */
 #define TOWER_STIFFNESS 2.0f
-#define HEAP_STIFFNESS 1.0f
+#define HEAP_STIFFNESS (FC_DIM == 3 ? 1.1f : 1.4f)
 #define TOWER_CONTACTS 2
 
 /* A spring pushes over this share of the thickness, and deeper only as far as its load needs.
@@ -19,6 +19,11 @@
 
 /* A change of speed below this share of the thickness in a sub-step is no impact. */
 #define LEAST_JOLT 0.001f
+
+/* A body is crushed when one so many times as heavy would sink into it by this share of the
+ * thickness within the step. */
+#define CRUSHING_MASS_RATIO 10.0f
+#define CRUSHING_TRAVEL 0.01f
 
 /* Larger forces could overflow when they are summed. They are not carried over. */
 #define GREATEST_FORCE 1e36f
@@ -52,7 +57,8 @@ FC_INLINE void gather_rows(void *wide, size_t size, const void *const from[4], s
 
 FC_INLINE wide_body gather_body(const fc_solver_body *bodies, const uint32_t index[4]) {
     wide_body body;
-    const void *from[4] = {bodies + index[0], bodies + index[1], bodies + index[2], bodies + index[3]};
+    const void *from[4] = {bodies + index[0], bodies + index[1], bodies + index[2],
+                           bodies + index[3]};
     gather_rows(&body, sizeof body, from, 0);
     return body;
 }
@@ -74,7 +80,9 @@ FC_INLINE f4 spin_response(const fc_batch *batch, const fc_levers *one, const fc
            batch->inverse_mass_b * wspin_dot(one->b, other->b);
 }
 
-FC_INLINE f4 mass_of(f4 response) { return f4_keep(response >= FC_LEAST_INVERSE_MASS, 1 / response); }
+FC_INLINE f4 mass_of(f4 response) {
+    return f4_keep(response >= FC_LEAST_INVERSE_MASS, 1 / response);
+}
 
 /* Everything that one batch is built from. */
 typedef struct source {
@@ -84,7 +92,7 @@ typedef struct source {
     wide_point points[FC_MAX_POINTS];
     f4 deepest;
     f4 stiffness;
-    f4 lead; /* along the normal */
+    f4 lead;                        /* along the normal */
     f4 impulses[4 * FC_TWIST_ROWS]; /* fc_contact's forces, over one sub-step */
 } source;
 
@@ -93,7 +101,8 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
     const fc_manifold *m[4];
     FC_EACH_LANE(lane) {
         uint32_t at = batch->contact[lane];
-        const fc_contact *contact = at == FC_NONE ? &solver->no_contact : solver->contacts.items + at;
+        const fc_contact *contact =
+            at == FC_NONE ? &solver->no_contact : solver->contacts.items + at;
         from->contacts[lane] = contact;
         m[lane] = &contact->manifold;
         batch->a[lane] = at == FC_NONE ? 0 : solver->bodies.index.items[m[lane]->a];
@@ -112,7 +121,8 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
     batch->row_count = m[0]->point_count; /* no later lane has more */
 
     gather_rows(&batch->normal, sizeof batch->normal, from->contacts, 0);
-    gather_rows(from->impulses, sizeof from->impulses, from->contacts, offsetof(fc_contact, forces));
+    gather_rows(from->impulses, sizeof from->impulses, from->contacts,
+                offsetof(fc_contact, forces));
     FC_UNROLL for (int k = 0; k < 4 * FC_TWIST_ROWS; k++) from->impulses[k] *= solver->timing.h;
 
     from->a = gather_body(solver->bodies.list.items, batch->a);
@@ -128,7 +138,8 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
 
     const fc_solver_body *bodies = solver->bodies.list.items;
     FC_EACH_LANE(lane) {
-        uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors), fc_count_bits(bodies[batch->b[lane]].colors));
+        uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors),
+                                    fc_count_bits(bodies[batch->b[lane]].colors));
         from->stiffness[lane] = contacts > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
     }
     float of_spring = solver->timing.h / solver->timing.spring_h;
@@ -165,7 +176,8 @@ FC_INLINE void build_points(source *from, fc_batch *batch, fc_point_row *rows, f
     }
     fc_apply_linear(carry, batch, batch->normal, push);
 
-    f4 jolt = LEAST_JOLT * timing->inverse_h * batch->thickness / (batch->inverse_mass_a + batch->inverse_mass_b);
+    f4 jolt = LEAST_JOLT * timing->inverse_h * batch->thickness /
+              (batch->inverse_mass_a + batch->inverse_mass_b);
     batch->least_jolt = f4_select(from->point_count > 1, jolt, f4_splat(INFINITY));
     f4 sag = speed_borne * timing->h / from->stiffness;
     batch->spring_reach = -f4_min(SPRING_GREATEST_REACH * batch->thickness,
@@ -180,7 +192,8 @@ FC_INLINE wide_point friction_center(const source *from, const fc_batch *batch) 
     wvec offset = wvec_splat(FC_VEC_ZERO);
     for (uint32_t k = 1; k < batch->row_count; k++) {
         f4 weight = f4_max(f4_splat(0), band + (from->points[k].depth - from->deepest));
-        offset = wvec_add_scaled(offset, wvec_sub(from->points[k].position, center.position), weight);
+        offset =
+            wvec_add_scaled(offset, wvec_sub(from->points[k].position, center.position), weight);
         weights += weight;
     }
     return (wide_point){wvec_add_scaled(center.position, offset, 1 / weights), from->deepest};
@@ -232,8 +245,8 @@ FC_INLINE void build_friction(const source *from, fc_batch *batch, fc_point_row 
     FC_EACH_AXIS(k) before.at[k] = from->impulses[FC_MAX_POINTS + k];
     fc_levers *levers = friction->levers;
     FC_EACH_ROW(t) {
-        levers[t] =
-            (fc_levers){lever_of(&from->a, on_a, tangents[t]), lever_of(&from->b, on_b, tangents[t])};
+        levers[t] = (fc_levers){lever_of(&from->a, on_a, tangents[t]),
+                                lever_of(&from->b, on_b, tangents[t])};
         f4 impulse = friction->impulse.along[t] = wvec_dot(before, tangents[t]);
         fc_apply_linear(carry, batch, tangents[t], impulse);
         fc_apply_spin(carry, batch, levers + t, impulse);
@@ -247,9 +260,34 @@ FC_INLINE void build_friction(const source *from, fc_batch *batch, fc_point_row 
     friction->mass = mass_of(batch->inverse_mass_a + batch->inverse_mass_b + response);
 }
 
+/* Marks the bodies of the lanes in which one crushes the other. True if there is any. */
+FC_INLINE bool mark_crushed(fc_solver *solver, const fc_batch *batch, f4 deepest) {
+    f4 of_heavy = f4_min(batch->inverse_mass_a, batch->inverse_mass_b);
+    f4 of_light = f4_max(batch->inverse_mass_a, batch->inverse_mass_b);
+    i4 lanes = (of_heavy > 0) & (of_light > CRUSHING_MASS_RATIO * of_heavy);
+    if (!i4_any(lanes)) return false;
+    fc_sides sides = fc_sides_gather(solver->bodies.velocity.items, batch);
+    f4 travel =
+        f4_min(f4_splat(0), deepest) - fc_linear_speed(&sides, batch->normal) * solver->timing.dt;
+    lanes &= travel > CRUSHING_TRAVEL * batch->thickness;
+    fc_batch_mark(batch, solver->bodies.mark.items, lanes, 1);
+    return i4_any(lanes);
+}
+
+static void list_crushed(fc_solver *solver) {
+    for (uint32_t i = 0; i < solver->batches.count; i++) {
+        if (fc_batch_is_marked(solver->batches.items + i, solver->bodies.mark.items, 1)) {
+            solver->crushed.items[solver->crushed.count++] = i;
+        }
+    }
+}
+
 void fc_build_rows(fc_solver *solver) {
     uint32_t row_count = 0;
+    bool any_crushed = false;
     solver->any_bouncy = false;
+    solver->crushed.count = 0;
+    fc_clear_marks(&solver->bodies);
     for (uint32_t i = 0; i < solver->batches.count; i++) {
         fc_batch *batch = solver->batches.items + i;
         fc_point_row *rows = solver->rows.items + row_count;
@@ -263,7 +301,9 @@ void fc_build_rows(fc_solver *solver) {
         build_points(&from, batch, rows, &carry, &solver->timing);
         build_friction(&from, batch, rows, &carry);
         fc_sides_scatter(solver->bodies.carry.items, batch, &carry);
+        any_crushed |= mark_crushed(solver, batch, from.deepest - from.lead);
     }
+    if (any_crushed) list_crushed(solver);
 }
 
 /* Returns the lanes that are deeper than their spring reaches. */
@@ -301,7 +341,7 @@ FC_INLINE i4 store_batch(fc_solver *solver, const fc_batch *batch) {
 
 bool fc_store_forces(fc_solver *solver) {
     uint32_t *mark = solver->bodies.mark.items;
-    memset(mark, 0, solver->bodies.list.count * sizeof *mark);
+    fc_clear_marks(&solver->bodies);
     bool any_deep = false;
     for (uint32_t i = 0; i < solver->batches.count; i++) {
         const fc_batch *batch = solver->batches.items + i;

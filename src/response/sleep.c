@@ -58,9 +58,11 @@ static uint32_t time_rest(fc_solver *solver, const fc_scene *scene) {
         const fc_solver_body *body = bodies->list.items + i;
         uint32_t slot = body->slot;
         const fc_mass *mass = &scene->bodies[slot].shape->mass;
-        float limit = body->colors ? fc_minf(RESTING_SPEED_OF_THICKNESS * body->thickness, falling) : 0;
+        float limit =
+            body->colors ? fc_minf(RESTING_SPEED_OF_THICKNESS * body->thickness, falling) : 0;
         bool rests = !solver->never_sleeps && !movers->news[slot] && !movers->island[slot] &&
-                     body->inverse_mass > 0 && extent_of(bodies->velocity.items + i, mass) <= limit &&
+                     body->inverse_mass > 0 &&
+                     extent_of(bodies->velocity.items + i, mass) <= limit &&
                      extent_of(bodies->shift.items + i, mass) <= limit * dt;
         movers->rest_time[slot] = rests ? movers->rest_time[slot] + dt : 0;
         movers->island[slot] = 0;

@@ -38,7 +38,8 @@ void fc_solver_free(fc_solver *solver) {
     void *blocks[] = {bodies->list.items,     bodies->velocity.items, bodies->carry.items,
                       bodies->move.items,     bodies->shift.items,    bodies->mark.items,
                       bodies->index.items,    bodies->waking.items,   solver->last.items,
-                      solver->contacts.items, solver->batches.items,  solver->rows.items, solver->unloaded.items};
+                      solver->contacts.items, solver->batches.items,  solver->rows.items,
+                      solver->unloaded.items, solver->crushed.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
     fc_movers_free(&solver->movers);
 }

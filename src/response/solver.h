@@ -23,7 +23,8 @@ typedef struct fc_contact {
         f4 forces[FC_TWIST_ROWS];
     };
     /* The points are those of the moment when A has moved this far against B. It is zero but for
-     * a contact that was aimed at a coming touch; the manifold's `depth` is always the present one. */
+     * a contact that was aimed at a coming touch; the manifold's `depth` is always the present one.
+     */
     fc_vec lead;
     float impulse;  /* along the normal, over the whole step */
     uint32_t group; /* contacts of one group are batched together; FC_NONE if it is not solved */
@@ -60,11 +61,11 @@ typedef FC_LIST(fc_twist) fc_twist_list;
 typedef struct fc_solver_bodies {
     FC_LIST(fc_solver_body) list;
     fc_twist_list velocity;
-    fc_twist_list carry; /* what contacts add to the velocity in a sub-step: its warm start */
-    fc_twist_list move;  /* in the latest sub-step */
-    fc_twist_list shift; /* since the step began */
-    fc_index_list mark;  /* working room for one number a body */
-    fc_index_list index; /* by slot */
+    fc_twist_list carry;  /* what contacts add to the velocity in a sub-step: its warm start */
+    fc_twist_list move;   /* in the latest sub-step */
+    fc_twist_list shift;  /* since the step began */
+    fc_index_list mark;   /* working room for one number a body */
+    fc_index_list index;  /* by slot */
     fc_index_list waking; /* by island: not 0 if it wakes in this step */
 } fc_solver_bodies;
 
@@ -95,6 +96,7 @@ typedef struct fc_solver {
     fc_contact no_contact;    /* for the spare lanes of a batch */
     FC_LIST(struct fc_batch) batches;
     FC_LIST(struct fc_point_row) rows;
+    fc_index_list crushed; /* the batches that hold a body under the impact of a far heavier one */
     bool any_bouncy;
 } fc_solver;
 
@@ -104,8 +106,10 @@ FC_INLINE float fc_solver_thickness(const fc_body *body) {
 
 fc_timing fc_timing_of(float dt, float last_spring_h);
 
-/* Fills `contacts`, each with the forces that it had in the last step. False when memory ran out. */
-bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order);
+/* Fills `contacts`, each with the forces that it had in the last step. False when memory ran out.
+ */
+bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds,
+                          const fc_sort_list *order);
 
 /* Chooses the bodies that move, and deals the contacts out to batches. Likewise. */
 bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene);

@@ -10,7 +10,8 @@ void fc_find_waking_islands(fc_solver *solver, const fc_scene *scene);
 /* bodies.c: fills solver->bodies with those that are awake or waking. */
 bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene);
 
-/* color.c: deals the contacts out to batches, so that no body that can be pushed is twice in one. */
+/* color.c: deals the contacts out to batches, so that no body that can be pushed is twice in one.
+ */
 bool fc_form_batches(fc_solver *solver);
 
 /* rows.c: fills the batches' rows, and the bodies' first warm start. */

@@ -14,6 +14,12 @@
 #define JOLT_OF_LOAD 0.5f
 #define JOLT_ROUNDS 6
 
+/* One pass hands only a light body's own momentum on from a heavy one to the floor, and meanwhile
+ * the heavy one squeezes it out. So its contacts get more passes, at a cost of no more than one
+ * pass over all the batches and so many besides. */
+#define CRUSHING_PASSES 64u
+#define CRUSHING_BUDGET 512u
+
 /* After a long sub-step the springs stiffen again by this share a step, and they are never made for
  * one more than so many times the present. */
 #define SPRING_RECOVERY 0.005f
@@ -25,7 +31,8 @@ fc_timing fc_timing_of(float dt, float last_spring_h) {
     timing.substeps = fc_maxu(LEAST_SUBSTEPS, (uint32_t)ceilf(timing.dt * LEAST_SUBSTEP_RATE));
     timing.h = timing.dt / (float)timing.substeps;
     timing.inverse_h = 1 / timing.h;
-    timing.spring_h = fc_clampf((1 - SPRING_RECOVERY) * last_spring_h, timing.h, SOFTEST_SPRING * timing.h);
+    timing.spring_h =
+        fc_clampf((1 - SPRING_RECOVERY) * last_spring_h, timing.h, SOFTEST_SPRING * timing.h);
     return timing;
 }
 
@@ -95,19 +102,29 @@ FC_INLINE void follow_move(const fc_batch *batch, fc_point_row *rows, const fc_t
     }
 }
 
-static void relax(fc_solver *solver) {
+/* `move` is null if the bodies have not moved since the last time. */
+static void relax(fc_solver *solver, uint32_t first, uint32_t count, const fc_twist *move) {
     fc_twist *velocity = solver->bodies.velocity.items;
-    const fc_twist *move = solver->bodies.move.items;
-    fc_point_row *rows = solver->rows.items;
+    fc_batch *batch = solver->batches.items + first, *end = batch + count;
+    fc_point_row *rows = solver->rows.items + batch->first_row;
     const f4 inverse_h = f4_splat(solver->timing.inverse_h);
-    const fc_batch *end = solver->batches.items + solver->batches.count;
-    for (fc_batch *batch = solver->batches.items; batch < end; rows += batch++->row_count) {
-        follow_move(batch, rows, move);
+    for (; batch < end; rows += batch++->row_count) {
+        if (move) follow_move(batch, rows, move);
         fc_sides sides = fc_sides_gather(velocity, batch);
         load total = solve_points(&sides, batch, rows, inverse_h, true);
-        batch->total_impulse += total.push;
+        if (move) batch->total_impulse += total.push;
         fc_solve_friction(&sides, batch, &batch->friction.impulse, total.push, total.moment);
         fc_sides_scatter(velocity, batch, &sides);
+    }
+}
+
+static void bear_crushing(fc_solver *solver) {
+    const fc_index_list *crushed = &solver->crushed;
+    if (crushed->count == 0) return;
+    uint32_t passes =
+        fc_minu(CRUSHING_PASSES, (solver->batches.count + CRUSHING_BUDGET) / crushed->count);
+    for (uint32_t i = 0; i < passes * crushed->count; i++) {
+        relax(solver, crushed->items[i % crushed->count], 1, NULL);
     }
 }
 
@@ -155,9 +172,11 @@ void fc_solver_solve(fc_solver *solver) {
         if (substep > 0) measure_carry(&solver->bodies);
         if (solver->any_bouncy) fc_bounce(solver);
         accelerate(solver);
+        bear_crushing(solver);
         if (solver->batches.count) push(solver);
         advance(&solver->bodies, solver->timing.h);
-        if (solver->batches.count) relax(solver);
+        if (solver->batches.count)
+            relax(solver, 0, solver->batches.count, solver->bodies.move.items);
     }
     if (fc_store_forces(solver)) fc_push_out(solver);
 }

@@ -78,8 +78,11 @@ FC_INLINE void inherit(fc_contact *first, const fc_contact *end, const fc_contac
     }
 }
 
-bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds, const fc_sort_list *order) {
-    if (!FC_RESERVE(solver->contacts, order->count + 1) || !FC_RESERVE(solver->last, 1) || !FC_RESERVE(solver->unloaded, order->count + 1)) return false;
+bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds,
+                          const fc_sort_list *order) {
+    if (!FC_RESERVE(solver->contacts, order->count + 1) || !FC_RESERVE(solver->last, 1) ||
+        !FC_RESERVE(solver->unloaded, order->count + 1))
+        return false;
     uint32_t *unloaded = solver->unloaded.items;
     solver->contacts.count = order->count;
     const uint8_t *news = solver->movers.news;

@@ -30,7 +30,8 @@ static void add_aligned(moments *sum, double volume, fc_vec center, const double
     for (int i = 0; i < FC_DIM; i++) {
         sum->first[i] += volume * center.raw[i];
         sum->second[i][i] += volume * spread[i];
-        for (int j = 0; j < FC_DIM; j++) sum->second[i][j] += volume * center.raw[i] * center.raw[j];
+        for (int j = 0; j < FC_DIM; j++)
+            sum->second[i][j] += volume * center.raw[i] * center.raw[j];
     }
 }
 
@@ -170,7 +171,8 @@ static moments moments_of(const fc_shape *shape) {
 /* Jacobi's method converges quadratically: a 3 by 3 matrix needs four or five sweeps. */
 #define JACOBI_SWEEPS 8
 
-/* Makes a symmetric matrix diagonal, and returns the rotation whose columns are its eigenvectors. */
+/* Makes a symmetric matrix diagonal, and returns the rotation whose columns are its eigenvectors.
+ */
 static fc_rot diagonalize(double m[3][3]) {
     fc_rot axes = FC_ROT_IDENTITY;
     for (int turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {

@@ -44,7 +44,8 @@ static bool is_in_doubt(const fc_world *world, const fc_manifold *m, meeting *pa
     pair->a = world->scene.bodies + m->a;
     pair->b = world->scene.bodies + m->b;
     float closing = fc_dot(pair->travel, m->normal);
-    if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness) return false;
+    if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
+        return false;
     bool may_have_lip = !fc_is_level(pair->a->shape) && !fc_is_level(pair->b->shape);
     if (may_have_lip && fc_maxf(of_a, of_b) == INFINITY) return true;
 
@@ -100,7 +101,8 @@ void fc_foresee(fc_world *world) {
         const fc_manifold *m = &contact->manifold;
         fc_vec velocity = fc_sub(velocity_of(world, m->a), velocity_of(world, m->b));
         pair.travel = fc_scale(velocity, horizon);
-        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(world, m, &pair)) continue;
+        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(world, m, &pair))
+            continue;
         pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
         cast_key = fc_pair_key(m->a, m->b);
         correct(contact, &pair);

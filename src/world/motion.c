@@ -39,8 +39,8 @@ fc_status FC_API(read_motion)(fc_world *world, fc_motion *columns) {
     if (!columns) return FC_INVALID_ARGUMENT;
     FC_TRY(fc_world_open_motion(world, 0));
     const fc_movers *own = &world->solver.movers;
-    *columns = (fc_motion){own->velocity, own->angular_velocity, own->inverse_mass, own->restitution,
-                           own->friction};
+    *columns = (fc_motion){own->velocity, own->angular_velocity, own->inverse_mass,
+                           own->restitution, own->friction};
     return FC_OK;
 }
 

@@ -32,7 +32,8 @@ void fc_step_yield(fc_world *world) {
     world->stepping.reported = false;
     if (!world->stepping.looks_ahead) return;
     note_writes(world);
-    for (uint32_t i = 0; i < scene->active_count; i++) fc_frame_look_ahead(world, scene->active[i], 0);
+    for (uint32_t i = 0; i < scene->active_count; i++)
+        fc_frame_look_ahead(world, scene->active[i], 0);
     world->stepping.moment = fc_scene_tick(scene);
     world->stepping.looks_ahead = false;
 }
@@ -48,7 +49,8 @@ void fc_step_forget(fc_world *world) {
 /* How far turning may carry the body's surface in this step. */
 FC_INLINE float swing_of(const fc_world *world, uint32_t slot, bool pushable) {
     const fc_body *body = world->scene.bodies + slot;
-    if (body->shape->type == FC_SPHERE || (world->scene.columns.flags[slot] & FC_LOCK_ROTATION)) return 0;
+    if (body->shape->type == FC_SPHERE || (world->scene.columns.flags[slot] & FC_LOCK_ROTATION))
+        return 0;
     const float *angular = world->solver.movers.angular_velocity + (size_t)FC_SPIN_AXES * slot;
     float speed2 = 0;
     FC_EACH_SPIN(k) speed2 += angular[k] * angular[k];
@@ -168,7 +170,8 @@ static fc_status finish(fc_world *world) {
     choose_reported(world);
     FC_TRY(fc_fast_sweep_ahead(world));
     fc_report(world);
-    memcpy(world->contacts.impulse, world->stepping.impulses.items, frame->order.count * sizeof(float));
+    memcpy(world->contacts.impulse, world->stepping.impulses.items,
+           frame->order.count * sizeof(float));
     if (moves) {
         const fc_index_list *moved = fc_solver_commit(solver, &world->scene);
         fc_place_bodies(&world->scene, moved->items, moved->count);

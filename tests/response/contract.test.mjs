@@ -117,7 +117,9 @@ withStages(({ World, dim, vec, ball, box, space, ground, tower, DISABLED, SENSOR
     stage.world.reserve(3000);
     stage.add(ball(1), { id: 2500, mask: 0 });
     stage.world.step(DT);
-    const changed = times(3000, (slot) => slot).filter((slot) => position[dim * slot] !== 7 || velocity[dim * slot + 1] !== 7);
+    const changed = times(3000, (slot) => slot).filter(
+      (slot) => position[dim * slot] !== 7 || velocity[dim * slot + 1] !== 7,
+    );
     assert.deepEqual(changed, [5, 2500]);
   });
 
@@ -144,7 +146,10 @@ withStages(({ World, dim, vec, ball, box, space, ground, tower, DISABLED, SENSOR
       for (let step = 0; step < 4; step++) {
         const { count, impulse } = stage.world.step(step % 2 ? extreme() : DT);
         const arrays = [impulse.subarray(0, count), ...Object.values(stage.world.bodies)];
-        assert.ok(arrays.every((array) => array.every(Number.isFinite)), `trial ${trial}`);
+        assert.ok(
+          arrays.every((array) => array.every(Number.isFinite)),
+          `trial ${trial}`,
+        );
       }
     }
   });

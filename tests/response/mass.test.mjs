@@ -51,7 +51,10 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
       (x, y, z) => inBox(x - 1, y - 0.5, z, [0.2, 1, 0.5]) || Math.hypot(x + 1, y, z) < 0.7,
     ],
     ...(dim === 3 && {
-      cylinder: [() => ({ type: 'cylinder', radius: 1, halfHeight: 0.5 }), (x, y, z) => Math.hypot(x, z) < 1 && y * y < 0.25],
+      cylinder: [
+        () => ({ type: 'cylinder', radius: 1, halfHeight: 0.5 }),
+        (x, y, z) => Math.hypot(x, z) < 1 && y * y < 0.25,
+      ],
       cone: [() => ({ type: 'cone', radius: 1, halfHeight: 1 }), (x, y, z) => y > -1 && Math.hypot(x, z) < (1 - y) / 2],
     }),
   };
@@ -62,9 +65,14 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
       const stage = space();
       const scale = 2;
       stage.add(describe(stage), { scale, friction: 0 });
-      stage.add(ball(0.1), { position: vec(name === 'capsule' ? 0.9 : 1.7, -5), velocity: vec(0, 0.5), inverseMass: 0.5 });
+      stage.add(ball(0.1), {
+        position: vec(name === 'capsule' ? 0.9 : 1.7, -5),
+        velocity: vec(0, 0.5),
+        inverseMass: 0.5,
+      });
       let contacts;
-      for (let step = 0; step < 2000 && !(contacts?.count && contacts.impulse[0] > 0); step++) contacts = stage.run(1 / 60);
+      for (let step = 0; step < 2000 && !(contacts?.count && contacts.impulse[0] > 0); step++)
+        contacts = stage.run(1 / 60);
 
       // The body's momentum came from an impulse on the line through the ball's centre and the contact.
       const [x, y] = contacts.point;
@@ -95,7 +103,8 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
     stage.run(5);
     for (const body of bodies) {
       const rotation = dim === 3 ? stage.row('rotation', body) : stage.row('rotation', body)[0];
-      for (const corner of clouds[body - 1]) assertNear(add(stage.position(body), rotate(rotation, corner))[1], 0, 0.005);
+      for (const corner of clouds[body - 1])
+        assertNear(add(stage.position(body), rotate(rotation, corner))[1], 0, 0.005);
       assertNear(stage.velocity(body), vec(0, 0), 0.01);
     }
   });
@@ -111,7 +120,15 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt }) => {
     function measure() {
       const angular = stage.row('angularVelocity', 0);
       // The inertia of a solid is that of its axes' spreads: the sum of a × (ω × a) / 3 over its half axes a.
-      const arms = times(3, (k) => rotate(stage.row('rotation', 0), rotate(askew, times(3, (j) => (j === k) * half[k]))));
+      const arms = times(3, (k) =>
+        rotate(
+          stage.row('rotation', 0),
+          rotate(
+            askew,
+            times(3, (j) => (j === k) * half[k]),
+          ),
+        ),
+      );
       const momentum = arms.map((arm) => cross(arm, cross(angular, arm))).reduce(add);
       return { angular, momentum, energy: dot(momentum, angular) };
     }

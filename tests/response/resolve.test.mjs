@@ -49,7 +49,10 @@ withStages(({ dim, vec, ball, box, space, aboutZ, STATIC, SENSOR }) => {
     stage.write('velocity', 0, vec(2));
     stage.world.collide();
     stage.world.resolve();
-    assert.deepEqual(times(4, (i) => stage.velocity(i)[0]), [0, 0, 0, 2]);
+    assert.deepEqual(
+      times(4, (i) => stage.velocity(i)[0]),
+      [0, 0, 0, 2],
+    );
   });
 
   const refill = ({ world }, shape) => {

@@ -123,7 +123,8 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
 
   test('two FAST bodies do not pass through each other', () => {
     const stage = space();
-    for (const sign of [-1, 1]) stage.add(ball(0.05), { position: vec(7 * sign), velocity: vec(-300 * sign), flags: FAST });
+    for (const sign of [-1, 1])
+      stage.add(ball(0.05), { position: vec(7 * sign), velocity: vec(-300 * sign), flags: FAST });
     stage.run(0.1);
     assertNear([stage.position(0)[0], stage.position(1)[0]], [-0.05, 0.05], 0.005);
   });
@@ -137,8 +138,17 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
             [{ type: 'tilemap', tiles: row.map(() => 1), rows: 1, columns: 21, tileSize: 1 }, [-10, -1]],
           ]
         : [
-            [{ type: 'heightfield', heights: times(441, () => 0), rows: 21, columns: 21, spacing: [1, 1] }, [-10, 0, -10]],
-            [{ type: 'mesh', positions: row.flatMap((x) => [x, 0, -3, x, 0, 3, x + 1, 0, 3, x, 0, -3, x + 1, 0, 3, x + 1, 0, -3]) }, [0, 0, 0]],
+            [
+              { type: 'heightfield', heights: times(441, () => 0), rows: 21, columns: 21, spacing: [1, 1] },
+              [-10, 0, -10],
+            ],
+            [
+              {
+                type: 'mesh',
+                positions: row.flatMap((x) => [x, 0, -3, x, 0, 3, x + 1, 0, 3, x, 0, -3, x + 1, 0, 3, x + 1, 0, -3]),
+              },
+              [0, 0, 0],
+            ],
           ];
     for (const [level, position] of levels) {
       const stage = space({ gravity: vec(0, -10) });
