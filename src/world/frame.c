@@ -35,9 +35,10 @@ fc_status fc_frame_find_pairs(fc_world *world) {
     return status;
 }
 
-/* Where as many bodies were placed as there are movers, looking for still pairs would not pay. */
+/* Looking for still pairs pays once an eighth of the movers can have kept their poses. */
 static bool has_still_movers(const fc_scene *scene, const fc_frame *frame) {
-    return scene->placements - frame->placements < scene->role_count[FC_ROLE_MOVER];
+    uint32_t movers = scene->role_count[FC_ROLE_MOVER];
+    return scene->placements - frame->placements < movers - movers / 8;
 }
 
 /* A pair whose bodies are both bit for bit as they were keeps its manifolds, and is not tested. */

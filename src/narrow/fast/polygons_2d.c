@@ -32,6 +32,10 @@ typedef struct wcontact {
     i4 sure, has_second;
 } wcontact;
 
+FC_INLINE i4 box_name_bits(const wbody *box) {
+    return ((box->half.at[0] > 0) & 2) | ((box->half.at[1] > 0) & 1);
+}
+
 FC_INLINE void place_box(wpolygon *box, const wbody *body, wvec center) {
     wmat turn = wrot_matrix(body->rotation);
     wvec x = wvec_scale(turn.column[0], body->half.at[0]);
@@ -47,7 +51,7 @@ FC_INLINE void place_box(wpolygon *box, const wbody *body, wvec center) {
     }
     box->rows = 4;
     box->count = i4_splat(4);
-    box->name_bits = ((body->half.at[0] > 0) & 2) | ((body->half.at[1] > 0) & 1);
+    box->name_bits = box_name_bits(body);
 }
 
 FC_INLINE void place_hull(wpolygon *polygon, const fc_body *bodies, const uint32_t slots[4],
@@ -139,7 +143,8 @@ FC_INLINE wpoint select_point(i4 mask, wpoint a, wpoint b) {
 
 /* The two ends of the stretch where the edges face each other, measured along `normal`. The answer
  * is sure where the deeper end reaches `gap`, which is the widest that any edge's normal shows. */
-FC_INLINE wcontact clip_edges(const wpair *w, const wedge *a, const wedge *b, wvec normal, f4 gap) {
+FC_INLINE void clip_edges(wcontact *found, const wpair *w, const wedge *a, const wedge *b,
+                          wvec normal, f4 gap) {
     wvec tangent = wvec_perp(normal);
     f4 slack = SLACK * w->tolerance, radii = w->a.radius + w->b.radius;
     f4 overhang = NAMING_OVERHANG * f4_min(w->a.size, w->b.size);
@@ -179,20 +184,27 @@ FC_INLINE wcontact clip_edges(const wpair *w, const wedge *a, const wedge *b, wv
     contact.has_second = (at[1] - at[0] > w->tolerance) & (ends[0].id != ends[1].id) &
                          (contact.points[1].depth >= -w->margin - slack) &
                          (tilt_error <= FC_MAX_TILT_ERROR * w->tolerance);
-    return contact;
+    *found = contact;
+}
+
+FC_INLINE f4 box_reach(const wbody *box, wvec direction) {
+    return wvec_dot(box->half, wvec_abs(wmat_unapply(wrot_matrix(box->rotation), direction)));
 }
 
 /* Where the edges do not face each other, their nearest ends are the closest points. That is sure
- * once the gap across the line between them is as wide as the line is long. */
-FC_INLINE void join_corners(wcontact *contact, const wpair *w, const wpolygon polygons[2],
-                            const wedge *a, const wedge *b) {
+ * once the gap across the line between them is as wide as the line is long. Two boxes have no
+ * `polygons`. */
+FC_STEP void join_corners(wcontact *contact, const wpair *w, const wpolygon *polygons,
+                          const wedge *a, const wedge *b) {
     wvec forward = wvec_sub(b->end[0], a->end[0]), backward = wvec_sub(b->end[1], a->end[1]);
     i4 ahead = wvec_dot(wvec_add(forward, backward), wvec_perp(contact->normal)) > 0;
     wvec on_a = wvec_select(ahead, a->end[1], a->end[0]);
     wvec between = wvec_sub(wvec_select(ahead, b->end[1], b->end[0]), on_a);
     f4 length2 = wvec_dot(between, between), length = f4_sqrt(length2);
     wvec normal = wvec_scale(between, f4_safe_inverse(length));
-    f4 gap = lowest(polygons + 1, normal) + lowest(polygons, wvec_negate(normal));
+    f4 gap = polygons ? lowest(polygons + 1, normal) + lowest(polygons, wvec_negate(normal))
+                      : wvec_dot(w->offset, normal) - box_reach(&w->a, normal) -
+                            box_reach(&w->b, normal);
     wpoint point = {wvec_add_scaled(on_a, normal, 0.5f * (length + w->a.radius - w->b.radius)),
                     w->a.radius + w->b.radius - length, i4_select(ahead, a->name[1], a->name[0])};
 
@@ -202,21 +214,96 @@ FC_INLINE void join_corners(wcontact *contact, const wpair *w, const wpolygon po
     contact->sure |= (length2 > FC_LEAST_LENGTH2) & (gap >= length - SLACK * w->tolerance);
 }
 
-FC_INLINE void collide(fc_batch *batch, const wpair *w, const wpolygon polygons[2]) {
+/* What the separating axes found: the widest gap, its normal, and the edges that face across it. */
+typedef struct waxis {
+    f4 gap;
+    wvec normal;
+    wedge a, b;
+} waxis;
+
+FC_INLINE i4 is_near(const wpair *w, f4 gap) {
+    return gap <= w->a.radius + w->b.radius + w->margin;
+}
+
+/* False if no lane is near. */
+FC_STEP bool find_polygon_axis(waxis *axis, const wpair *w, const wpolygon polygons[2]) {
     const wpolygon *a = polygons, *b = polygons + 1;
     wchoice from_a = widest_gap(a, b), from_b = widest_gap(b, a);
-    f4 gap = f4_max(from_a.value, from_b.value);
-    i4 near = gap <= w->a.radius + w->b.radius + w->margin;
-    if (!i4_any(near)) return;
+    axis->gap = f4_max(from_a.value, from_b.value);
+    if (!i4_any(is_near(w, axis->gap))) return false;
 
     i4 by_b = from_b.value > from_a.value;
     wvec normal = wvec_select(by_b, wvec_negate(pick(b->normal, from_b.index)),
                               pick(a->normal, from_a.index));
-    wedge edge_a =
-        edge_of(a, i4_select(by_b, most_opposed_edge(a, wvec_negate(normal)), from_a.index));
-    wedge edge_b = edge_of(b, i4_select(by_b, from_b.index, most_opposed_edge(b, normal)));
-    wcontact contact = clip_edges(w, &edge_a, &edge_b, normal, gap);
-    if (i4_any(near & ~contact.sure)) join_corners(&contact, w, polygons, &edge_a, &edge_b);
+    axis->normal = normal;
+    axis->a = edge_of(a, i4_select(by_b, most_opposed_edge(a, wvec_negate(normal)), from_a.index));
+    axis->b = edge_of(b, i4_select(by_b, from_b.index, most_opposed_edge(b, normal)));
+    return true;
+}
+
+/* The edge of a box that best faces a direction, named as place_box would. */
+FC_INLINE void find_box_edge(wedge *edge, const wbody *box, wvec center, wvec direction) {
+    wmat turn = wrot_matrix(box->rotation);
+    wvec local = wmat_unapply(turn, direction);
+    i4 of_y = f4_abs(local.at[1]) > f4_abs(local.at[0]);
+    i4 back = f4_select(of_y, local.at[1], local.at[0]) < 0;
+    wvec normal = wvec_flip(wvec_select(of_y, turn.column[1], turn.column[0]), back & INT32_MIN);
+    wvec middle =
+        wvec_add_scaled(center, normal, f4_select(of_y, box->half.at[1], box->half.at[0]));
+    wvec run = wvec_scale(wvec_perp(normal), f4_select(of_y, box->half.at[0], box->half.at[1]));
+    i4 first = (of_y & 1) ^ (back & 3), bits = box_name_bits(box);
+    *edge = (wedge){{wvec_sub(middle, run), wvec_add(middle, run)},
+                    normal,
+                    {first & bits, (first ^ (1 - of_y)) & bits}};
+}
+
+/* Two boxes have four axes, in closed form. */
+FC_STEP bool find_box_axis(waxis *axis, const wpair *w) {
+    wmat turn_a = wrot_matrix(w->a.rotation), turn_b = wrot_matrix(w->b.rotation);
+    wvec spread = wvec_abs(wmat_unapply(turn_a, turn_b.column[0]));
+    f4 gap = f4_splat(-INFINITY);
+    wvec normal = turn_a.column[0];
+    FC_UNROLL for (int i = 0; i < 4; i++) {
+        const wbody *own = i < 2 ? &w->a : &w->b, *other = i < 2 ? &w->b : &w->a;
+        int k = i & 1;
+        wvec along = i < 2 ? turn_a.column[k] : turn_b.column[k];
+        f4 reach =
+            own->half.at[k] + other->half.at[k] * spread.at[0] + other->half.at[!k] * spread.at[1];
+        f4 across = f4_abs(wvec_dot(w->offset, along)) - reach;
+        if (i > 0) normal = wvec_select(across > gap, along, normal);
+        gap = f4_max(gap, across);
+    }
+    axis->gap = gap;
+    axis->normal = wvec_flip(normal, f4_sign(wvec_dot(w->offset, normal)));
+    if (!i4_any(is_near(w, gap))) return false;
+    find_box_edge(&axis->a, &w->a, wvec_splat(FC_VEC_ZERO), axis->normal);
+    find_box_edge(&axis->b, &w->b, w->offset, wvec_negate(axis->normal));
+    return true;
+}
+
+FC_STEP void place_polygon(wpolygon *polygon, const fc_body *bodies, const wpair *w, bool of_b) {
+    const fc_pair *p = w->pairs;
+    const uint32_t slots[2][4] = {{p[0].a, p[1].a, p[2].a, p[3].a},
+                                  {p[0].b, p[1].b, p[2].b, p[3].b}};
+    const wbody *body = of_b ? &w->b : &w->a;
+    wvec center = of_b ? w->offset : wvec_splat(FC_VEC_ZERO);
+    if (bodies[slots[of_b][0]].shape->type == FC_HULL) {
+        place_hull(polygon, bodies, slots[of_b], body->rotation, center);
+    } else {
+        place_box(polygon, body, center);
+    }
+}
+
+FC_INLINE void collide(fc_batch *batch, const wpair *w, bool has_hull) {
+    wpolygon polygons[2];
+    waxis axis;
+    for (int k = 0; has_hull && k < 2; k++) place_polygon(polygons + k, batch->bodies, w, k);
+    if (!(has_hull ? find_polygon_axis(&axis, w, polygons) : find_box_axis(&axis, w))) return;
+    i4 near = is_near(w, axis.gap);
+    wcontact contact;
+    clip_edges(&contact, w, &axis.a, &axis.b, axis.normal, axis.gap);
+    if (i4_any(near & ~contact.sure))
+        join_corners(&contact, w, has_hull ? polygons : NULL, &axis.a, &axis.b);
 
     FC_UNROLL for (int k = 0; k < 2; k++) {
         contact.points[k].position = wvec_add(contact.points[k].position, w->a.position);
@@ -228,26 +315,9 @@ FC_INLINE void collide(fc_batch *batch, const wpair *w, const wpolygon polygons[
 }
 
 void fc_collide_polygons(fc_batch *batch) {
-    const fc_body *bodies = batch->bodies;
-    bool a_is_hull = bodies[batch->pairs->a].shape->type == FC_HULL;
-    bool b_is_hull = bodies[batch->pairs->b].shape->type == FC_HULL;
+    bool has_hull = batch->bodies[batch->pairs->b].shape->type == FC_HULL;
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        const fc_pair *p = batch->pairs + i;
-        wpair w = wpair_gather(bodies, p, batch->count - i);
-        wpolygon polygons[2];
-        wvec origin = wvec_splat(FC_VEC_ZERO);
-        if (a_is_hull) {
-            place_hull(polygons, bodies, (uint32_t[]){p[0].a, p[1].a, p[2].a, p[3].a}, w.a.rotation,
-                       origin);
-        } else {
-            place_box(polygons, &w.a, origin);
-        }
-        if (b_is_hull) {
-            place_hull(polygons + 1, bodies, (uint32_t[]){p[0].b, p[1].b, p[2].b, p[3].b},
-                       w.b.rotation, w.offset);
-        } else {
-            place_box(polygons + 1, &w.b, w.offset);
-        }
-        collide(batch, &w, polygons);
+        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        collide(batch, &w, has_hull);
     }
 }
