@@ -21,9 +21,10 @@
 #define LEAST_JOLT 0.001f
 
 /* A body is crushed when one so many times as heavy would sink into it by this share of the
- * thickness within the step. */
+ * thickness within the step, or has sunk in by the second share. */
 #define CRUSHING_MASS_RATIO 10.0f
 #define CRUSHING_TRAVEL 0.01f
+#define CRUSHING_DEPTH 0.025f
 
 /* Larger forces could overflow when they are summed. They are not carried over. */
 #define GREATEST_FORCE 1e36f
@@ -269,7 +270,7 @@ FC_INLINE bool mark_crushed(fc_solver *solver, const fc_batch *batch, f4 deepest
     fc_sides sides = fc_sides_gather(solver->bodies.velocity.items, batch);
     f4 travel =
         f4_min(f4_splat(0), deepest) - fc_linear_speed(&sides, batch->normal) * solver->timing.dt;
-    lanes &= travel > CRUSHING_TRAVEL * batch->thickness;
+    lanes &= (travel > CRUSHING_TRAVEL * batch->thickness) | (deepest > CRUSHING_DEPTH * batch->thickness);
     fc_batch_mark(batch, solver->bodies.mark.items, lanes, 1);
     return i4_any(lanes);
 }

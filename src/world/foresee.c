@@ -23,6 +23,7 @@ typedef struct meeting {
     const fc_body *a, *b;
     fc_vec travel; /* of A, as B sees it */
     float thickness;
+    bool has_immovable;
     bool was_cast, hits;
     fc_cast_hit hit;
 } meeting;
@@ -41,13 +42,14 @@ FC_INLINE float thickness_of(const fc_world *world, uint32_t slot) {
 static bool is_in_doubt(const fc_world *world, const fc_manifold *m, meeting *pair) {
     float of_a = thickness_of(world, m->a), of_b = thickness_of(world, m->b);
     pair->thickness = fc_minf(of_a, of_b);
+    pair->has_immovable = fc_maxf(of_a, of_b) == INFINITY;
     pair->a = world->scene.bodies + m->a;
     pair->b = world->scene.bodies + m->b;
     float closing = fc_dot(pair->travel, m->normal);
     if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
         return false;
     bool may_have_lip = !fc_is_level(pair->a->shape) && !fc_is_level(pair->b->shape);
-    if (may_have_lip && fc_maxf(of_a, of_b) == INFINITY) return true;
+    if (may_have_lip && pair->has_immovable) return true;
 
     const float *restitution = world->solver.movers.restitution;
     bool bouncy = restitution[m->a] > 0 && restitution[m->b] > 0;
@@ -74,7 +76,8 @@ static void correct(fc_contact *contact, meeting *pair) {
     fc_manifold *m = &contact->manifold;
     float lip = LIP * pair->thickness;
     if (!pair->was_cast) {
-        fc_cast cast = {pair->a, DVEC_ZERO, dvec_from(pair->travel), lip, FC_MAY_LEAVE};
+        float slop = pair->has_immovable ? lip : 0;
+        fc_cast cast = {pair->a, DVEC_ZERO, dvec_from(pair->travel), slop, FC_MAY_LEAVE};
         pair->hits = fc_cast_body(&pair->hit, &cast, pair->b, 1);
     }
     if (!pair->hits) {

@@ -85,7 +85,7 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt, STATIC, LOCK_ROT
       bounces += impulse.subarray(0, count).filter((j) => j > 0).length;
     });
     assert.ok(bounces > 5000, `only ${bounces} bounces`);
-    assertNear(energy() / before, 1, 0.01);
+    assertNear(energy() / before, 1, 0.001);
   });
 
   test('a gas with no walls keeps its momentum', () => {

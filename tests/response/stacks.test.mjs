@@ -35,7 +35,7 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
   });
 
   test('a cube bears one that is 100 times as heavy', () => {
-    for (const drop of [0, 1]) {
+    for (const drop of [0, 1, 3]) {
       const stage = ground({}, { sleep: false });
       stage.add(box(0.5), { position: vec(0, 0.5) });
       stage.add(box(0.5), { position: vec(0, 1.5 + drop), inverseMass: 0.01 });
