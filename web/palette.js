@@ -24,8 +24,7 @@ export const Tint = {
   hues: 8,
   grey: 8,
   ground: 9,
-  white: 10,
-  stone: 11,
+  stone: 10,
 };
 
 /** The stage, and what is drawn over the bodies. */

@@ -93,6 +93,7 @@ export class App {
     this.running?.simulation.cast.world.dispose();
     this.running = undefined;
     delete document.body.dataset.running;
+    showTools(this);
   }
 
   async #build() {
@@ -100,7 +101,6 @@ export class App {
     const build = ++this.#builds;
     this.#stop();
     showSettings(settings);
-    showTools(this);
     try {
       const [{ create }, view] = await Promise.all([settings.scene.load(), this.#viewFor(settings.scene)]);
       if (build !== this.#builds) return;

@@ -9,7 +9,8 @@ import { solids } from './solids.js';
 
 /** @import { Settings, Simulation } from '../types.js' */
 
-const VOLUME_PER_BODY = 12;
+/** Of one face of the cube. By area and not by volume, so that any number of bodies is as easy to see into. */
+const AREA_PER_BODY = 0.5;
 const SPEED = 5;
 const HUES = [Tint.blue, Tint.teal, Tint.violet, Tint.sky];
 /** Frames for which a body stays lit after a hit. */
@@ -20,7 +21,7 @@ export function create({ count }) {
   const cast = new Cast(World, { count });
   const { world, tint } = cast;
   const random = seededRandom();
-  const half = Math.cbrt(VOLUME_PER_BODY * count) / 2;
+  const half = Math.sqrt(AREA_PER_BODY * count) / 2;
   const shapes = Object.values(solids(0.5)).map((shape) => cast.shape(shape));
   const vector = (/** @type {number} */ most, length = 3) => Array.from({ length }, () => random(-most, most));
   for (let i = 0; i < count; i++) {
@@ -28,7 +29,7 @@ export function create({ count }) {
     const init = { position: vector(half), rotation: vector(1, 4), velocity: vector(SPEED) };
     cast.add(shapes[i % shapes.length], 0, { ...init, scale, inverseMass: 1 / scale ** 3, restitution: 1 });
   }
-  const orbit = { target: [0, -0.2 * half, 0], distance: 4.9 * half, yaw: 0.6, pitch: 0.35 };
+  const orbit = { target: [0, -0.2 * half, 0], distance: 4.7 * half, yaw: 0.6, pitch: 0.35 };
   const litUntil = new Uint32Array(count);
   let frame = 0;
 
