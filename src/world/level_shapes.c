@@ -25,9 +25,9 @@ static fc_status add_facets(fc_world *world, const fc_facet_source *source, uint
 
 fc_status FC_API(create_mesh)(fc_world *world, const fc_mesh_def *def, uint32_t *shape) {
     FC_TRY(enter_with(world, def, shape));
+    if (FC_DIM != 3) return FC_INVALID_ARGUMENT;
     uint32_t stride = def->stride ? def->stride : 3;
-    if (FC_DIM != 3 || stride < 3 ||
-        (!def->indices && def->triangle_count > def->vertex_count / 3)) {
+    if (stride < 3 || (!def->indices && def->triangle_count > def->vertex_count / 3)) {
         return FC_INVALID_ARGUMENT;
     }
     fc_facet_source source = {def->positions, def->vertex_count, stride, def->indices,

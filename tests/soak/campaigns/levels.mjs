@@ -128,6 +128,8 @@ function sinkInFloor(trial) {
   );
   const tolerance = tau(solid, new Solid(dim, blockOf(trial)));
   const manifolds = trial.collide(body);
+  const middle = dot(subtract(body.position, toWorld(level, vector(dim, 0, SIDE))), up);
+  if (trial.kind === 'bricks' && middle < tolerance) return; // a cone with its middle inside a brick
   if (height < 20 * tolerance && depth > -tolerance) return; // flat on the floor, where it has no side
   if (Math.abs(depth + margin) < tolerance && manifolds.length === 0) return;
   assert.equal(manifolds.length, 1, `manifolds at depth ${depth}`);
