@@ -120,6 +120,7 @@ static spot_search start_search(const fc_view *view, const fc_facet *facet, cons
 
 static bool find_lid(spot_search *around) {
     if (around->view->shape->type != FC_FACETS) return false;
+    around->spot = fc_facet_closest(around->view, around->own, around->spot);
     around->inner = fc_inner_point(around->body);
     around->lid_overlap = INFINITY;
     search_around(around, fc_sub(around->inner, around->spot), try_lid);

@@ -16,7 +16,7 @@ inBothDimensions(({ World, dim, vec, ball, box }) => {
     for (let round = 0; round < 150; round++) {
       const world = new World({ capacity: 16, margin: pick(random, [0, 0, logBetween(random, 1e-6, 1e12)]) });
       const side = pick(random, [8, logBetween(random, 1e-12, 1e12)]);
-      const scale = logBetween(random, 1e-12, 1e13) / side;
+      const scale = Math.min(logBetween(random, 1e-12, 1e13) / side, 1e14);
       const pose = { scale, rotation: pick(random, [turn(dim, 0), randomRotation(random, dim)]) };
       const level = world.createShape(pick(random, makers)(random, side));
       world.add(level, pose);

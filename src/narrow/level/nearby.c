@@ -68,19 +68,23 @@ static bool try_face(const gathering *gather, fc_nearby *nearby) {
     return true;
 }
 
-/* Tries the ball around the body, which settles a sphere. False if that is clear of the part. */
+/* Tries the ball around the body, which settles a sphere. False if the part is of no use: one
+ * that the body does not touch may still lie straight above a corner that has sunk in. */
 static bool try_ball(const fc_level_pair *pair, fc_nearby *nearby) {
     fc_vec closest = fc_facet_closest(&pair->view, &nearby->facet, FC_VEC_ZERO);
     float distance = fc_length(closest);
     if (distance <= pair->tolerance) return true;
     float depth = pair->body.shape->reach * pair->body.scale - distance;
+    if (depth + fc_maxf(nearby->depth, 0) < pair->least_depth) return false;
     nearby->depth = fc_minf(nearby->depth, depth);
-    if (pair->body.shape->type == FC_SPHERE) {
-        nearby->state = FC_NEARBY_EDGE;
+    if (depth < pair->least_depth) {
+ nearby->state = FC_NEARBY_DONE;
+ } else if (pair->body.shape->type == FC_SPHERE) {
+ nearby->state = FC_NEARBY_EDGE;
         nearby->normal = fc_scale(closest, -1 / distance);
         nearby->point = closest;
     }
-    return depth >= pair->least_depth;
+    return true;
 }
 
 static uint32_t name_of(const fc_part *part) {
