@@ -42,12 +42,21 @@ inBothDimensions(({ World, dim, vec, ball, box }) => {
 
   test('a floor holds a body alike at sizes from a thousandth to ten thousand, and far from the origin', () => {
     for (const make of Object.values(BLOCKS[dim])) {
-      for (const [size, away] of [[2 ** -10, 0], [1, 8192], [8192, 8192]]) {
+      for (const [size, away] of [
+        [2 ** -10, 0],
+        [1, 8192],
+        [8192, 8192],
+      ]) {
         const world = new World();
         const level = world.createShape(make(makeRandom(5), 8 * size));
         const position = vec(away + 4 * size, away + (8.5 - 1 / 64) * size, away + 3 * size);
         for (const rider of [ball(size / 2), box(size / 2)]) {
-          const { normal, depth } = world.contact(level, { position: vec(away, away, away) }, world.createShape(rider), { position });
+          const { normal, depth } = world.contact(
+            level,
+            { position: vec(away, away, away) },
+            world.createShape(rider),
+            { position },
+          );
           assertNear([...normal, depth / size], [...vec(0, 1), 1 / 64], 1e-5);
         }
       }

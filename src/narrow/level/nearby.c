@@ -78,9 +78,9 @@ static bool try_ball(const fc_level_pair *pair, fc_nearby *nearby) {
     if (depth + fc_maxf(nearby->depth, 0) < pair->least_depth) return false;
     nearby->depth = fc_minf(nearby->depth, depth);
     if (depth < pair->least_depth) {
- nearby->state = FC_NEARBY_DONE;
- } else if (pair->body.shape->type == FC_SPHERE) {
- nearby->state = FC_NEARBY_EDGE;
+        nearby->state = FC_NEARBY_DONE;
+    } else if (pair->body.shape->type == FC_SPHERE) {
+        nearby->state = FC_NEARBY_EDGE;
         nearby->normal = fc_scale(closest, -1 / distance);
         nearby->point = closest;
     }

@@ -106,7 +106,9 @@ function grazeBlock(trial) {
   if (faults.length === 0) return;
   // Where a seam meets an edge or a corner, no one part may hold the shortest way out. Another short one will do, rarely.
   const along = deepest && overlapAlong(new Solid(dim, block), new Solid(dim, body), deepest.normal);
-  const isShort = deepest && Math.max(tilt < 0.1 ? -Infinity : along, deepest.depth) <= Math.max(5 * truth.depth, truth.depth) + 3 * truth.tau;
+  const isShort =
+    deepest &&
+    Math.max(tilt < 0.1 ? -Infinity : along, deepest.depth) <= Math.max(5 * truth.depth, truth.depth) + 3 * truth.tau;
   const isLonger = faults.every(({ clause }) => clause === 'depth' || clause === 'normal');
   assert.ok(dim === 3 && isShort && isLonger && ++trial.detours <= MOST_DETOURS, describeFaults(pair, faults));
 }
@@ -120,8 +122,8 @@ function sinkInFloor(trial) {
   const solid = new Solid(dim, body);
   const height = dot(subtract(solid.support(up), solid.support(scaled(up, -1))), up);
   // Deeper than this between two bricks, the face that divides them may push back too.
- const share = trial.kind === 'bricks' ? 0.1 : 0.45;
- const depth = pick(random, [share * height * random(), 0.01 * height, -0.9 * margin * random()]);
+  const share = trial.kind === 'bricks' ? 0.1 : 0.45;
+  const depth = pick(random, [share * height * random(), 0.01 * height, -0.9 * margin * random()]);
   standAt(
     trial,
     body,
