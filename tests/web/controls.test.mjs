@@ -41,7 +41,7 @@ test('each control changes the scene and the URL, and the URL brings it back', (
     const last = await demo.picture();
     assert.equal(pictures.add(last).size, 6);
     const show = 'bounds partition points normals';
-    assert.deepEqual(demo.query(), { scene: 'bounce', count: '500', broad: 'bvh', show, paused: '1' });
+    assert.deepEqual(await demo.query(), { scene: 'bounce', count: '500', broad: 'bvh', show, paused: '1' });
 
     await page.reload();
     await demo.running('bounce');

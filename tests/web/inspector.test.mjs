@@ -26,19 +26,19 @@ test('each stage tells what the geometry says', () =>
 test('shapes are moved and turned by mouse and keys, and the link keeps their poses', () =>
   visit(`${OCTAGON}&stage=gjk`, async (demo) => {
     const { page } = demo;
-    const poseOfB = () => demo.query().saved.split('_').slice(7).map(Number);
+    const poseOfB = async () => (await demo.query()).saved.split('_').slice(7).map(Number);
     await page.mouse.move(...(await demo.at(0.5, 0.33)));
     await page.mouse.down();
     await page.mouse.move(...(await demo.at(0.5, 0.2)));
     await page.mouse.up();
-    const lifted = poseOfB();
+    const lifted = await poseOfB();
     const told = await demo.text('#readout');
     assert.ok(Math.abs(told.match(/closest points, ([\d.]+) apart/)[1] - (lifted[1] - 1)) < 0.001, told);
 
     await page.getByLabel('Turn').check();
     await page.focus('#canvas-2d');
     await demo.hold('ArrowUp', 10);
-    const turned = poseOfB();
+    const turned = await poseOfB();
     assert.deepEqual(turned.slice(0, 3), lifted.slice(0, 3));
     assert.notDeepEqual(turned.slice(3), lifted.slice(3));
 

@@ -21,7 +21,7 @@ function driver(page) {
     page,
     /** Waits until a scene has been built and drawn. */
     running: (scene) => page.waitForSelector(`body[data-running="${scene}"]`),
-    query: () => Object.fromEntries(new URL(page.url()).searchParams),
+    query: () => page.evaluate(() => Object.fromEntries(new URLSearchParams(location.search))),
     async step(frames = 1) {
       await page.$eval('#step', (button, n) => Array.from({ length: n }, () => button.click()), frames);
       await drawn();

@@ -23,7 +23,7 @@ test('the swarms are clustered by either method', () =>
     assert.match(await demo.text('#readout'), /DBSCAN: [2-9] clusters, noise [1-9]/);
     await demo.page.getByLabel('k-means').check();
     assert.equal(await demo.text('#readout'), 'k-means: 7 clusters');
-    assert.equal(demo.query().clusters, 'kmeans');
+    assert.equal((await demo.query()).clusters, 'kmeans');
   }));
 
 test('the pyramid stands and sleeps until a ball is thrown at it', () =>

@@ -65,6 +65,12 @@ export class App {
     if (saved !== undefined && saved !== this.settings.saved) this.change({ saved });
   }
 
+  /** Runs one of the scene's actions. @param {() => void} action */
+  act(action) {
+    this.#guard(action);
+    this.stale = true;
+  }
+
   togglePause() {
     this.change({ paused: !this.settings.paused });
   }

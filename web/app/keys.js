@@ -53,7 +53,7 @@ export class Keys {
     const app = this.#app;
     if (STEERING.flat(2).includes(code)) return () => this.#held.add(code);
     const action = app.running?.simulation.actions?.find((candidate) => candidate.code === code);
-    if (action) return action.run;
+    if (action) return () => app.act(action.run);
     const letter = key.toLowerCase();
     if (letter === 'n') return () => app.step();
     if (repeat) return undefined;

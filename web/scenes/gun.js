@@ -39,6 +39,8 @@ export class Gun {
   follow({ count, bodyA, bodyB, normal, point, pointStart }) {
     for (const shot of this.#shots) {
       shot.age++;
+      // The step that finds a hit stops the bullet there, and the next one gives the push: so it stays for that.
+      if (!shot.flying && shot.age === 1) this.#bullets.retire(shot.body);
       if (!shot.flying) continue;
       shot.to = rowOf(this.#world.bodies.position, shot.body);
       for (let i = 0; i < count && !shot.normal; i++) {
@@ -47,9 +49,7 @@ export class Gun {
         shot.normal = withLength(rowOf(normal, i), bodyB[i] === shot.body ? 1 : -1);
         this.hits++;
       }
-      if (!shot.normal && shot.age < FLIGHT_FRAMES) continue;
-      this.#bullets.retire(shot.body);
-      Object.assign(shot, { flying: false, age: 0 });
+      if (shot.normal || shot.age === FLIGHT_FRAMES) Object.assign(shot, { flying: false, age: 0 });
     }
     this.#shots = this.#shots.filter(({ flying, age }) => flying || age < FADE_FRAMES);
   }

@@ -11,7 +11,6 @@ import { solids } from './solids.js';
 
 /** Of one face of the cube. By area and not by volume, so that any number of bodies is as easy to see into. */
 const AREA_PER_BODY = 0.5;
-const SPEED = 5;
 const HUES = [Tint.blue, Tint.teal, Tint.violet, Tint.sky];
 /** Frames for which a body stays lit after a hit. */
 const GLOW_FRAMES = 4;
@@ -22,11 +21,12 @@ export function create({ count }) {
   const { world, tint } = cast;
   const random = seededRandom();
   const half = Math.sqrt(AREA_PER_BODY * count) / 2;
+  const speed = Math.max(4, half / 5);
   const shapes = Object.values(solids(0.5)).map((shape) => cast.shape(shape));
   const vector = (/** @type {number} */ most, length = 3) => Array.from({ length }, () => random(-most, most));
   for (let i = 0; i < count; i++) {
     const scale = 0.65 + 1.2 * random() ** 6;
-    const init = { position: vector(half), rotation: vector(1, 4), velocity: vector(SPEED) };
+    const init = { position: vector(half), rotation: vector(1, 4), velocity: vector(speed) };
     cast.add(shapes[i % shapes.length], 0, { ...init, scale, inverseMass: 1 / scale ** 3, restitution: 1 });
   }
   const orbit = { target: [0, -0.2 * half, 0], distance: 4.7 * half, yaw: 0.6, pitch: 0.35 };
