@@ -48,3 +48,18 @@ test('shapes are moved and turned by mouse and keys, and the link keeps their po
     await demo.running('inspector');
     assert.ok(Math.abs((await gap()) - before) < 0.002);
   }));
+
+test('it can be left for another 3D scene and a 2D one, and come back to', () =>
+  visit(OCTAGON, async (demo) => {
+    const told = await demo.text('#readout');
+    for (const [key, scene] of [
+      ['6', 'walk'],
+      ['3', 'swarms'],
+    ]) {
+      await demo.page.keyboard.press(key);
+      await demo.running(scene);
+      await demo.page.goBack();
+      await demo.running('inspector');
+      assert.equal(await demo.text('#readout'), told);
+    }
+  }));

@@ -1,7 +1,9 @@
 // The scenes need no page to run, so their long-term behaviour is checked here, with no drawing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { timeBroadPhase } from '../../web/app/race.js';
 import * as bounce from '../../web/scenes/bounce.js';
+import { SCENES } from '../../web/scenes/catalog.js';
 import { TOUR } from '../../web/scenes/level.js';
 import * as walk from '../../web/scenes/walk.js';
 
@@ -29,3 +31,14 @@ test('stirring drives no shape far out of the arena', () => {
   for (let frame = 0; frame < 180; frame++) advance({ ...IDLE, pointer: [0, 0] });
   assert.ok(cast.world.bodies.position.every((x, i) => Math.abs(x) < arena[i % 2] + 2));
 });
+
+for (const { name, counts, load } of SCENES) {
+  test(`the race's copy of ${name} has the same pairs as the scene`, async () => {
+    const { advance, cast } = (await load()).create(
+      { count: counts[0], options: { a: 'box', b: 'box' }, saved: '' },
+      1.5,
+    );
+    for (let frame = 0; frame < 5; frame++) advance(IDLE);
+    assert.equal(timeBroadPhase(cast, 'grid').pairs, cast.world.candidates().count);
+  });
+}

@@ -96,7 +96,11 @@ export function showTools(app) {
   const simulation = app.running?.simulation;
   const options = (simulation && app.settings.scene.options) ?? [];
   const buttons = (simulation?.actions ?? []).map(({ label, code, run }) =>
-    element('button', { type: 'button', ariaKeyShortcuts: code.replace('Key', ''), onclick: () => app.act(run) }, label),
+    element(
+      'button',
+      { type: 'button', ariaKeyShortcuts: code.replace('Key', ''), onclick: () => app.act(run) },
+      label,
+    ),
   );
   byId('tools').replaceChildren(...options.map((option) => optionControl(app, option)), ...buttons);
   byId('stick').hidden = !simulation?.walks;
