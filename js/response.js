@@ -52,10 +52,10 @@ export class Response {
   /** @param {unknown} dt */
   step(dt) {
     const core = this.#core;
-    const seconds = Math.min(checkNumber('dt', dt, DURATION), LONGEST_DURATION);
+    const seconds = checkNumber('dt', dt, DURATION);
     this.#frame.start();
     const motion = this.#upload();
-    const contacts = this.#frame.run(seconds);
+    const contacts = this.#frame.run(seconds > LONGEST_DURATION ? LONGEST_DURATION : seconds);
     core.transfer.download(core.api.read_bodies, STEPPED_COLUMNS);
     motion.download(core.api.read_motion, STEPPED_COLUMNS);
     this.#frame.stop();

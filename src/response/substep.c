@@ -6,6 +6,11 @@
 #define LEAST_SUBSTEPS 4u
 #define LEAST_SUBSTEP_RATE 195.0f /* a second: four sub-steps serve down to 50 steps a second */
 
+/* A body sinks into its support by about gravity * h^2 whatever its size. Small ones get shorter
+ * sub-steps, so that this stays within such a share of their thickness. */
+#define GREATEST_SAG 0.003f
+#define MOST_SUBSTEPS_FOR_SAG 16.0f
+
 /* Shorter steps move nothing: dividing by them could overflow. */
 #define SHORTEST_STEP 1e-9f
 
@@ -25,15 +30,32 @@
 #define SPRING_RECOVERY 0.005f
 #define SOFTEST_SPRING 3.0f
 
+static void divide(fc_timing *timing, uint32_t substeps, float last_spring_h) {
+    timing->substeps = substeps;
+    timing->h = timing->dt / (float)substeps;
+    timing->inverse_h = 1 / timing->h;
+    timing->spring_h =
+        fc_clampf((1 - SPRING_RECOVERY) * last_spring_h, timing->h, SOFTEST_SPRING * timing->h);
+}
+
 fc_timing fc_timing_of(float dt, float last_spring_h) {
     if (dt < SHORTEST_STEP) return (fc_timing){0};
     fc_timing timing = {.dt = fc_minf(dt, FC_MAX_STEP)};
-    timing.substeps = fc_maxu(LEAST_SUBSTEPS, (uint32_t)ceilf(timing.dt * LEAST_SUBSTEP_RATE));
-    timing.h = timing.dt / (float)timing.substeps;
-    timing.inverse_h = 1 / timing.h;
-    timing.spring_h =
-        fc_clampf((1 - SPRING_RECOVERY) * last_spring_h, timing.h, SOFTEST_SPRING * timing.h);
+    uint32_t substeps = (uint32_t)ceilf(timing.dt * LEAST_SUBSTEP_RATE);
+    divide(&timing, fc_maxu(LEAST_SUBSTEPS, substeps), last_spring_h);
     return timing;
+}
+
+/* Adds sub-steps for the thinnest body that is in a stack. */
+static void refine_timing(fc_solver *solver) {
+    float thinnest = INFINITY;
+    for (uint32_t i = 1; i < solver->bodies.list.count; i++) {
+        const fc_solver_body *body = solver->bodies.list.items + i;
+        if (fc_count_bits(body->colors) > 1) thinnest = fc_minf(thinnest, body->thickness);
+    }
+    float rate = sqrtf(fc_length(solver->gravity) / (GREATEST_SAG * thinnest));
+    uint32_t substeps = (uint32_t)ceilf(fc_minf(MOST_SUBSTEPS_FOR_SAG, solver->timing.dt * rate));
+    if (substeps > solver->timing.substeps) divide(&solver->timing, substeps, solver->last_spring_h);
 }
 
 /* What the points of each contact bear together. */
@@ -167,6 +189,7 @@ static void advance(fc_solver_bodies *bodies, float h) {
 }
 
 void fc_solver_solve(fc_solver *solver) {
+    refine_timing(solver);
     fc_build_rows(solver);
     for (uint32_t substep = 0; substep < solver->timing.substeps; substep++) {
         if (substep > 0) measure_carry(&solver->bodies);

@@ -25,6 +25,13 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
     assertNear(stage.position(top), vec(0, 9.5), 0.05);
   });
 
+  test('a tower of dice stands, in metres', () => {
+    const stage = ground({}, { sleep: false });
+    const dice = times(5, (i) => stage.add(box(0.008), { position: vec(0, 0.016 * (i + 0.5)) }));
+    stage.run(10);
+    assertNear(stage.position(dice[4]), vec(0, 0.016 * 4.5), 0.002);
+  });
+
   test('a pyramid of 20 rows in pixels stands for 10 s', () => {
     const unit = 32;
     const stage = ground({}, { unit, sleep: false, capacity: 256, gravity: vec(0, -980) });
