@@ -5,7 +5,7 @@
 
 /* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step.
  * The deeper a heap, the lower the rate that damps it best, and 2D heaps are far deeper. */
-#define FC_SPRING_RATE (FC_DIM == 3 ? 0.22f : 0.05f)
+#define FC_SPRING_RATE (FC_DIM == 3 ? 0.22f : 0.08f)
 
 /* For one direction at one place: the speed there that each body's spin gives. */
 typedef struct fc_levers {
