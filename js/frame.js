@@ -69,7 +69,9 @@ export class Frame {
     for (let stage = 0; stage < STAGES; stage++) {
       this.#mark(1 + stage);
       const status =
-        dt === undefined ? core.api.run_stage(core.world, stage) : core.api.run_step_stage(core.world, stage, stage === 0 ? dt : 0);
+        dt === undefined
+          ? core.api.run_stage(core.world, stage)
+          : core.api.run_step_stage(core.world, stage, stage === 0 ? dt : 0);
       if (status === Status.ok) continue;
       this.#times.fill(0);
       this.reader.forget();

@@ -6,7 +6,10 @@ import { Transfer } from './transfer.js';
 
 const DURATION = { test: (/** @type {number} */ x) => x >= 0 && x < Infinity, wanted: 'finite seconds, 0 or more' };
 
-/** Far past the longest step, and still finite as a float32. */
+/**
+ * Far past the longest step, and still finite as a float32. Any other `dt` is passed on as it came, since a new
+ * number would be garbage.
+ */
 const LONGEST_DURATION = 1e30;
 
 /** Of each group of columns, those from the first on that a call changes: position and rotation, or the velocities. */
@@ -55,7 +58,7 @@ export class Response {
     const seconds = checkNumber('dt', dt, DURATION);
     this.#frame.start();
     const motion = this.#upload();
-    const contacts = this.#frame.run(seconds > LONGEST_DURATION ? LONGEST_DURATION : seconds);
+    const contacts = this.#frame.run(Math.fround(seconds) < Infinity ? seconds : LONGEST_DURATION);
     core.transfer.download(core.api.read_bodies, STEPPED_COLUMNS);
     motion.download(core.api.read_motion, STEPPED_COLUMNS);
     this.#frame.stop();

@@ -270,7 +270,8 @@ FC_INLINE bool mark_crushed(fc_solver *solver, const fc_batch *batch, f4 deepest
     fc_sides sides = fc_sides_gather(solver->bodies.velocity.items, batch);
     f4 travel =
         f4_min(f4_splat(0), deepest) - fc_linear_speed(&sides, batch->normal) * solver->timing.dt;
-    lanes &= (travel > CRUSHING_TRAVEL * batch->thickness) | (deepest > CRUSHING_DEPTH * batch->thickness);
+    lanes &= (travel > CRUSHING_TRAVEL * batch->thickness) |
+             (deepest > CRUSHING_DEPTH * batch->thickness);
     fc_batch_mark(batch, solver->bodies.mark.items, lanes, 1);
     return i4_any(lanes);
 }

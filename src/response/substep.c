@@ -55,7 +55,8 @@ static void refine_timing(fc_solver *solver) {
     }
     float rate = sqrtf(fc_length(solver->gravity) / (GREATEST_SAG * thinnest));
     uint32_t substeps = (uint32_t)ceilf(fc_minf(MOST_SUBSTEPS_FOR_SAG, solver->timing.dt * rate));
-    if (substeps > solver->timing.substeps) divide(&solver->timing, substeps, solver->last_spring_h);
+    if (substeps > solver->timing.substeps)
+        divide(&solver->timing, substeps, solver->last_spring_h);
 }
 
 /* What the points of each contact bear together. */
