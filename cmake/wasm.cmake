@@ -13,20 +13,45 @@ function(fc_add_module module stack initial_memory)
     --profiling-funcs
     -sSTANDALONE_WASM
     -sWASM_BIGINT
-    -sALLOW_MEMORY_GROWTH # A standalone module grows by just the 64 kB pages that it needs.
-    -sABORTING_MALLOC=0
+    -sALLOW_MEMORY_GROWTH
+    -sMALLOC=none # See wasm_allocator.c.
     -sTOTAL_STACK=${stack}
     -sINITIAL_MEMORY=${initial_memory}
     -sMAXIMUM_MEMORY=2GB)
 endfunction()
 
+# The sources that a frame, a step or a batch of rays spends its time in. The rest are built for
+# size alone, with inlining left to the compiler. 3D has room to count more of them as hot.
+set(hot_2d
+  "base/" "broad/[a-z_]+.c" "narrow/(fast|general|narrow|convex|manifold|axis_cache)"
+  "response/(bodies|color|motion|rows|solver|substep|warm_start)" "query/search_rays"
+  "shapes/(body|hull_support)" "world/(frame|load|motion|place|report|step)")
+set(hot_3d ${hot_2d}
+  "broad/" "narrow/" "response/" "query/(ray|search|index)" "shapes/(piece|parts|facet|build_parts)")
+
 foreach(dim 3 2)
+  list(JOIN hot_${dim}d "|" hot_pattern)
+  foreach(source ${FC_SOURCES})
+    if(NOT source MATCHES "/src/(${hot_pattern})")
+      set(in_dim "$<STREQUAL:$<TARGET_PROPERTY:NAME>,flatcollide_${dim}d>")
+      set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS
+        "$<${in_dim}:-Oz>" "$<${in_dim}:-DFC_COLD>")
+    endif()
+  endforeach()
+
   fc_add_dimension(${dim})
-  # Loops that gain from unrolling ask for it with FC_UNROLL; for the rest it only adds size.
-  target_compile_options(flatcollide_${dim}d PRIVATE -O3 -fno-unroll-loops ${wasm_features})
+  # The kernels ask for their inlining and unrolling (FC_INLINE, FC_UNROLL), so -O3 only adds size.
+  target_compile_options(flatcollide_${dim}d PRIVATE -Os ${wasm_features})
   fc_add_module(flatcollide-${dim}d 256KB 384KB
-    cmake/standalone.c $<TARGET_OBJECTS:flatcollide_${dim}d>)
+    cmake/wasm_allocator.c $<TARGET_OBJECTS:flatcollide_${dim}d>)
+  target_compile_options(flatcollide-${dim}d PRIVATE -Oz)
 endforeach()
 
-fc_add_module(inline-decoder 16KB 64KB cmake/standalone.c cmake/inline_decoder.c)
-target_compile_options(inline-decoder PRIVATE -Os)
+# The small modules that turn the two above into text, and back.
+fc_add_module(quick-decoder 16KB 64KB scripts/inline/quick_decoder.c)
+fc_add_module(dense-decoder 16KB 8256KB scripts/inline/dense_coder.c)
+fc_add_module(dense-encoder 16KB 8256KB scripts/inline/dense_coder.c)
+target_compile_definitions(dense-encoder PRIVATE FC_ENCODER)
+target_compile_options(quick-decoder PRIVATE -Os)
+target_compile_options(dense-decoder PRIVATE -Os -mnontrapping-fptoint)
+target_compile_options(dense-encoder PRIVATE -Os -mnontrapping-fptoint)

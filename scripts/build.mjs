@@ -8,7 +8,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { encodeInline } from './lib/inline-text.mjs';
+import { encodeDense } from './inline/dense.mjs';
+import { encodeQuick } from './inline/quick.mjs';
 import { ensureNodeModules } from './lib/install.mjs';
 import { main, ROOT, runTool, ScriptError, writeIfChanged } from './lib/shell.mjs';
 import { buildWasm } from './lib/wasm.mjs';
@@ -17,17 +18,27 @@ const DIST = join(ROOT, 'dist');
 const GENERATED = join(ROOT, 'build/generated');
 
 /**
+ * Each dimension's file, and how its module is inlined. Only the dense text keeps 2D within its 80 kB.
+ * 3D has room for the quick one, which decodes many times faster.
+ * @type {Record<number, { file: string, coders: string[], encode: (...modules: Uint8Array[]) => object }>}
+ */
+const MODULES = {
+  3: { file: 'flatcollide.wasm', coders: ['quick-decoder'], encode: encodeQuick },
+  2: { file: 'flatcollide-2d.wasm', coders: ['dense-encoder', 'dense-decoder'], encode: encodeDense },
+};
+
+/**
  * Writes a module both as a file and as the JS module that the source imports as '#wasm-3d' or '#wasm-2d'.
  * @param {number} dimension
- * @param {Uint8Array} bytes
- * @param {Uint8Array} decoder
+ * @param {{ fast?: boolean, names?: boolean }} options
+ * @returns {number} its size in bytes
  */
-function writeWasm(dimension, bytes, decoder) {
-  writeIfChanged(join(DIST, dimension === 3 ? 'flatcollide.wasm' : 'flatcollide-2d.wasm'), bytes);
-  writeIfChanged(
-    join(GENERATED, `wasm-${dimension}d.js`),
-    `export default ${JSON.stringify(encodeInline(bytes, decoder))};\n`,
-  );
+function buildModule(dimension, options) {
+  const { file, coders, encode } = MODULES[dimension];
+  const modules = buildWasm(join(ROOT, 'build/wasm'), [`flatcollide-${dimension}d`, ...coders], options);
+  writeIfChanged(join(DIST, file), modules[0]);
+  writeIfChanged(join(GENERATED, `wasm-${dimension}d.js`), `export default ${JSON.stringify(encode(...modules))};\n`);
+  return modules[0].length;
 }
 
 /**
@@ -73,11 +84,8 @@ await main(async () => {
   }
 
   ensureNodeModules();
-  const targets = ['inline-decoder', ...dimensions.map((d) => `flatcollide-${d}d`)];
-  const [decoder, ...modules] = buildWasm(join(ROOT, 'build/wasm'), targets, values);
-  for (const [i, dimension] of dimensions.entries()) writeWasm(dimension, modules[i], decoder);
+  const sizes = dimensions.map((d) => `${d}D ${Math.round(buildModule(d, values) / 1000)} kB`);
   await bundle(dimensions);
   if (!values.fast) emitTypes();
-  const sizes = dimensions.map((d, i) => `${d}D ${Math.round(modules[i].length / 1000)} kB`);
   console.error(`Built dist/ (wasm: ${sizes.join(', ')}).`);
 });

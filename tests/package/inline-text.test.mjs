@@ -2,21 +2,40 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import built from '../../build/generated/wasm-3d.js';
+import built2d from '../../build/generated/wasm-2d.js';
+import built3d from '../../build/generated/wasm-3d.js';
 import { decodeInline } from '../../js/inline-text.js';
-import { encodeInline } from '../../scripts/lib/inline-text.mjs';
+import { encodeDense } from '../../scripts/inline/dense.mjs';
+import { encodeQuick } from '../../scripts/inline/quick.mjs';
 
-test('any bytes come back from their inline text, which is printable ASCII', () => {
-  const everyValue = Uint8Array.from({ length: 256 }, (_, i) => i);
-  const survives = fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
-    const inline = encodeInline(bytes, built.decoder);
-    assert.match(inline.text, /^[#-~]*$/);
-    assert.deepEqual(decodeInline(inline), bytes);
+const denseEncoder = readFileSync(new URL('../../build/wasm/dense-encoder.wasm', import.meta.url));
+
+const FORMATS = [
+  ['quick', (bytes) => encodeQuick(bytes, built3d.decoder), built3d, 'flatcollide.wasm'],
+  ['dense', (bytes) => encodeDense(bytes, denseEncoder, built2d.decoder), built2d, 'flatcollide-2d.wasm'],
+];
+
+/** Every value; nothing; instructions that are cut short; and a run that makes the odds extreme, then breaks. */
+const HARD_CASES = [
+  [...Array(256).keys()],
+  [],
+  [0x20, 0x20, 0x20],
+  [0x41, 0x80],
+  [0xfd, 0x0c, 1],
+  [...Array(9999).fill(0), 255],
+];
+
+for (const [name, encode, built, file] of FORMATS) {
+  test(`any bytes come back from their ${name} text, which is printable ASCII`, () => {
+    const survives = fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
+      const inline = encode(bytes);
+      assert.match(inline.text, /^[#-~]*$/);
+      assert.deepEqual(decodeInline(inline), bytes);
+    });
+    fc.assert(survives, { seed: 1, numRuns: 50, examples: HARD_CASES.map((bytes) => [Uint8Array.from(bytes)]) });
   });
-  fc.assert(survives, { seed: 1, examples: [[everyValue], [new Uint8Array(0)], [Uint8Array.of(0x20, 0x20, 0x20)]] });
-});
 
-test('the inlined module is the .wasm file', () => {
-  const file = readFileSync(new URL(import.meta.resolve('flatcollide/flatcollide.wasm')));
-  assert.ok(file.equals(decodeInline(built)));
-});
+  test(`the inlined module is ${file}`, () => {
+    assert.ok(readFileSync(new URL(import.meta.resolve(`flatcollide/${file}`))).equals(decodeInline(built)));
+  });
+}

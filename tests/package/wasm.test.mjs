@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { makeRandom } from '../../bench/scenes.mjs';
 import { listFiles, ROOT } from '../../scripts/lib/shell.mjs';
 
 const FC_OK = 0;
@@ -21,7 +22,7 @@ function instantiate(module, dim) {
     view(Type, address, values.length).set(values);
     return address;
   };
-  return { call, view, store };
+  return { call, view, store, memory: exports.memory };
 }
 
 for (const [dim, file] of [
@@ -42,7 +43,37 @@ for (const [dim, file] of [
   test(`${file} gives a null pointer when memory runs out, and goes on`, () => {
     const { call } = instantiate(module, dim);
     assert.equal(call('alloc', 2 ** 31), 0);
-    assert.notEqual(call('alloc', 2 ** 20), 0);
+    const half = call('alloc', 2 ** 30);
+    assert.notEqual(half, 0);
+    assert.equal(call('alloc', 2 ** 30), 0);
+    call('free', half);
+    assert.equal(call('alloc', 1.5 * 2 ** 30), half);
+  });
+
+  test(`${file} hands out aligned blocks that never overlap, and merges them when they are freed`, () => {
+    const { call, view, memory } = instantiate(module, dim);
+    const random = makeRandom(dim);
+    const blocks = [];
+    const release = ({ address, bytes, mark }) => {
+      assert.ok(view(Uint8Array, address, bytes).every((byte) => byte === mark));
+      call('free', address);
+    };
+    for (let i = 0; i < 20_000; i++) {
+      const slot = Math.floor(500 * random());
+      if (blocks[slot]) release(blocks[slot]);
+      const bytes = Math.floor(2 ** (16 * random())) - 1;
+      const address = call('alloc', bytes);
+      assert.ok(address > 0 && address % 64 === 0);
+      blocks[slot] = { address, bytes, mark: i % 256 };
+      view(Uint8Array, address, bytes).fill(i);
+    }
+    blocks.forEach(release);
+
+    const size = memory.buffer.byteLength;
+    const start = call('alloc', 1);
+    call('free', start);
+    assert.equal(call('alloc', size - start - 64), start);
+    assert.equal(memory.buffer.byteLength, size);
   });
 
   test(`${file} runs a collision with no wrapper`, () => {

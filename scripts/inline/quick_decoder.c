@@ -1,5 +1,4 @@
-/* A module of its own, of a few hundred bytes, that undoes scripts/lib/inline-text.mjs. The same
- * loops in JavaScript would run cold, and add 5 ms or more to the first `new World`. */
+/* Decodes the quick text for an inlined module, which quick.mjs describes. */
 #include <stdint.h>
 
 enum { FIRST_DIGIT = '#', DIGITS = 92, SHORT_CODES = 90 };
@@ -32,9 +31,15 @@ static void merge_locals(uint8_t *out, uint32_t length, const uint8_t *code, con
     }
 }
 
-/* Decodes `text`, which it overwrites, into the `length` bytes at `out`. */
-__attribute__((used, visibility("default"))) void
-fc_decode(const uint8_t *table, uint8_t *text, uint32_t ranks_at, uint8_t *out, uint32_t length) {
-    read_digits(table, text, length);
-    merge_locals(out, length, text, text + ranks_at);
+typedef struct quick_text {
+    uint32_t ranks_at; /* the decoded byte at which the list of local variables starts */
+    uint8_t table[256];
+    uint8_t text[];
+} quick_text;
+
+/* Decodes `input`, which it overwrites, into the `length` bytes at `out`. */
+__attribute__((used, visibility("default"))) void fc_code(quick_text *input, uint8_t *out,
+                                                          uint32_t length) {
+    read_digits(input->table, input->text, length);
+    merge_locals(out, length, input->text, input->text + input->ranks_at);
 }

@@ -1,4 +1,4 @@
-// The text in which the wasm is inlined; cmake/inline_decoder.c reads it. After gzip it is a third
+// The quick text for an inlined module; quick_decoder.c reads it. After gzip it is a third
 // smaller than base64, and a tenth smaller than the .wasm file. There are two steps:
 //
 // 1. Code repeats itself, but with other local variables. So the byte after each local.get, local.set
@@ -57,7 +57,9 @@ function writeDigits(bytes) {
  * @param {Uint8Array} decoder the module that will read them back
  * @returns {import('../../js/inline-text.js').InlineText}
  */
-export function encodeInline(bytes, decoder) {
+export function encodeQuick(bytes, decoder) {
   const { code, ranks } = splitLocals(bytes);
-  return { decoder: [...decoder], length: bytes.length, ranksAt: code.length, ...writeDigits([...code, ...ranks]) };
+  const { table, text } = writeDigits([...code, ...ranks]);
+  const ranksAt = [0, 8, 16, 24].map((shift) => (code.length >> shift) & 0xff);
+  return { decoder: [...decoder], length: bytes.length, header: [...ranksAt, ...table], text };
 }
