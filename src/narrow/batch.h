@@ -1,7 +1,7 @@
 /* The fast paths' common form: a pass over a range of pairs, all of the same two kinds. */
 #pragma once
 
-#include "base/pair.h"
+#include "narrow/axis_cache.h"
 #include "narrow/manifold.h"
 #include "shapes/body.h"
 
@@ -29,9 +29,10 @@ typedef struct fc_batch {
     /* Here `a` is the body of the lower kind, or for equal kinds the lower slot. The last pair is
      * repeated up to a multiple of four. */
     const fc_pair *pairs;
-    uint32_t count; /* at most FC_MAX_BATCH */
+    uint32_t count;         /* at most FC_MAX_BATCH */
     fc_manifold *manifolds; /* the next free one; there is room for count + 4 */
     fc_pair *deferred;      /* likewise */
+    fc_axis_cache *axes;    /* likewise, in `found` */
 } fc_batch;
 
 typedef void fc_fast_path(fc_batch *batch);

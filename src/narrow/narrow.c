@@ -46,12 +46,9 @@ fc_kind fc_kind_of(const fc_body *body) {
 
 static fc_status run_general(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
                              uint32_t count, fc_manifold_list *manifolds) {
-    fc_axis_cache *axes = &narrow->axes;
-    if (!FC_RESERVE(axes->found, axes->found.count + count)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
+    fc_axis_entry *entry = fc_axis_cache_recall(&narrow->axes, pairs, count);
+    for (uint32_t i = 0; i < count; i++, entry++) {
         const fc_body *a = bodies + pairs[i].a, *b = bodies + pairs[i].b;
-        fc_axis_entry *entry = axes->found.items + axes->found.count++;
-        *entry = (fc_axis_entry){pairs[i], fc_axis_cache_find(axes, pairs[i])};
         fc_manifold *manifold = manifolds->items + manifolds->count;
         if (!fc_collide_convex(manifold, a, b, a->margin + b->margin, &entry->axis)) continue;
         fc_manifold_name(manifold, pairs[i].a, pairs[i].b);
@@ -79,13 +76,17 @@ static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_
 /* `pairs` has room up to a multiple of four. */
 static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
                             uint32_t count, fc_manifold_list *manifolds) {
-    if (!FC_RESERVE(*manifolds, manifolds->count + count + 4)) return FC_OUT_OF_MEMORY;
+    if (!FC_RESERVE(*manifolds, manifolds->count + count + 4) ||
+        !FC_RESERVE(narrow->axes.found, narrow->axes.found.count + 2 * count + 4)) {
+        return FC_OUT_OF_MEMORY;
+    }
     fc_fast_path *fast_path = fast_paths[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
     if (!fast_path || narrow->general) return run_general(narrow, bodies, pairs, count, manifolds);
 
     for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
     fc_pair deferred[FC_MAX_BATCH + 4];
-    fc_batch batch = {bodies, pairs, count, manifolds->items + manifolds->count, deferred};
+    fc_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
+                      deferred, &narrow->axes};
     fast_path(&batch);
     manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
     return run_general(narrow, bodies, deferred, (uint32_t)(batch.deferred - deferred), manifolds);
@@ -145,5 +146,6 @@ fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t 
 void fc_narrow_free(fc_narrow *narrow) {
     fc_free(narrow->axes.last.items);
     fc_free(narrow->axes.found.items);
+    fc_free(narrow->axes.table.items);
     fc_concave_free(&narrow->concave);
 }

@@ -72,7 +72,7 @@ fc_status FC_API(reset_caches)(fc_world *world) {
     fc_step_forget(world);
     world->frame.moment = 0;
     for (uint32_t slot = 0; slot < world->scene.end; slot++) fc_scene_cancel_sweep(&world->scene, slot);
-    world->narrow.axes.last.count = 0;
+    world->narrow.axes.table.count = 0;
     return FC_OK;
 }
 

@@ -1,5 +1,6 @@
-/* A hull or a box against a hull. Four pairs at a time try the line between their inner balls,
- * which parts most of those that are apart. The rest are searched and clipped one by one. */
+/* A hull or a box against a hull. Pairs whose bounding balls overlap try one axis, four at a time:
+ * last frame's, or else the line between their inner balls. That parts most of those that are
+ * apart, and for the rest it bounds the search. Those are searched and clipped one by one. */
 #include "narrow/fast/hulls.h"
 
 #include "narrow/fast/hull_pair.h"
@@ -62,9 +63,10 @@ static f4 find_corners(wside *side, const wvec *directions) {
     return (reach + INDEX_ERROR * f4_abs(reach)) * side->scale;
 }
 
-/* Fills both sides, and returns at least the overlap along the line between their centers. A box's
- * inner ball is the one nearest to the hull's. */
-FC_INLINE f4 try_centers(wside *a, wside *b, const fc_body *bodies, const wpair *w, bool a_is_box) {
+/* Fills both sides, and returns at least the overlap along `tried`, which is first made the line
+ * between their centers where it is zero. A box's inner ball is the one nearest to the hull's. */
+FC_INLINE f4 try_axis(wside *a, wside *b, wvec *tried, const fc_body *bodies, const wpair *w,
+                      bool a_is_box) {
     const fc_pair *p = w->pairs;
     a->turn = wrot_matrix(w->a.rotation);
     b->turn = wrot_matrix(w->b.rotation);
@@ -77,10 +79,12 @@ FC_INLINE f4 try_centers(wside *a, wside *b, const fc_body *bodies, const wpair 
     } else {
         gather_hulls(a, bodies, (uint32_t[]){p[0].a, p[1].a, p[2].a, p[3].a});
     }
-    axis = wvec_sub(axis, a->center);
+    axis = wvec_select(wvec_dot(*tried, *tried) > 0, wmat_unapply(a->turn, *tried),
+                       wvec_sub(axis, a->center));
     axis.at[0] = f4_select(wvec_dot(axis, axis) > FC_LEAST_LENGTH2, axis.at[0], f4_splat(1));
     axis = wvec_scale(axis, 1 / f4_sqrt(wvec_dot(axis, axis)));
     wvec in_world = wmat_apply(a->turn, axis), in_b = wmat_unapply(b->turn, wvec_negate(in_world));
+    *tried = in_world;
 
     f4 overlap = find_corners(b, &in_b) - wvec_dot(w->offset, in_world);
     if (!a_is_box) return overlap + find_corners(a, &axis);
@@ -96,7 +100,7 @@ FC_INLINE void move_parts(wside *from, const wside *to, wvec offset) {
 
 /* Each side's vectors have been moved to the other's frame. */
 static void collide(fc_batch *batch, const wpair *w, const wside sides[2], uint32_t lane,
-                    float bound) {
+                    float bound, fc_vec *found) {
     fc_pair pair = w->pairs[lane];
     const fc_body *a = batch->bodies + pair.a;
     fc_posed_hull hulls[2];
@@ -119,6 +123,7 @@ static void collide(fc_batch *batch, const wpair *w, const wside sides[2], uint3
     fc_hull_axis axis;
     float margin = w->margin[lane], tolerance = w->tolerance[lane];
     fc_verdict verdict = fc_find_hull_axis(&axis, hulls, parts, bound, margin, tolerance);
+    if (verdict != FC_IN_DOUBT) *found = row_vec(axis.normal);
     if (verdict == FC_APART) return;
     fc_manifold *manifold = batch->manifolds;
     if (verdict == FC_IN_DOUBT || !fc_clip_hulls(manifold, hulls, &axis, margin, tolerance)) {
@@ -132,18 +137,43 @@ static void collide(fc_batch *batch, const wpair *w, const wside sides[2], uint3
     batch->manifolds += manifold->depth >= -margin;
 }
 
+/* Rounding in a reach and in a distance is far below this share of either. */
+#define BALL_PADDING 1.0001f
+
+/* Keeps the pairs whose balls about their positions are within the margin, padded as a batch is. */
+static uint32_t keep_near(fc_pair *near, const fc_batch *batch) {
+    uint32_t count = 0;
+    for (const fc_pair *pair = batch->pairs, *end = pair + batch->count; pair < end; pair++) {
+        const fc_body *a = batch->bodies + pair->a, *b = batch->bodies + pair->b;
+        float reach =
+            a->shape->reach * a->scale + b->shape->reach * b->scale + a->margin + b->margin;
+        near[count] = *pair;
+        count += fc_length2(fc_sub(b->position, a->position)) <= BALL_PADDING * reach * reach;
+    }
+    for (uint32_t i = count; i % 4; i++) near[i] = near[count - 1];
+    return count;
+}
+
 void fc_collide_hulls(fc_batch *batch) {
     bool a_is_box = batch->bodies[batch->pairs->a].shape->type == FC_BOX;
+    fc_pair pairs[FC_MAX_BATCH];
+    uint32_t count = keep_near(pairs, batch);
+    fc_axis_entry *entries = fc_axis_cache_recall(batch->axes, pairs, count);
     wside sides[2] = {0};
-    for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
-        f4 bound = try_centers(sides, sides + 1, batch->bodies, &w, a_is_box);
+    for (uint32_t i = 0; i < count; i += 4) {
+        wpair w = wpair_gather(batch->bodies, pairs + i, count - i);
+        fc_axis_entry *entry = entries + i;
+        wvec tried = wvec_gather(&entry[0].axis, &entry[1].axis, &entry[2].axis, &entry[3].axis);
+        f4 bound = try_axis(sides, sides + 1, &tried, batch->bodies, &w, a_is_box);
         uint32_t lanes = i4_bits(bound >= -w.margin) & w.live;
+        FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) entry[lane].axis =
+            wvec_lane(&tried, lane);
         if (!lanes) continue;
         move_parts(sides, sides + 1, wvec_negate(w.offset));
         move_parts(sides + 1, sides, w.offset);
         for (; lanes; lanes &= lanes - 1) {
-            collide(batch, &w, sides, fc_lowest_bit(lanes), bound[fc_lowest_bit(lanes)]);
+            uint32_t lane = fc_lowest_bit(lanes);
+            collide(batch, &w, sides, lane, bound[lane], &entry[lane].axis);
         }
     }
 }
