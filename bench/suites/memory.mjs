@@ -17,6 +17,7 @@ function watchWasmMemory() {
     /** @param {ConstructorParameters<typeof WebAssembly.Instance>} args */
     constructor(...args) {
       super(...args);
+      if ('fc_code' in this.exports) return; // The inlined module's decoder, which is used once and dropped.
       memories.push(/** @type {WebAssembly.Memory} */ (this.exports.memory));
     }
   };
