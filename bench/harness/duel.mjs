@@ -9,6 +9,7 @@ const CORE_FRAMES = 11;
 /** Time for the optimising compiler, on its own thread, to finish what the warm-up asked of it. */
 const COMPILER_PAUSE_MS = 150;
 const STAGES = /** @type {const} */ (['load', 'broad', 'narrow', 'manifolds']);
+const NO_STATS = { candidates: 0, manifolds: 0, milliseconds: { load: 0, broad: 0, narrow: 0, manifolds: 0 } };
 
 const pause = (ms = 0) => new Promise((resume) => setTimeout(resume, ms));
 
@@ -21,13 +22,15 @@ const pause = (ms = 0) => new Promise((resume) => setTimeout(resume, ms));
  * @property {string} [peer] with none, flatcollide runs alone
  * @property {object} [world] options for `new World`
  * @property {number} [warmUp] frames
+ * @property {boolean} [skipStats] reading `world.stats` turns on its clocks, which would show in a tiny frame
  */
 
 /**
  * Times are in milliseconds, and counts are means over the timed frames.
  * @param {DuelSettings} settings
  */
-export async function duel({ scene: name, frames, seed, count, peer: peerName, world, warmUp = WARM_UP_FRAMES }) {
+export async function duel(settings) {
+  const { scene: name, frames, seed, count, peer: peerName, world, warmUp = WARM_UP_FRAMES } = settings;
   const scene = makeScene(name, { count, seed });
   const ours = await loadFlatcollide(scene, world);
   const peer = peerName ? await (await peerLoader(peerName, scene.dim))(scene) : undefined;
@@ -38,7 +41,7 @@ export async function duel({ scene: name, frames, seed, count, peer: peerName, w
   async function takeTurns(read) {
     scene.pose(frame++, position, rotation);
     const ms = time(() => ours.frame(position, rotation));
-    const { candidates, manifolds, milliseconds } = ours.world.stats;
+    const { candidates, manifolds, milliseconds } = settings.skipStats ? NO_STATS : ours.world.stats;
     const start = performance.now();
     const { pairs = 0, coreMs = 0 } = peer?.frame(position, rotation, read) ?? {};
     const peerMs = performance.now() - start;

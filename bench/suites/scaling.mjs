@@ -29,7 +29,15 @@ async function hundred({ scenes, peers, duel, progress, table }) {
   for (const scene of scenes.filter((name) => ['spheres', 'mixed', 'polygons'].includes(name))) {
     for (const capacity of [100, 1e6]) {
       // Frames this short need many more turns before the compilers have finished with them.
-      const result = await duel({ scene, count: 100, peer, world: { capacity }, frames: 1000, warmUp: 2000 });
+      const result = await duel({
+        scene,
+        count: 100,
+        peer,
+        world: { capacity },
+        frames: 1000,
+        warmUp: 2000,
+        skipStats: true,
+      });
       const [ours, rapier] = [1000 * result.mean, result.peer && 1000 * result.peer.mean];
       progress(`100 of ${scene} in ${format(capacity)} slots: ${format(ours)} µs`);
       rows.push({ scene, capacity, flatcollide: ours, rapier, ratio: rapier && rapier / ours });
