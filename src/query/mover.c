@@ -19,6 +19,8 @@
 #define FOOTING_REACH 0.125
 /* one step goes forward by at most this, so that it cannot pass over what it should land on, */
 #define STRIDE 0.5
+/* a slope is followed for this far at a time, */
+#define SLOPE_STRIDE 1.0
 /* and the top of a ledge is looked for this far in from its edge. */
 #define LEDGE_INSET 0.02
 
@@ -194,14 +196,31 @@ static double step_up(mover *m, dvec heading) {
     return 0;
 }
 
+/* The share of a move that may be taken at once. A slope may end, and the mover must not go on
+ * rising past it: so it follows one by strides. */
+static double share_of_slope(const mover *m, dvec translation) {
+    double length = length_of(translation), stride = SLOPE_STRIDE * m->thickness;
+    bool is_level = fabs(dvec_dot(translation, m->up)) <= m->slop;
+    return is_level || length <= stride || m->strides == MAX_STRIDES ? 1 : stride / length;
+}
+
 static void walk(mover *m, dvec wish) {
     corner at = {0};
     dvec translation = wish;
     for (int slides = 0; slides < MAX_SLIDES;) {
         contact c;
-        double time = advance(m, &m->shift, translation, &c);
-        if (c.body == FC_NONE) return;
+        double time = share_of_slope(m, translation);
+        time *= advance(m, &m->shift, dvec_scale(translation, time), &c);
         wish = dvec_scale(wish, 1 - time);
+        if (c.body == FC_NONE) {
+            double rise = time * dvec_dot(translation, m->up);
+            if (rise > m->slop) find_ground(m, &m->shift, rise + m->slop); /* over a crest */
+            if (time == 1) return;
+            translation = wish;
+            at.met.count = slides = 0;
+            m->strides++;
+            continue;
+        }
         dvec left = dvec_scale(translation, 1 - time);
         if (is_walkable(m, c.normal)) {
             m->ground = c;

@@ -184,7 +184,7 @@ inBothDimensions((kit) => {
       );
 
       const translation = scaled(randomDirection(random, dim), 10);
-      bodies.forEach((_, slot) => void (world.bodies.layer[slot] = 1 << (slot % 30)));
+      world.bodies.layer.set(times(60, (slot) => 1 << (slot % 30)));
       world.sync();
       const each = times(30, (bit) => world.shapeCast(shape, pose, translation, { mask: 1 << bit })).filter(Boolean);
       const first = each.sort((p, q) => p.fraction - q.fraction || p.body - q.body)[0] ?? null;
