@@ -1,10 +1,16 @@
 #include "base/sort.h"
 
-/* Wider digits mean fewer passes, until the write cursors no longer fit the nearest cache. */
-#define MAX_DIGIT_BITS 11u
+/* The highest digit first, with about as many values as there are items. That leaves each item
+ * within a few places of its own, and one pass of insertion ends the work. */
 
-/* Below this, clearing the counters costs more than inserting. */
-#define INSERTION_LIMIT 32u
+/* Up to this many items are dealt out in one go. More would miss the cache with every write, so
+ * they are first split by a narrow digit. */
+#define CACHED_ITEMS 32768u
+#define WIDE_DIGIT_BITS 14u
+#define NARROW_DIGIT_BITS 8u
+
+/* A group of up to this many is left to the insertion. */
+#define INSERTION_LIMIT 24u
 
 static void insertion_sort(fc_sort_item *items, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
@@ -15,37 +21,53 @@ static void insertion_sort(fc_sort_item *items, uint32_t count) {
     }
 }
 
-static void sort_by_digit(fc_sort_item *to, const fc_sort_item *from, uint32_t count,
-                          uint32_t shift, uint32_t bits) {
-    uint32_t cursor[1u << MAX_DIGIT_BITS];
-    uint32_t mask = (1u << bits) - 1;
-    memset(cursor, 0, sizeof *cursor << bits);
-    for (uint32_t i = 0; i < count; i++) cursor[(from[i].key >> shift) & mask]++;
-    for (uint32_t digit = 0, start = 0; digit <= mask; digit++) {
-        uint32_t size = cursor[digit];
-        cursor[digit] = start;
-        start += size;
+/* Returns the size of the largest group. */
+FC_STEP uint32_t sort_by_digit(fc_sort_item *to, const fc_sort_item *from, uint32_t count,
+                               uint32_t shift, uint32_t bits) {
+    uint32_t places[1u << WIDE_DIGIT_BITS];
+    uint32_t mask = (1u << bits) - 1, largest = 0;
+    memset(places, 0, sizeof *places << bits);
+    for (const fc_sort_item *item = from; item < from + count; item++) {
+        largest = fc_maxu(largest, ++places[(item->key >> shift) & mask]);
     }
-    for (uint32_t i = 0; i < count; i++) to[cursor[(from[i].key >> shift) & mask]++] = from[i];
+    fc_counts_to_places(places, mask + 1, 0);
+    for (const fc_sort_item *item = from; item < from + count; item++) {
+        fc_sort_item copy = *item;
+        to[places[(copy.key >> shift) & mask]++] = copy;
+    }
+    return largest;
+}
+
+/* Writes the items to `to`, nearly sorted by their low `key_bits`, and spoils `from`. Each level
+ * takes five bits or more, which bounds the recursion. */
+static void group(fc_sort_item *to, fc_sort_item *from, uint32_t count,
+                  uint32_t key_bits) { /* NOLINT(misc-no-recursion) */
+    uint32_t bits =
+        count > CACHED_ITEMS ? NARROW_DIGIT_BITS : fc_minu(fc_bits_below(count), WIDE_DIGIT_BITS);
+    uint32_t shift = key_bits - fc_minu(bits, key_bits);
+    if (sort_by_digit(to, from, count, shift, key_bits - shift) <= INSERTION_LIMIT || shift == 0)
+        return;
+    for (uint32_t start = 0, end; start + INSERTION_LIMIT < count; start = end) {
+        uint64_t digits = to[start].key >> shift;
+        end = start + 1;
+        if (to[start + INSERTION_LIMIT].key >> shift != digits) continue;
+        while (end < count && to[end].key >> shift == digits) end++;
+        memcpy(from + start, to + start, (end - start) * sizeof *to);
+        group(to + start, from + start, end - start, shift);
+    }
 }
 
 bool fc_sort(fc_sort_list *list, fc_sort_list *spare, uint32_t key_bits) {
     uint32_t count = list->count;
-    if (count <= INSERTION_LIMIT || key_bits == 0) {
-        insertion_sort(list->items, count);
-        return true;
-    }
-    if (!FC_RESERVE(*spare, count)) return false;
-    uint32_t widest = fc_minu(MAX_DIGIT_BITS, fc_bits_below(count) + 1);
-    uint32_t passes = (key_bits + widest - 1) / widest;
-    uint32_t bits = (key_bits + passes - 1) / passes;
-    for (uint32_t shift = 0; shift < key_bits; shift += bits) {
-        sort_by_digit(spare->items, list->items, count, shift, bits);
-        fc_sort_list sorted = *spare;
+    if (count > INSERTION_LIMIT) {
+        if (!FC_RESERVE(*spare, count)) return false;
+        group(spare->items, list->items, count, key_bits);
+        fc_sort_list grouped = *spare;
         *spare = *list;
-        *list = sorted;
+        *list = grouped;
+        list->count = count;
     }
-    list->count = count;
+    insertion_sort(list->items, count);
     return true;
 }
 

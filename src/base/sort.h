@@ -1,4 +1,4 @@
-/* A stable radix sort, whose time does not depend on the order of its input. */
+/* A stable radix sort, in time linear in the count whatever the keys. */
 #pragma once
 
 #include "base/memory.h"

@@ -97,91 +97,144 @@ void fc_load_body(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
     if (describe(scene, shapes, slot)) fc_place_bodies(scene, &slot, 1);
 }
 
-/* The bits that differ in vector `v` of the four rows from `row` on. */
-FC_INLINE i4 difference(const transfer *t, int column, uint32_t row, size_t v) {
-    size_t at = row_bytes(column) * row + 16 * v;
-    return i4_load(t->from[column] + at) ^ i4_load(t->to[column] + at);
+/* The bits that differ in `vectors` vectors from byte `at` on. */
+FC_INLINE i4 difference(const char *from, const char *to, size_t at, size_t vectors) {
+    from += at;
+    to += at;
+    i4 bits = i4_load(from) ^ i4_load(to);
+    FC_UNROLL for (size_t v = 1; v < vectors; v++) bits |=
+        i4_load(from + 16 * v) ^ i4_load(to + 16 * v);
+    return bits;
 }
 
-/* Copies one column of four rows, and returns a bit for each row that differed. */
-FC_INLINE uint32_t copy_four(const transfer *t, int column, uint32_t row) {
-    size_t words = row_words(column);
-    uint32_t same_words = 0;
-    FC_UNROLL for (size_t v = 0; v < words; v++) {
-        size_t at = row_bytes(column) * row + 16 * v;
-        same_words |= i4_bits(difference(t, column, row, v) == 0) << (4 * v);
-        i4_store(t->to[column] + at, i4_load(t->from[column] + at));
-    }
-    if (words == 1) return same_words ^ 15;
-    uint32_t rows = 0;
-    FC_UNROLL for (size_t lane = 0; lane < 4; lane++) {
-        rows |= (uint32_t)((~same_words >> (words * lane) & ((1u << words) - 1)) != 0) << lane;
-    }
-    return rows;
-}
-
-/* Copies four rows. Bits 0 to 3 tell whose pose differed, and bits 4 to 7 whose other columns. */
-FC_INLINE uint32_t load_four(const transfer *t, uint32_t row) {
-    i4 pose = i4_splat(0), rest = i4_splat(0);
-    EACH_COLUMN(c) FC_UNROLL for (size_t v = 0; v < row_words(c); v++) {
-        if (c <= FC_COLUMN_ROTATION) pose |= difference(t, c, row, v);
-        if (c > FC_COLUMN_ROTATION) rest |= difference(t, c, row, v);
-    }
-    if (!i4_any(pose | rest)) return 0;
-    uint32_t changes =
-        copy_four(t, FC_COLUMN_POSITION, row) | copy_four(t, FC_COLUMN_ROTATION, row);
-    if (!i4_any(rest)) return changes;
+/* Whether a range of rows is the same in all but the pose, as nearly all are. */
+FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end) {
+    i4 bits = i4_splat(0);
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
-        i4_store(t->to[c] + 4 * (size_t)row, i4_load(t->from[c] + 4 * (size_t)row));
+        const char *from = t->from[c], *to = t->to[c];
+        size_t at = 4 * (size_t)start, stop = 4 * (size_t)end;
+        for (; at + 128 <= stop; at += 128) bits |= difference(from, to, at, 8);
+        for (; at < stop; at += 16) bits |= difference(from, to, at, 1);
     }
-    return changes | i4_bits(rest != 0) << 4;
+    return !i4_any(bits);
 }
 
-/* The same for the last one to three rows, which may not be read past. */
-static uint32_t load_few(transfer t, uint32_t row, uint32_t count) {
-    uint32_t changes = 0;
-    for (uint32_t lane = 0; lane < count; lane++) {
-        for (int c = 0; c < COLUMNS; c++) {
-            size_t at = row_bytes(c) * (row + lane);
-            if (memcmp(t.to[c] + at, t.from[c] + at, row_bytes(c)) == 0) continue;
-            memcpy(t.to[c] + at, t.from[c] + at, row_bytes(c));
-            changes |= (c <= FC_COLUMN_ROTATION ? 1u : 16u) << lane;
+/* Copies one column of four rows, and returns a mask of the rows that differed. */
+FC_INLINE i4 copy_four(const char *from, char *to, size_t words) {
+    f4 bits[4];
+    FC_UNROLL for (size_t v = 0; v < words; v++) {
+        bits[v] = (f4)difference(from, to, 16 * v, 1);
+        i4_store(to + 16 * v, i4_load(from + 16 * v));
+    }
+    if (words == 1) return (i4)bits[0];
+    if (words == 2) {
+        return (i4)F4_SHUFFLE(bits[0], bits[1], 0, 2, 4, 6) |
+               (i4)F4_SHUFFLE(bits[0], bits[1], 1, 3, 5, 7);
+    }
+    if (words == 3) {
+        f4 middle = F4_SHUFFLE(bits[0], bits[1], 1, 2, 4, 5),
+           last = F4_SHUFFLE(bits[1], bits[2], 2, 3, 5, 6);
+        return (i4)F4_SHUFFLE(bits[0], last, 0, 3, 4, 6) |
+               (i4)F4_SHUFFLE(middle, last, 0, 2, 5, 7) |
+               (i4)F4_SHUFFLE(middle, bits[2], 1, 3, 4, 7);
+    }
+    f4_transpose(bits);
+    return ((i4)bits[0] | (i4)bits[1]) | ((i4)bits[2] | (i4)bits[3]);
+}
+
+FC_INLINE uint32_t list_differing(uint32_t *list, i4 slots, i4 bits) {
+    uint32_t lanes = i4_bits(bits == 0) ^ 15;
+    i4_store(list, i4_compress(slots, lanes));
+    return fc_count_bits(lanes);
+}
+
+/* Copies the poses of a multiple of four rows, and lists the slots of those that differed. */
+FC_STEP uint32_t copy_poses(uint32_t *changed, const transfer *t, uint32_t first, uint32_t start,
+                            uint32_t end) {
+    const size_t position = row_bytes(FC_COLUMN_POSITION), rotation = row_bytes(FC_COLUMN_ROTATION);
+    const char *from_position = t->from[FC_COLUMN_POSITION],
+               *from_rotation = t->from[FC_COLUMN_ROTATION];
+    char *to_position = t->to[FC_COLUMN_POSITION], *to_rotation = t->to[FC_COLUMN_ROTATION];
+    uint32_t *next = changed;
+    i4 slots = (int32_t)(first + start) + (i4){0, 1, 2, 3};
+    for (size_t row = start; row < end; row += 4, slots += 4) {
+        if (!i4_any(difference(from_position, to_position, position * row, FC_DIM) |
+                    difference(from_rotation, to_rotation, rotation * row, FC_ROTATION_FLOATS))) {
+            continue;
         }
+        i4 bits = copy_four(from_position + position * row, to_position + position * row, FC_DIM) |
+                  copy_four(from_rotation + rotation * row, to_rotation + rotation * row,
+                            FC_ROTATION_FLOATS);
+        next += list_differing(next, slots, bits);
     }
-    return changes;
+    return (uint32_t)(next - changed);
 }
 
-FC_INLINE bool are_four_movers(const uint8_t *role) {
-    uint32_t four;
-    memcpy(&four, role, sizeof four);
-    return four == FC_ROLE_MOVER * 0x01010101u;
+/* Copies all but the poses of a multiple of four rows, and lists the slots of those that differed.
+ */
+static uint32_t copy_rest(uint32_t *changed, const transfer *t, uint32_t first, uint32_t start,
+                          uint32_t end) {
+    uint32_t count = 0;
+    for (size_t row = start; row < end; row += 4) {
+        i4 bits = i4_splat(0);
+        FC_UNROLL for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
+            bits |= copy_four(t->from[c] + 4 * row, t->to[c] + 4 * row, 1);
+        }
+        count += list_differing(changed + count, (int32_t)(first + row) + (i4){0, 1, 2, 3}, bits);
+    }
+    return count;
+}
+
+/* Copies one row, and tells whether it differed. */
+static bool copy_row(const transfer *t, uint32_t row) {
+    bool differed = false;
+    for (int c = 0; c < COLUMNS; c++) {
+        size_t at = row_bytes(c) * row;
+        if (memcmp(t->to[c] + at, t->from[c] + at, row_bytes(c)) == 0) continue;
+        memcpy(t->to[c] + at, t->from[c] + at, row_bytes(c));
+        differed = true;
+    }
+    return differed;
+}
+
+FC_INLINE bool are_movers(const uint8_t *role, const uint32_t *slots, uint32_t count) {
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < count; i++) others |= role[slots[i]] ^ FC_ROLE_MOVER;
+    return !others;
+}
+
+/* Describes the bodies of a list, and returns how many take part, which it moves to the front. */
+static uint32_t describe_all(fc_scene *scene, const fc_registry *shapes, uint32_t *slots,
+                             uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (scene->role[slots[i]] != FC_ROLE_EMPTY && describe(scene, shapes, slots[i]))
+            slots[kept++] = slots[i];
+    }
+    return kept;
+}
+
+static void load_range(fc_scene *scene, const fc_registry *shapes, const transfer *t,
+                       uint32_t first, uint32_t start, uint32_t end) {
+    uint32_t moved[RANGE + 4], altered[RANGE + 4];
+    uint32_t whole = end - (end - start) % 4; /* the caller's columns may not be read past */
+    uint32_t moved_count = copy_poses(moved, t, first, start, whole);
+    uint32_t altered_count =
+        is_same_but_pose(t, start, whole) ? 0 : copy_rest(altered, t, first, start, whole);
+    for (uint32_t row = whole; row < end; row++) {
+        if (copy_row(t, row)) altered[altered_count++] = first + row;
+    }
+    fc_place_bodies(scene, altered, describe_all(scene, shapes, altered, altered_count));
+    if (!are_movers(scene->role, moved, moved_count))
+        moved_count = describe_all(scene, shapes, moved, moved_count);
+    fc_place_bodies(scene, moved, moved_count);
 }
 
 void fc_load_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first, uint32_t count,
                   const fc_bodies *rows) {
     const transfer t = plan_transfer(scene, first, rows);
-    const uint8_t *role = scene->role;
     for (uint32_t start = 0; start < count; start += RANGE) {
-        uint32_t moved[RANGE];
-        uint32_t moved_count = 0;
-        uint32_t end = fc_minu(count, start + RANGE);
-        for (uint32_t row = start; row < end; row += 4) {
-            uint32_t changes = row + 4 <= end ? load_four(&t, row) : load_few(t, row, end - row);
-            if (changes == 15 && are_four_movers(role + first + row)) {
-                i4_store(moved + moved_count, (int32_t)(first + row) + (i4){0, 1, 2, 3});
-                moved_count += 4;
-                continue;
-            }
-            for (uint32_t lanes = (changes | changes >> 4) & 15; lanes; lanes &= lanes - 1) {
-                uint32_t lane = fc_lowest_bit(lanes);
-                uint32_t slot = first + row + lane;
-                bool only_moved = role[slot] == FC_ROLE_MOVER && !(changes >> lane & 16);
-                if (only_moved || (role[slot] != FC_ROLE_EMPTY && describe(scene, shapes, slot))) {
-                    moved[moved_count++] = slot;
-                }
-            }
-        }
-        fc_place_bodies(scene, moved, moved_count);
+        load_range(scene, shapes, &t, first, start, fc_minu(count, start + RANGE));
     }
 }
 

@@ -117,22 +117,39 @@ FC_INLINE uint32_t place_four(fc_scene *scene, const uint32_t slot[4]) {
 
 #define RANGE 256u
 
-static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
-    uint32_t others[RANGE + 4];
-    uint32_t other_count = 0;
+/* Stamps the bodies, and lists those that are not rounded boxes. */
+FC_STEP uint32_t stamp_all(uint32_t *others, fc_scene *scene, const uint32_t *slots,
+                           uint32_t count) {
     const uint8_t *kind = scene->kind;
-    uint64_t *stamp = scene->stamp;
-    uint64_t clock = scene->clock;
+    uint64_t *stamp = scene->stamp, clock = scene->clock;
+    uint32_t *next = others;
+    for (const uint32_t *slot = slots; slot < slots + count; slot++) {
+        uint32_t at = *next = *slot;
+        stamp[at] = clock;
+        next += kind[at] > FC_KIND_BOX;
+    }
+    return (uint32_t)(next - others);
+}
+
+/* Returns whether any pose could not be read, and marks each in `unread`, four bits a byte. */
+FC_STEP bool place_all(uint8_t *unread, fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    uint32_t any = 0;
     for (uint32_t i = 0; i < count; i += 4) {
-        uint32_t slot[4];
-        FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) {
-            slot[lane] = slots[fc_minu(i + lane, count - 1)];
-            stamp[slot[lane]] = clock;
-            others[other_count] = slot[lane];
-            other_count += kind[slot[lane]] > FC_KIND_BOX;
-        }
-        for (uint32_t unread = place_four(scene, slot); unread; unread &= unread - 1) {
-            place_one(scene, slot[fc_lowest_bit(unread)]);
+        const uint32_t four[4] = {slots[i], slots[i + 1], slots[i + 2], slots[i + 3]};
+        any |= unread[i / 4] = (uint8_t)place_four(scene, four);
+    }
+    return any;
+}
+
+static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    uint32_t padded[RANGE + 3], others[RANGE];
+    uint8_t unread[RANGE / 4];
+    for (uint32_t i = 0; i + 4 <= count; i += 4) i4_store(padded + i, i4_load(slots + i));
+    for (uint32_t i = count & ~3u; i < count + 3; i++) padded[i] = slots[fc_minu(i, count - 1)];
+    uint32_t other_count = stamp_all(others, scene, slots, count);
+    if (place_all(unread, scene, padded, count)) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (unread[i / 4] >> i % 4 & 1) place_one(scene, padded[i]);
         }
     }
     for (uint32_t i = 0; i < other_count; i++) {
