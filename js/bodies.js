@@ -212,8 +212,10 @@ export function remove(core, id) {
 /** @param {Core} core */
 export function clear(core) {
   core.check(core.api.clear(core.world));
-  core.store.arrays[SHAPE].subarray(0, core.slots.end).fill(0);
-  for (let slot = core.slots.end - 1; slot >= 0; slot--) if (core.slots.has(slot)) core.slots.release(slot);
+  for (let slot = core.slots.end - 1; slot >= 0; slot--) {
+    core.store.arrays[SHAPE][slot] = 0;
+    if (core.slots.has(slot)) core.slots.release(slot);
+  }
 }
 
 /**

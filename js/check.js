@@ -33,6 +33,8 @@ export const whole = (least, most) => ({
   wanted: `a whole number from ${least} to ${most}`,
 });
 
+const LENGTH = whole(0, 2 ** 32 - 1);
+
 /** @param {string} name @param {unknown} value @param {Rule} rule */
 export function checkNumber(name, value, rule) {
   if (typeof value !== 'number' || !rule.test(value)) throw badArgument(name, value, rule.wanted);
@@ -51,7 +53,7 @@ export function checkBoolean(name, value) {
  */
 export function checkList(name, value) {
   const list = /** @type {ArrayLike<number>} */ (value);
-  if (typeof value !== 'object' || value === null || list.length !== list.length >>> 0) {
+  if (typeof value !== 'object' || value === null || !LENGTH.test(list.length)) {
     throw badArgument(name, value, 'an array or a typed array');
   }
   return list;

@@ -37,6 +37,9 @@ function roundUp(count) {
   return Math.ceil(count / step) * step;
 }
 
+/** As when the caller has transferred it to a worker. @param {Uint8Array} array */
+const isDetached = (array) => array.length === 0;
+
 /** Arrays of one length. In fc_contacts: their count, their capacity, then a pointer to each. */
 class Group {
   #at;
@@ -83,7 +86,9 @@ class Group {
     const capacity = heap.u32[this.#at + 1];
     if (count === 0) return 0;
     const rows = Math.min(roundUp(count), capacity);
-    if (rows > this.#room) this.grow(contacts, Math.min(roundUp(rows + (rows >> 1)), capacity));
+    if (rows > this.#room || this.#targets.some(isDetached)) {
+      this.grow(contacts, Math.min(roundUp(rows + (rows >> 1)), capacity));
+    }
     if (this.#viewed.u8 !== heap.u8 || this.#viewed.capacity !== capacity) this.forget();
     const views = this.#views.get(rows) ?? this.#view(heap, rows);
     for (let k = 0; k < views.length; k++) this.#targets[k].set(views[k]);

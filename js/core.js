@@ -38,6 +38,8 @@ const SCRATCH_BYTES = 1024;
 
 /** What the parts of the wrapper share: one wasm instance, the C world in it, and the columns. */
 export class Core {
+  #isTelling = false;
+
   /** @param {Settings} settings */
   constructor({ dim, module, capacity, maxPairs, margin, narrowPhase, bodies, onInvalid }) {
     this.dim = dim;
@@ -154,6 +156,13 @@ export class Core {
   /** @param {{ body: number, message: string }[] | undefined} errors */
   tellInvalid(errors) {
     const { onInvalid } = this;
-    if (errors && onInvalid) for (const { body, message } of errors) onInvalid(body, message);
+    // A call made from inside the callback would find the same bodies again, without end.
+    if (!errors || !onInvalid || this.#isTelling) return;
+    this.#isTelling = true;
+    try {
+      for (const { body, message } of errors) onInvalid(body, message);
+    } finally {
+      this.#isTelling = false;
+    }
   }
 }

@@ -34,7 +34,7 @@ export function show(value, nested = false) {
   const list = /** @type {ArrayLike<unknown>} */ (value);
   if (nested || !Number.isInteger(list.length)) return 'an object';
   if (list.length > MOST_SHOWN) return `an array of ${list.length}`;
-  return `[${Array.from(list, (item) => show(item, true)).join(', ')}]`;
+  return `[${Array.from({ length: list.length }, (_, i) => show(list[i], true)).join(', ')}]`;
 }
 
 /**
