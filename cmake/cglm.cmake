@@ -2,6 +2,7 @@
 # sits beside the host's C library, whose headers must never reach the wasm compiler.
 find_path(FC_CGLM_DIR cglm/cglm.h
   PATHS /usr/include /usr/local/include /opt/homebrew/include
+    "$ENV{HOME}/.cache/flatcollide/cglm/usr/include" # Where scripts/build.mjs unpacks it.
   NO_CMAKE_FIND_ROOT_PATH
   DOC "The folder that holds cglm/cglm.h")
 
