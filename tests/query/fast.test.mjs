@@ -169,7 +169,7 @@ inBothDimensions((kit) => {
     assertNear(world.bodies.position.subarray(0, dim), vec(5, 6.7, 0), 1e-4);
   });
 
-  for (const [name, addFloor] of seamedFloors(kit).slice(2)) {
+  for (const [name, addFloor] of seamedFloors(kit)) {
     test(`in step a fast box keeps its speed over the seams of a floor (${name})`, () => {
       const world = new World({ gravity: vec(0, -10, 0) });
       const init = { position: vec(-14, 0.25, 0.3), flags: FAST, friction: 0 };
