@@ -23,11 +23,12 @@ endfunction()
 # The sources that a frame, a step or a batch of rays spends its time in. The rest are built for
 # size alone, with inlining left to the compiler. 3D has room to count more of them as hot.
 set(hot_2d
-  "base/" "broad/[a-z_]+.c" "narrow/(fast|general|narrow|convex|manifold|axis_cache)"
+  "base/" "broad/([a-z_]+[.]c|sweep/|cells/cell_set|cluster/cluster_pairs)"
+  "narrow/(fast|general|narrow|convex|manifold|axis_cache)"
   "response/(bodies|color|motion|rows|solver|substep|warm_start)" "query/search_rays"
-  "shapes/(body|hull_support)" "world/(frame|load|motion|place|report|step)")
+  "shapes/(body|hull/support)" "world/(frame|load|motion|place|report|step)")
 set(hot_3d ${hot_2d}
-  "broad/" "narrow/" "response/" "query/(ray|search|index)" "shapes/(piece|parts|facet|build_parts)")
+  "broad/" "narrow/" "response/" "query/(ray|search|index)" "shapes/level/")
 
 foreach(dim 3 2)
   list(JOIN hot_${dim}d "|" hot_pattern)

@@ -3,7 +3,7 @@
 
 #include "narrow/axis_cache.h"
 #include "narrow/batch.h"
-#include "narrow/concave.h"
+#include "narrow/level/concave.h"
 
 typedef struct fc_narrow {
     bool general;           /* no fast paths */

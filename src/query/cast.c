@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 /* A graze may go twice the slop deep, which at this share of half a size is half the tolerance. */
 #define SLOP_SHARE (0.5f * FC_TOLERANCE_OF_SMALLER)

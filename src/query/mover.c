@@ -6,7 +6,7 @@
 #include <float.h>
 
 #include "query/planes.h"
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 /* The slop takes this many float32 steps of the position, to which the result is rounded. The
  * mover stops half its slop short of what it hits, so it still enters a gap of its own height. */

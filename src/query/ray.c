@@ -2,7 +2,7 @@
 #include "query/ray.h"
 
 #include "base/bvh_walk.h"
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 /* Float32 may have moved a corner, as seen from the ray, by this share of their coordinates. */
 #define FLOAT_ERROR (8 * FLT_EPSILON)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sort.h"
-#include "narrow/concave.h"
+#include "narrow/level/concave.h"
 #include "query/cast.h"
 #include "query/index.h"
 

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 /* Shares of a body's inner radius. It is stopped this far short of a hit: near enough for the next
  * step to find the contact, but with a gap, which the solver holds rigidly. */

@@ -1,6 +1,6 @@
 #include "shapes/body.h"
 
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 #if FC_DIM == 3
 /* How far a disc that faces along the unit `axis` reaches on each world axis. Summing the other two

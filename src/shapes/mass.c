@@ -1,7 +1,7 @@
 #include "shapes/mass.h"
 
 #include "base/tolerance.h"
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 #define PI 3.14159265358979323846
 

@@ -1,6 +1,6 @@
 #include "shapes/shape.h"
 
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
 

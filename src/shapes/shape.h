@@ -1,7 +1,7 @@
 /* A shape in its own frame, shared by any number of bodies. */
 #pragma once
 
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 #include "shapes/mass.h"
 
 /* A sphere, a capsule and a box are each the box from -half to half, swollen by `radius`. A
@@ -15,7 +15,7 @@ typedef struct fc_shape {
     float reach; /* from the origin to the farthest point */
     fc_box bounds;
     fc_hull *hull;          /* of FC_HULL */
-    struct fc_parts *parts; /* of a shape that is not convex: see shapes/parts.h */
+    struct fc_parts *parts; /* of a shape that is not convex: see shapes/level/parts.h */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
     fc_mass mass;           /* measured when a step first moves a body of this shape */
 } fc_shape;

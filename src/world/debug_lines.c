@@ -1,5 +1,5 @@
 /* The world as line segments, for a debug view. */
-#include "world/outline.h"
+#include "shapes/outline.h"
 #include "world/world.h"
 
 /* A normal's line is this share of the smaller body's size, so that it suits any unit. */

@@ -1,5 +1,5 @@
 /* Creating the shapes that consist of parts, and changing tiles. */
-#include "shapes/build_parts.h"
+#include "shapes/level/build_parts.h"
 #include "world/world.h"
 
 static fc_status enter_with(fc_world *world, const void *def, const uint32_t *shape) {

@@ -1,5 +1,5 @@
 /* Creating and destroying a world's shapes. */
-#include "shapes/build_parts.h"
+#include "shapes/level/build_parts.h"
 #include "world/load.h"
 #include "world/world.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 
 /* As shares of the size. A support may miss a point that was dropped as noise. */
 #define SUPPORT_TOLERANCE 4e-7

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "narrow/fast/hulls.h"
-#include "shapes/hull_small.h"
+#include "shapes/hull/small.h"
 
 typedef enum fc_verdict { FC_APART, FC_TOUCHING, FC_IN_DOUBT } fc_verdict;
 

@@ -2,7 +2,7 @@
  * A capsule or a circle is a box with no width, or no size, swollen by its radius. */
 #include "narrow/fast/hulls.h"
 #include "narrow/fast/lanes.h"
-#include "shapes/hull_small.h"
+#include "shapes/hull/small.h"
 
 /* The share of the tolerance by which a point may miss its edge, or its axis's depth. */
 #define SLACK 0.25f

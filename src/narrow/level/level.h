@@ -6,12 +6,12 @@
  *
  * A part that lies wholly behind a chosen plane is cleared by that plane's push, so it gets no
  * normal of its own and only lends points. That alone removes most ghosts, and spares a flat
- * floor's triangles their GJK; narrow/seams.h judges the normals that remain. All of it is in the
- * view. */
+ * floor's triangles their GJK; narrow/level/seams.h judges the normals that remain. All of it is in
+ * the view. */
 #pragma once
 
-#include "narrow/concave.h"
-#include "shapes/facet.h"
+#include "narrow/level/concave.h"
+#include "shapes/level/facet.h"
 
 typedef enum fc_nearby_state {
     FC_NEARBY_UNKNOWN, /* `depth` is only an upper bound */

@@ -1,5 +1,5 @@
 #include "narrow/level/level.h"
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 typedef struct gathering {
     fc_part_search search;

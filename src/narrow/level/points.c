@@ -1,5 +1,5 @@
 #include "narrow/level/level.h"
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 /* A point's id is below this if it is a corner of the body, and so holds from one part to the next.
  * The reduction prefers low ids. */

@@ -1,5 +1,5 @@
 #include "narrow/level/level.h"
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 /* A normal within a quarter of a degree of a face's, and as deep, is the face's. */
 #define FACE_COSINE 0.99999f

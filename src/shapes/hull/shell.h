@@ -1,7 +1,7 @@
 /* The exact hull of a 3D cloud's spots, as triangles. */
 #pragma once
 
-#include "shapes/hull_cloud.h"
+#include "shapes/hull/cloud.h"
 
 /* Edge 4 * t + k runs from corner k of triangle t to the next. */
 typedef struct fc_shell_triangle {

@@ -1,7 +1,7 @@
-#include "narrow/concave.h"
+#include "narrow/level/concave.h"
 
 #include "narrow/level/level.h"
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 /* Manifolds within 3.6 degrees of a deeper one join it. */
 #define MERGE_COSINE 0.998f

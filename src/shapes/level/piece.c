@@ -1,4 +1,4 @@
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 #include <float.h>
 

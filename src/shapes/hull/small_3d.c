@@ -1,4 +1,4 @@
-#include "shapes/hull_small.h"
+#include "shapes/hull/small.h"
 
 /* The fast paths take a face for the span of its corners, and have no tolerance to spare for one
  * that is bent by more than rounding. A share of the farthest coordinate. */

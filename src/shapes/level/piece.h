@@ -6,7 +6,7 @@
 
 #include "base/dvec.h"
 #include "shapes/body.h"
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 /* Cuts and a prism's bottom lie this many radii from a view's origin: so far that the shortest way
  * out of a piece never leads through them, unless the body is buried. */

@@ -1,4 +1,4 @@
-#include "broad/sweep_plan.h"
+#include "broad/sweep/plan.h"
 
 enum {
     MAX_SAMPLES = 96,

@@ -1,7 +1,7 @@
 /* What the steps of the hull builder share: the points on an integer grid, and their outline. */
 #pragma once
 
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 
 /* A place or a direction in grid units. It has three coordinates in 2D too, the last zero. */
 typedef struct fc_spot {

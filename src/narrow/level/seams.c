@@ -1,9 +1,9 @@
-#include "narrow/seams.h"
+#include "narrow/level/seams.h"
 
 #include <float.h>
 
 #include "narrow/convex.h"
-#include "shapes/facet.h"
+#include "shapes/level/facet.h"
 
 /* The surface must rise at least this steeply along a normal to make it a ghost: well above what
  * rounding does to a normal, and too little to feel. */

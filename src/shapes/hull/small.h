@@ -1,7 +1,7 @@
 /* Extra tables for a hull that is small and well formed enough for the fast paths. */
 #pragma once
 
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 
 #if FC_DIM == 3
 /* Sets of faces or corners fit 64 bits, and sets of edges one vector. */

@@ -1,6 +1,6 @@
 /* Quickhull (Barber, Dobkin and Huhdanpaa) with an exact test of which side a spot is on. So the
  * triangles that a spot sees always form a disc, and no step can leave the shell in a bad state. */
-#include "shapes/hull_shell.h"
+#include "shapes/hull/shell.h"
 
 /* In grid steps. Rounding moves a height by far less, so beyond this its sign can be trusted. */
 #define SURE_HEIGHT 1e-4

@@ -1,4 +1,4 @@
-#include "shapes/hull_small.h"
+#include "shapes/hull/small.h"
 
 uint32_t fc_small_hull_size(uint32_t corner_count, uint32_t face_count) {
     return face_count >= 3 && corner_count <= FC_SMALL_HULL_CORNERS ? sizeof(fc_small_hull) : 0;

@@ -1,6 +1,6 @@
 /* The `auto` method: columns and a sweep, made afresh each frame. A tree takes the bodies that are
  * too large for the columns, and takes over when the layout defeats them. */
-#include "broad/sweep.h"
+#include "broad/sweep/sweep.h"
 #include "broad/tree_search.h"
 
 enum {

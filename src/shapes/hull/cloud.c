@@ -1,4 +1,4 @@
-#include "shapes/hull_cloud.h"
+#include "shapes/hull/cloud.h"
 
 #include "base/sort.h"
 

@@ -2,7 +2,7 @@
  * name what is at fault, as the public functions of the same names describe. */
 #pragma once
 
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 #include "shapes/registry.h"
 
 fc_status fc_compound_create(fc_shape **shape, const fc_registry *shapes,

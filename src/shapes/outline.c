@@ -1,6 +1,6 @@
-#include "world/outline.h"
+#include "shapes/outline.h"
 
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 /* A chord spans 15 degrees. */
 #define HALF_TURN 12

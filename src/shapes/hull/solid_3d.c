@@ -1,7 +1,7 @@
 /* From a 3D cloud to its corners and faces: picks the corners, then merges the shell's triangles.
  */
 #include "base/sort.h"
-#include "shapes/hull_shell.h"
+#include "shapes/hull/shell.h"
 
 /* Quickhull may take a spot in the middle of a face or an edge before the corners around it, and
  * then keeps it. So the shell is grown again with this weight on all but the clear corners: by the

@@ -5,7 +5,7 @@
  * T-junctions and doubled faces. Everything here is in the view; normals lead from the level. */
 #pragma once
 
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 /* Within this, two of a level's planes are one and a point is on a part, for this body. */
 float fc_seam_tolerance(const fc_view *view, const fc_body *body);

@@ -1,6 +1,6 @@
 /* The distance to a shape made of parts: searches of a box that grows until it holds the answer. */
-#include "narrow/concave.h"
-#include "shapes/facet.h"
+#include "narrow/level/concave.h"
+#include "shapes/level/facet.h"
 
 #define GROWTH 4.0f
 

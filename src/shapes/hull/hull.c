@@ -1,6 +1,6 @@
 /* Builds a hull: reads the cloud, finds its outline, and lays that out in one block. */
-#include "shapes/hull_cloud.h"
-#include "shapes/hull_small.h"
+#include "shapes/hull/cloud.h"
+#include "shapes/hull/small.h"
 
 /* Hands out parts of a block. With no block yet, it only adds up their sizes. */
 typedef struct carver {

@@ -1,4 +1,4 @@
-#include "shapes/facet.h"
+#include "shapes/level/facet.h"
 
 #include <float.h>
 

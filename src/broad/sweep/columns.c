@@ -1,6 +1,6 @@
 /* A counting sort along the sweep, then a stable scatter into columns. No branch depends on where a
  * body lies. */
-#include "broad/columns.h"
+#include "broad/sweep/columns.h"
 
 #include "base/sort.h"
 

@@ -1,4 +1,4 @@
-#include "shapes/build_parts.h"
+#include "shapes/level/build_parts.h"
 
 #include <float.h>
 

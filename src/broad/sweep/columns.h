@@ -1,7 +1,7 @@
 /* Bodies dealt into long columns that lie side by side, each sorted along its length. */
 #pragma once
 
-#include "broad/sweep_plan.h"
+#include "broad/sweep/plan.h"
 
 /* The sweep reads this far past the last entry. */
 enum { FC_COLUMN_PADDING = 8 };

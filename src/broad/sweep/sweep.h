@@ -1,7 +1,7 @@
 /* Sweep and prune within columns, eight entries at a time. */
 #pragma once
 
-#include "broad/columns.h"
+#include "broad/sweep/columns.h"
 
 /* Gives the sink the pairs of the bodies in the columns. False if the sink stopped it, or if it
  * gave up because a tree would be quicker; the sink's list then has only some of the pairs. */

@@ -1,5 +1,5 @@
 /* A hull's farthest corner in a direction, and its bounds. */
-#include "shapes/hull.h"
+#include "shapes/hull/hull.h"
 
 /* A walk leaves at most three nodes waiting on each level, and 2^31 corners need 14 levels. */
 #define MAX_WAITING 48

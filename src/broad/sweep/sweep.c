@@ -1,7 +1,7 @@
 /* Eight neighbouring entries are each tested against the entry one place on, then two, and so on,
  * until all eight have passed their ends. So every operand is a plain load, and the only
  * unpredictable branch comes once for eight entries. */
-#include "broad/sweep.h"
+#include "broad/sweep/sweep.h"
 
 enum {
     LANES = 8,

@@ -1,4 +1,4 @@
-#include "shapes/parts.h"
+#include "shapes/level/parts.h"
 
 #include "base/bvh_walk.h"
 

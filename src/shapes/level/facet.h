@@ -1,7 +1,7 @@
 /* Measures of one facet or tile in a view. */
 #pragma once
 
-#include "shapes/piece.h"
+#include "shapes/level/piece.h"
 
 FC_INLINE bool fc_view_has_tiles(const fc_view *view) {
     return FC_DIM == 2 && view->shape->type == FC_TILEMAP;
