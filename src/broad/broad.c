@@ -35,14 +35,30 @@ static bool search_by_brute_force(const fc_scene *scene, fc_pair_sink *sink) {
     return true;
 }
 
+/* The method gets the bodies that are not parked, which then look for the others in their tree. */
+static bool search_active(fc_broad *broad, const fc_scene *scene, fc_pair_sink *sink) {
+    fc_parked *parked = &broad->parked;
+    fc_broad_input input = input_of(broad, scene);
+    if (parked->marks.count) {
+        if (!FC_RESERVE(parked->slots, scene->active_count)) return false;
+        input.slots = parked->slots.items;
+        input.count = 0;
+        for (uint32_t i = 0; i < scene->active_count; i++) {
+            if (!fc_is_parked(parked, scene->active[i]))
+                parked->slots.items[input.count++] = scene->active[i];
+        }
+        if (!fc_bvh_query(&parked->tree, input.bounds, input.slots, input.count, fc_sink_take,
+                          sink))
+            return false;
+    }
+    return method_of(broad)->find_pairs(broad->state, &input, sink);
+}
+
 static bool search_by_method(fc_broad *broad, fc_scene *scene, fc_pair_sink *sink) {
-    const fc_broad_method *method = method_of(broad);
-    if (!broad->state) broad->state = fc_alloc_zeroed(1, method->state_size);
+    if (!broad->state) broad->state = fc_alloc_zeroed(1, method_of(broad)->state_size);
     if (!broad->state) return false;
     fc_scene_settle(scene, scene->role_count[FC_ROLE_LOOSE]);
-    fc_broad_input input = input_of(broad, scene);
-    return method->find_pairs(broad->state, &input, sink) &&
-           fc_static_pairs_find(&broad->statics, sink);
+    return search_active(broad, scene, sink) && fc_static_pairs_find(&broad->statics, sink);
 }
 
 fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pairs,

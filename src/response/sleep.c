@@ -13,6 +13,16 @@ FC_INLINE bool disturbs(const fc_movers *movers, const fc_scene *scene, uint32_t
     return !movers->island[slot] && fc_may_move(movers, scene, slot);
 }
 
+/* What a changed body touched before may have lost its support. */
+static void wake_the_unsupported(uint32_t *waking, const fc_movers *movers,
+                                 const fc_contact_list *before) {
+    for (uint32_t i = 0; i < before->count; i++) {
+        const fc_manifold *m = &before->items[i].manifold;
+        if (!(movers->news[m->a] | movers->news[m->b]) || m->point_count == 0) continue;
+        waking[movers->island[m->a]] = waking[movers->island[m->b]] = 1;
+    }
+}
+
 void fc_find_waking_islands(fc_solver *solver, const fc_scene *scene) {
     const fc_movers *movers = &solver->movers;
     const uint32_t *island = movers->island;
@@ -23,12 +33,8 @@ void fc_find_waking_islands(fc_solver *solver, const fc_scene *scene) {
 
     if (movers->any_news) {
         for (uint32_t slot = 0; slot < end; slot++) waking[island[slot]] |= movers->news[slot];
-        /* What a changed body touched before may have lost its support. */
-        for (uint32_t i = 0; i < solver->last.count; i++) {
-            const fc_manifold *m = &solver->last.items[i].manifold;
-            if (!(movers->news[m->a] | movers->news[m->b]) || m->point_count == 0) continue;
-            waking[island[m->a]] = waking[island[m->b]] = 1;
-        }
+        wake_the_unsupported(waking, movers, &solver->last);
+        wake_the_unsupported(waking, movers, &solver->parked);
     }
     for (uint32_t i = 0; i < solver->contacts.count; i++) {
         const fc_manifold *m = &solver->contacts.items[i].manifold;

@@ -30,6 +30,7 @@ const fc_index_list *fc_solver_commit(fc_solver *solver, fc_scene *scene) {
     fc_contact_list spare = solver->last;
     solver->last = solver->contacts;
     solver->contacts = spare;
+    solver->parked.count = 0;
     return &solver->bodies.mark;
 }
 
@@ -39,7 +40,7 @@ void fc_solver_free(fc_solver *solver) {
                       bodies->move.items,     bodies->shift.items,    bodies->mark.items,
                       bodies->index.items,    bodies->waking.items,   solver->last.items,
                       solver->contacts.items, solver->batches.items,  solver->rows.items,
-                      solver->unloaded.items, solver->crushed.items};
+                      solver->unloaded.items, solver->crushed.items,  solver->parked.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
     fc_movers_free(&solver->movers);
 }

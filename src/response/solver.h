@@ -88,6 +88,9 @@ typedef struct fc_solver {
     uint32_t awake_count, sleeping_count; /* as the last step left them */
     float last_spring_h;
     fc_contact_list last; /* its contacts, sorted by pair */
+    /* Sleepers' contacts that were kept out of `last`, sorted too. The count is 0 but for the step
+     * that takes them back. */
+    fc_contact_list parked;
 
     fc_timing timing;
     fc_solver_bodies bodies;

@@ -81,12 +81,13 @@ FC_INLINE void inherit(fc_contact *first, const fc_contact *end, const fc_contac
 bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds,
                           const fc_sort_list *order) {
     if (!FC_RESERVE(solver->contacts, order->count + 1) || !FC_RESERVE(solver->last, 1) ||
-        !FC_RESERVE(solver->unloaded, order->count + 1))
+        !FC_RESERVE(solver->parked, 1) || !FC_RESERVE(solver->unloaded, order->count + 1))
         return false;
     uint32_t *unloaded = solver->unloaded.items;
     solver->contacts.count = order->count;
     const uint8_t *news = solver->movers.news;
     const fc_contact *old = solver->last.items, *old_end = old + solver->last.count;
+    const fc_contact *parked = solver->parked.items, *parked_end = parked + solver->parked.count;
     const fc_sort_item *item = order->items;
     fc_contact *end = solver->contacts.items;
     for (uint32_t i = 0; i < order->count;) {
@@ -100,8 +101,11 @@ bool fc_solver_warm_start(fc_solver *solver, const fc_manifold *manifolds,
         } while (i < order->count && item[i].key == item[i - 1].key);
 
         while (old < old_end && key_of(old) < key_of(first)) old++;
+        while (parked < parked_end && key_of(parked) < key_of(first)) parked++;
+        bool was_parked = parked < parked_end && key_of(parked) == key_of(first);
         bool reweighed = (news[first->manifold.a] | news[first->manifold.b]) & FC_REWEIGHED;
-        if (!reweighed) inherit(first, end, old, old_end);
+        if (!reweighed)
+            inherit(first, end, was_parked ? parked : old, was_parked ? parked_end : old_end);
         for (; first < end; first++) {
             *unloaded = (uint32_t)(first - solver->contacts.items);
             unloaded += (fc_total_push(first) == 0) & (first->manifold.point_count > 0);

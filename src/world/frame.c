@@ -45,8 +45,8 @@ static bool has_still_movers(const fc_scene *scene, const fc_frame *frame) {
 static void keep_still_pairs(fc_frame *frame, const uint64_t *stamp) {
     uint64_t moment = frame->moment;
     fc_manifold *manifolds = frame->manifolds.items;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < frame->manifolds.count; i++) {
+    uint32_t kept = frame->parked;
+    for (uint32_t i = kept; i < frame->manifolds.count; i++) {
         if (stamp[manifolds[i].a] > moment || stamp[manifolds[i].b] > moment) continue;
         if (kept != i) manifolds[kept] = manifolds[i];
         kept++;
@@ -83,7 +83,7 @@ static void strip_sensors(fc_manifold_list *manifolds, uint32_t first, const uin
 fc_status fc_frame_find_manifolds(fc_world *world) {
     fc_frame *frame = &world->frame;
     fc_scene *scene = &world->scene;
-    if (may_reuse(world) && has_still_movers(scene, frame)) {
+    if (world->broad.parked.marks.count || (may_reuse(world) && has_still_movers(scene, frame))) {
         keep_still_pairs(frame, scene->stamp);
     } else {
         frame->manifolds.count = 0;
@@ -100,14 +100,14 @@ fc_status fc_frame_find_manifolds(fc_world *world) {
 
 fc_status fc_frame_sort(fc_world *world) {
     fc_frame *frame = &world->frame;
-    uint32_t count = frame->manifolds.count;
+    uint32_t first = frame->parked, count = frame->manifolds.count - first;
     if (!FC_RESERVE(frame->order, count)) return FC_OUT_OF_MEMORY;
-    const fc_manifold *manifolds = frame->manifolds.items;
+    const fc_manifold *manifolds = frame->manifolds.items + first;
     fc_sort_item *items = frame->order.items;
     uint32_t bits = fc_bits_below(world->scene.end);
     uint32_t points = 0;
     for (uint32_t i = 0; i < count; i++) {
-        items[i] = (fc_sort_item){(uint64_t)manifolds[i].a << bits | manifolds[i].b, i};
+        items[i] = (fc_sort_item){(uint64_t)manifolds[i].a << bits | manifolds[i].b, first + i};
         points += manifolds[i].point_count;
     }
     frame->order.count = count;

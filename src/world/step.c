@@ -4,6 +4,7 @@
 #include "world/fast.h"
 #include "world/foresee.h"
 #include "world/frame.h"
+#include "world/park.h"
 #include "world/place.h"
 #include "world/report.h"
 
@@ -30,6 +31,7 @@ static void note_writes(fc_world *world) {
 void fc_step_yield(fc_world *world) {
     fc_scene *scene = &world->scene;
     world->stepping.reported = false;
+    fc_unpark(world);
     if (!world->stepping.looks_ahead) return;
     note_writes(world);
     for (uint32_t i = 0; i < scene->active_count; i++)
@@ -117,6 +119,7 @@ static fc_status begin(fc_world *world, float dt) {
 
     bool widened = look_ahead(world);
     world->stepping.moment = fc_scene_tick(&world->scene);
+    fc_park_review(world);
     if (widened) return fc_frame_find_pairs(world);
     fc_frame_restore_bounds(world);
     return FC_OUT_OF_MEMORY;
@@ -154,7 +157,7 @@ static void choose_reported(fc_world *world) {
     order->count = kept;
 }
 
-static fc_status finish(fc_world *world) {
+static fc_status prepare(fc_world *world) {
     fc_solver *solver = &world->solver;
     fc_frame *frame = &world->frame;
     FC_TRY(fc_frame_sort(world));
@@ -164,10 +167,19 @@ static fc_status finish(fc_world *world) {
         return FC_OUT_OF_MEMORY;
     }
     fc_foresee(world);
-    if (!fc_solver_prepare(solver, &world->scene)) return FC_OUT_OF_MEMORY;
+    return fc_solver_prepare(solver, &world->scene) ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
+static fc_status finish(fc_world *world) {
+    fc_solver *solver = &world->solver;
+    fc_frame *frame = &world->frame;
+    do {
+        FC_TRY(prepare(world));
+    } while (fc_park_disturbed(world));
     bool moves = solver->timing.dt > 0;
     if (moves) fc_solver_solve(solver);
     choose_reported(world);
+    if (!fc_park_merge(world)) return FC_OUT_OF_MEMORY;
     FC_TRY(fc_fast_sweep_ahead(world));
     fc_report(world);
     memcpy(world->contacts.impulse, world->stepping.impulses.items,
@@ -175,6 +187,7 @@ static fc_status finish(fc_world *world) {
     if (moves) {
         const fc_index_list *moved = fc_solver_commit(solver, &world->scene);
         fc_place_bodies(&world->scene, moved->items, moved->count);
+        fc_park(world);
     }
     fc_fast_commit(&world->scene);
     world->stepping.moment = fc_scene_tick(&world->scene);

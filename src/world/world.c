@@ -46,6 +46,10 @@ void FC_API(destroy_world)(fc_world *world) {
     fc_world_close_preview(world);
     fc_solver_free(&world->solver);
     fc_free(world->stepping.impulses.items);
+    fc_free(world->stepping.parked.items);
+    fc_free(world->broad.parked.marks.items);
+    fc_free(world->broad.parked.slots.items);
+    fc_free(world->broad.parked.tree.nodes.items);
     fc_report_free(world);
     fc_queries_free(&world->queries);
     fc_sweeps_free(&world->sweeps);
@@ -71,7 +75,8 @@ fc_status FC_API(reset_caches)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
     fc_step_forget(world);
     world->frame.moment = 0;
-    for (uint32_t slot = 0; slot < world->scene.end; slot++) fc_scene_cancel_sweep(&world->scene, slot);
+    for (uint32_t slot = 0; slot < world->scene.end; slot++)
+        fc_scene_cancel_sweep(&world->scene, slot);
     world->narrow.axes.table.count = 0;
     return FC_OK;
 }

@@ -21,6 +21,7 @@ typedef struct fc_frame {
     /* All that the narrow phase found. The next frame keeps those whose bodies have not changed
      * since `moment`, a tick of the scene's clock that is 0 while none may be kept. */
     fc_manifold_list manifolds;
+    uint32_t parked; /* so many at their front are neither checked nor sorted: see park.h */
     uint64_t moment;
     uint64_t placements; /* the scene's, at that moment */
     fc_sort_list order;  /* the values are indices of the manifolds to report, sorted by pair */
@@ -46,6 +47,12 @@ typedef struct fc_preview {
     fc_float_list drawing; /* the result of debug_lines or inspect */
 } fc_preview;
 
+/* A parked manifold that is reported. */
+typedef struct fc_parked_report {
+    uint32_t a, b, manifold;
+    float push;
+} fc_parked_report;
+
 /* What step keeps beside the solver. */
 typedef struct fc_stepping {
     uint64_t moment;  /* a later stamp is a write by the game */
@@ -53,6 +60,9 @@ typedef struct fc_stepping {
     bool reported;    /* the contacts are those of a step that took time */
     bool idle;        /* the step under way has nothing to do */
     fc_float_list impulses;
+    FC_LIST(fc_parked_report) parked; /* sorted by pair */
+    uint32_t parked_sleepers;
+    uint32_t parking_debt; /* the sleepers that were not parked, summed over the steps */
 } fc_stepping;
 
 typedef FC_API(world) fc_world;

@@ -2,15 +2,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertNear } from '../support/assert.mjs';
 import { beganOf, endedOf, pairsOf } from '../support/contacts.mjs';
-import { DT, withStages } from './support.mjs';
+import { DT, G, withStages } from './support.mjs';
 
 withStages(({ vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENSOR, STATIC }) => {
-  /** Two towers of three, in slots 1 to 3 and 4 to 6. */
+  /** Two towers of three, in slots 1 to 3 and 4 to 6, that have slept for a while beside a mover. */
   function asleep(options) {
     const stage = ground({}, options);
     tower(stage, 3);
     tower(stage, 3, 10);
+    const mover = stage.add(ball(1), { position: vec(50, 100) });
     stage.run(2);
+    stage.world.remove(mover);
+    stage.run(DT);
     assert.equal(stage.world.stats.awake, 0);
     return stage;
   }
@@ -33,6 +36,27 @@ withStages(({ vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENS
     }
     assert.deepEqual([stage.position(3), stage.velocity(3)], [before, vec(0, 0)]);
   });
+
+  for (const broadPhase of ['auto', 'bvh', 'grid', 'kmeans', 'dbscan', 'brute']) {
+    test(`${broadPhase}: sleepers bear their weight beside a mover, which wakes the tower that it hits`, () => {
+      const stage = asleep({ broadPhase });
+      const roller = stage.add(ball(0.5), { position: vec(-4, 0.5), velocity: vec(3), friction: 0 });
+      const loads = [3, 3, 1, 2, 1, 2, 1]; // the floor's three pairs come first
+      stage.run(0.1);
+      stage.run(0.8, ({ count, impulse }) => {
+        assertNear(
+          Array.from(impulse.subarray(0, count)),
+          loads.map((load) => load * G * DT),
+          0.005,
+        );
+        assert.equal(stage.world.stats.awake, 1);
+      });
+      const began = [];
+      stage.run(0.15, (contacts) => began.push(...beganOf(contacts)));
+      assert.deepEqual(began, [[1, roller]]);
+      assert.equal(stage.world.stats.awake, 4);
+    });
+  }
 
   test('with sleep off nothing sleeps', () => {
     const stage = ground({}, { sleep: false });

@@ -28,7 +28,19 @@ function watchingMemory(make) {
   }
 }
 
-inBothDimensions(({ World, dim }) => {
+function assertNoGarbage(runFrames) {
+  // The least of several windows, as the compiler allocates while it works; with each, the first reading's own garbage.
+  const frames = 1000;
+  const growths = times(8, () => {
+    collectGarbage();
+    const before = v8.getHeapStatistics().used_heap_size;
+    runFrames(frames);
+    return v8.getHeapStatistics().used_heap_size - before;
+  });
+  assert.ok(Math.min(...growths.filter((growth) => growth >= 0)) < 4 * frames, `the heap grew by ${growths} bytes`); // the smallest object takes 12
+}
+
+inBothDimensions(({ World, dim, vec, ball, box, STATIC }) => {
   test('a steady frame allocates nothing, in JS or wasm', () => {
     const [{ world, setFrame }, memory] = watchingMemory(() =>
       sceneWorld(World, dim === 3 ? 'mixed' : 'polygons', { count: 40 }),
@@ -49,18 +61,27 @@ inBothDimensions(({ World, dim }) => {
     runFrames(10_000);
     const arrays = { ...world.collide() };
     const bytes = memory.buffer.byteLength;
-    // The least of several windows, as the compiler allocates while it works; with each, the first reading's own garbage.
-    const frames = 1000;
-    const growths = times(8, () => {
-      collectGarbage();
-      const before = v8.getHeapStatistics().used_heap_size;
-      runFrames(frames);
-      return v8.getHeapStatistics().used_heap_size - before;
-    });
-    assert.ok(Math.min(...growths.filter((growth) => growth >= 0)) < 4 * frames, `the heap grew by ${growths} bytes`); // the smallest object takes 12
+    assertNoGarbage(runFrames);
     assert.equal(memory.buffer.byteLength, bytes);
     assert.ok(arrays.count > 0);
     for (const [name, array] of Object.entries(world.collide())) assert.equal(array, arrays[name], name);
+  });
+
+  test('a steady step allocates nothing, with bodies awake and asleep', () => {
+    const [world, memory] = watchingMemory(() => new World({ gravity: vec(0, -10) }));
+    world.add(world.createShape(box(20, 1, 20)), { position: vec(0, -1), flags: STATIC, restitution: 1 });
+    const cube = world.createShape(box(0.5));
+    times(3, (i) => world.add(cube, { position: vec(0, i + 0.5) }));
+    world.add(world.createShape(ball(0.5)), { position: vec(5, 2), restitution: 1 });
+    function runSteps(count) {
+      for (let step = 0; step < count; step++) world.step(1 / 60);
+    }
+
+    runSteps(10_000);
+    const bytes = memory.buffer.byteLength;
+    assertNoGarbage(runSteps);
+    assert.equal(memory.buffer.byteLength, bytes);
+    assert.equal(world.stats.awake, 1);
   });
 
   test('the wasm memory of a dropped or disposed world is freed', async () => {
