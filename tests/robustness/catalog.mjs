@@ -1,0 +1,57 @@
+// The shapes that the robustness campaigns play with. Plain arithmetic only, and no imports, so that browsers load it too.
+
+export const LEVEL_TYPES = ['mesh', 'heightfield', 'chain', 'tilemap'];
+export const TILE_COUNT = 18;
+
+const list = (length, make) => Array.from({ length }, (_, i) => make(i));
+
+/** A number from `-reach` to `reach` for each of `length` places. */
+export const spread = (random, length, reach) => list(length, () => reach * (2 * random() - 1));
+
+export const anyRotation = (random, dim) => (dim === 3 ? spread(random, 4, 1) : 7 * random());
+
+/** One description of each convex type, about a unit in size. */
+export function convexShapes(random, dim) {
+  const size = () => 0.3 + 0.4 * random();
+  const round = (type) => ({ type, radius: size(), halfHeight: size() });
+  return [
+    { type: dim === 3 ? 'sphere' : 'circle', radius: size() },
+    { type: 'box', halfExtents: list(dim, size) },
+    { type: 'hull', points: spread(random, 9 * dim, 0.7) },
+    ...(dim === 3 ? ['capsule', 'cylinder', 'cone'] : ['capsule']).map(round),
+  ];
+}
+
+/** A compound of the convex shapes with these ids. */
+export const compoundOf = (random, dim, ids) => ({
+  type: 'compound',
+  children: ids.map((shape) => ({ shape, position: spread(random, dim, 0.5), rotation: anyRotation(random, dim) })),
+});
+
+/** One description of each level type, about six units wide. */
+export function levelShapes(random, dim) {
+  const bump = () => 0.5 * random();
+  if (dim === 2) {
+    return [
+      { type: 'chain', points: list(7, (i) => [i - 3, bump()]).flat(), loop: false },
+      { type: 'tilemap', tiles: list(TILE_COUNT, () => Number(random() < 0.6)), rows: 3, columns: 6, tileSize: 1 },
+    ];
+  }
+  const positions = list(16, (i) => [2 * (i % 4) - 3, bump(), 2 * (i >> 2) - 3]).flat();
+  const indices = [0, 1, 2, 4, 5, 6, 8, 9, 10].flatMap((i) => [i, i + 4, i + 1, i + 1, i + 4, i + 5]);
+  return [
+    { type: 'mesh', positions, indices, stride: 3, offset: 0 },
+    { type: 'heightfield', heights: list(16, bump), rows: 4, columns: 4, spacing: [2, 2] },
+  ];
+}
+
+export const broadPhases = (dim) => ['auto', 'bvh', 'grid', dim === 3 ? 'octree' : 'quadtree', 'kmeans', 'dbscan', 'brute'];
+
+/** All that a frame's result says, as plain arrays cut to their counts. */
+export function copyContacts(contacts, dim) {
+  const { count, endedCount, pointStart, pointCount } = contacts;
+  const points = count > 0 ? pointStart[count - 1] + pointCount[count - 1] : 0;
+  const lengths = { normal: dim * count, point: dim * points, pointDepth: points, pointId: points, endedA: endedCount, endedB: endedCount };
+  const copy = ([name, value]) => [name, typeof value === 'number' ? value : Array.prototype.slice.call(value, 0, lengths[name] ?? count)];
+  return Object.fromEntries(Object.entries(contacts).map(copy));
+}
