@@ -4,7 +4,16 @@ import { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from 'flatcollide';
 import { pairsOf, poseOf, readManifolds } from '../support/contacts.mjs';
 import { between, integer, pick } from '../support/random.mjs';
 import { add as plus, times, vector } from '../support/vector.mjs';
-import { anyRotation, broadPhases, compoundOf, convexShapes, copyContacts, levelShapes, spread, TILE_COUNT } from './catalog.mjs';
+import {
+  anyRotation,
+  broadPhases,
+  compoundOf,
+  convexShapes,
+  copyContacts,
+  levelShapes,
+  spread,
+  TILE_COUNT,
+} from './catalog.mjs';
 import { DETECTION, defaultBody, MOTION, readBody, stored } from './model.mjs';
 
 const FLAGS = [0, 0, 0, 0, STATIC, STATIC, FAST, FAST, SENSOR, DISABLED, LOCK_ROTATION];
@@ -30,8 +39,10 @@ const VALUES = {
   friction: (_, random) => random(),
 };
 
-const someColumns = (random) => Object.keys(VALUES).filter((name) => random() < ({ position: 1, flags: 0.7 }[name] ?? 0.3));
-const valuesOf = (session, random, names) => Object.fromEntries(names.map((name) => [name, VALUES[name](session, random)]));
+const someColumns = (random) =>
+  Object.keys(VALUES).filter((name) => random() < ({ position: 1, flags: 0.7 }[name] ?? 0.3));
+const valuesOf = (session, random, names) =>
+  Object.fromEntries(names.map((name) => [name, VALUES[name](session, random)]));
 
 /** What `add` must make of a slot. */
 function expectedBody(session, slot, values) {
@@ -67,8 +78,14 @@ const BODY_ACTIONS = {
   },
   addMany(session, random) {
     const names = someColumns(random);
-    const rows = times(integer(random, 0, 12), () => ({ shape: anyShape(session, random), ...valuesOf(session, random, names) }));
-    const args = [Uint32Array.from(rows, (row) => row.shape), Object.fromEntries(names.map((name) => [name, rows.flatMap((row) => row[name])]))];
+    const rows = times(integer(random, 0, 12), () => ({
+      shape: anyShape(session, random),
+      ...valuesOf(session, random, names),
+    }));
+    const args = [
+      Uint32Array.from(rows, (row) => row.shape),
+      Object.fromEntries(names.map((name) => [name, rows.flatMap((row) => row[name])])),
+    ];
     const slots = freeSlots(session).slice(0, rows.length);
     if (slots.length < rows.length) return assert.equal(session.alone('addMany', ...args).code, 'WORLD_FULL');
     const bodies = rows.map((row, i) => expectedBody(session, slots[i], row));
@@ -95,7 +112,8 @@ const BODY_ACTIONS = {
   writeFlags: writing('flags'),
   writeEmptySlot(session, random) {
     const slot = pick(random, freeSlots(session));
-    if (slot !== undefined) session.write(slot, { ...valuesOf(session, random, ['position', 'flags']), scale: NaN, friction: -1 });
+    if (slot !== undefined)
+      session.write(slot, { ...valuesOf(session, random, ['position', 'flags']), scale: NaN, friction: -1 });
   },
   swapShape: withBody((session, random, slot) => session.write(slot, { shape: anyShape(session, random) })),
   teleport: withBody((session, random, slot) => {
@@ -105,8 +123,13 @@ const BODY_ACTIONS = {
   }),
   moveAndSlide: withBody((session, random, slot) => {
     const { model, dim } = session;
-    const args = [slot, spread(random, dim, 1), { stepHeight: pick(random, [0, 0.3]), snapDistance: pick(random, [0, 0.3]) }];
-    if (model.isLevel(model.bodies.get(slot))) return assert.equal(session.alone('moveAndSlide', ...args).code, 'INVALID_ARGUMENT');
+    const args = [
+      slot,
+      spread(random, dim, 1),
+      { stepHeight: pick(random, [0, 0.3]), snapDistance: pick(random, [0, 0.3]) },
+    ];
+    if (model.isLevel(model.bodies.get(slot)))
+      return assert.equal(session.alone('moveAndSlide', ...args).code, 'INVALID_ARGUMENT');
     const fresh = model.freshWorld(new Map(model.seen).set(slot, model.bodies.get(slot)));
     assert.deepEqual(session.must('moveAndSlide', ...args), fresh.moveAndSlide(...args));
     model.write(slot, { position: readBody(fresh, slot).position });
@@ -117,8 +140,15 @@ const BODY_ACTIONS = {
 const SHAPE_ACTIONS = {
   createShape(session, random) {
     const { dim } = session;
-    const compound = compoundOf(random, dim, times(3, () => pick(random, convexIds(session))));
-    session.changeShapes('createShape', pick(random, [...convexShapes(random, dim), ...levelShapes(random, dim), compound]));
+    const compound = compoundOf(
+      random,
+      dim,
+      times(3, () => pick(random, convexIds(session))),
+    );
+    session.changeShapes(
+      'createShape',
+      pick(random, [...convexShapes(random, dim), ...levelShapes(random, dim), compound]),
+    );
   },
   destroyShape(session, random) {
     const { model } = session;
@@ -133,18 +163,25 @@ const SHAPE_ACTIONS = {
     session.changeShapes('destroyShape', id);
     model.shapes.delete(id);
     // Queries cannot go on seeing a shape that is gone.
-    for (const [slot, body] of model.seen) if (body.shape === id) model.seen.set(slot, { ...body, shape: model.bodies.get(slot).shape });
+    for (const [slot, body] of model.seen)
+      if (body.shape === id) model.seen.set(slot, { ...body, shape: model.bodies.get(slot).shape });
   },
   setTile(session, random) {
     for (const [id, { type }] of session.model.shapes) {
-      if (type === 'tilemap') times(4, () => session.changeShapes('setTile', id, integer(random, 0, TILE_COUNT - 1), random() < 0.5));
+      if (type === 'tilemap')
+        times(4, () => session.changeShapes('setTile', id, integer(random, 0, TILE_COUNT - 1), random() < 0.5));
     }
   },
 };
 
 /** The manifolds that do not depend on which pairs were reported before. */
 function geometryOf(contacts, { dim, model }) {
-  const manifolds = readManifolds(contacts, dim).map((manifold, i) => ({ ...manifold, began: 0, impulse: contacts.impulse[i], time: contacts.time[i] }));
+  const manifolds = readManifolds(contacts, dim).map((manifold, i) => ({
+    ...manifold,
+    began: 0,
+    impulse: contacts.impulse[i],
+    time: contacts.time[i],
+  }));
   return manifolds.filter(({ depth, impulse }) => depth >= -model.options.margin || impulse > 0);
 }
 
@@ -159,7 +196,11 @@ const FRAME_ACTIONS = {
     const outcome = session.both('resolve');
     if (!session.checkInvalid(outcome, RESOLVE_COLUMNS)) return;
     session.adopt(['velocity'], session.model.invalid(RESOLVE_COLUMNS));
-    if (session.contacts) assert.deepEqual({ ...copyContacts(outcome.result, session.dim), impulse: 0 }, { ...session.lastContacts, impulse: 0 });
+    if (session.contacts)
+      assert.deepEqual(
+        { ...copyContacts(outcome.result, session.dim), impulse: 0 },
+        { ...session.lastContacts, impulse: 0 },
+      );
     session.keep(outcome.result);
   },
   /** Drops a crate on a floor of its own, and steps until it has had time to fall asleep. */
@@ -171,7 +212,8 @@ const FRAME_ACTIONS = {
     const crate = addBody(session, box, { position: vector(dim, between(random, -7, 7), -3.5), ...rest });
     for (const slot of model.bodies.keys()) session.write(slot, rest);
     for (let i = 0; i < 12; i++) session.frame(0.1, i === 11);
-    if (crate !== undefined) session.count('sleepers', model.bodies.get(crate).velocity.every((x) => x === 0) && model.options.gravity[1] < 0);
+    if (crate !== undefined)
+      session.count('sleepers', model.bodies.get(crate).velocity.every((x) => x === 0) && model.options.gravity[1] < 0);
   },
   resetCaches(session, random) {
     const { model } = session;
@@ -195,7 +237,11 @@ const FRAME_ACTIONS = {
 /** These must change no later result, so the twin goes without them. */
 const IDLE_ACTIONS = {
   setBroadPhase(session, random) {
-    const tuned = [{ type: 'grid', cellSize: 0.3 }, { type: 'kmeans', k: 3 }, { type: 'dbscan', eps: 1, minPoints: 2 }];
+    const tuned = [
+      { type: 'grid', cellSize: 0.3 },
+      { type: 'kmeans', k: 3 },
+      { type: 'dbscan', eps: 1, minPoints: 2 },
+    ];
     assert.equal(session.alone('setBroadPhase', pick(random, [...broadPhases(session.dim), ...tuned])).code, undefined);
   },
   candidates(session) {
@@ -203,8 +249,12 @@ const IDLE_ACTIONS = {
     const outcome = session.alone('candidates');
     if (!session.checkInvalid(outcome, DETECTION)) return;
     const isOfLevels = (pair) => pair.every((slot) => model.isLevel(model.bodies.get(slot)));
-    const found = pairsOf(outcome.result).filter((pair) => !isOfLevels(pair)).map(String);
-    const needed = model.allowedPairs(model.invalid(DETECTION)).filter((pair) => found.includes(`${pair}`) || model.mustTouch(pair));
+    const found = pairsOf(outcome.result)
+      .filter((pair) => !isOfLevels(pair))
+      .map(String);
+    const needed = model
+      .allowedPairs(model.invalid(DETECTION))
+      .filter((pair) => found.includes(`${pair}`) || model.mustTouch(pair));
     assert.deepEqual(found, needed.map(String));
   },
   look(session, random) {
@@ -239,7 +289,11 @@ const IDLE_ACTIONS = {
   },
   refused(session, random) {
     const { dim, model } = session;
-    const [shape, free, taken] = [anyShape(session, random), freeSlots(session).at(-1) ?? -1, anyBody(session, random) ?? -1];
+    const [shape, free, taken] = [
+      anyShape(session, random),
+      freeSlots(session).at(-1) ?? -1,
+      anyBody(session, random) ?? -1,
+    ];
     for (const call of [
       ['add', shape, { id: taken, position: anyPoint(session, random) }],
       ['add', 999_999, { id: free }],
@@ -279,6 +333,7 @@ export const ACTIONS = { ...BODY_ACTIONS, ...SHAPE_ACTIONS, ...FRAME_ACTIONS, ..
 /** Gives a new session a shape of every type. */
 export function furnish(session, random) {
   const { dim } = session;
-  for (const shape of [...convexShapes(random, dim), ...levelShapes(random, dim)]) session.changeShapes('createShape', shape);
+  for (const shape of [...convexShapes(random, dim), ...levelShapes(random, dim)])
+    session.changeShapes('createShape', shape);
   session.changeShapes('createShape', compoundOf(random, dim, convexIds(session).slice(0, 3)));
 }

@@ -55,11 +55,16 @@ const OPENERS = {
     const path = process.env.FLATCOLLIDE_FIREFOX ?? which('firefox-esr', 'firefox');
     if (!path) throw new Error('Firefox is not on PATH. Install it, or set FLATCOLLIDE_FIREFOX to its path.');
     const profile = await mkdtemp(join(tmpdir(), 'flatcollide-firefox-'));
-    const lines = Object.entries(FIREFOX_PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
+    const lines = Object.entries(FIREFOX_PREFERENCES).map(
+      ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
+    );
     await writeFile(join(profile, 'user.js'), lines.join(''));
     const env = { ...process.env, HOME: profile, MOZ_CRASHREPORTER_DISABLE: '1' };
     const firefox = spawn(path, ['--headless', '--no-remote', '--profile', profile, url], { env, stdio: 'ignore' });
-    const closed = once(firefox, 'close').then(([code]) => fail(new Error(`Firefox ended early, with code ${code}.`)), fail);
+    const closed = once(firefox, 'close').then(
+      ([code]) => fail(new Error(`Firefox ended early, with code ${code}.`)),
+      fail,
+    );
     return async () => {
       firefox.kill();
       await closed;

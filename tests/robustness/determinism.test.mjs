@@ -7,7 +7,8 @@ const options = { seed: 1, steps: 1000 };
 const expected = recordInNode(options);
 
 test('the recorded run has contacts, swept hits and ray hits, and its hash follows its input', () => {
-  for (const { manifolds, sweptHits, rayHits } of expected) assert.ok(manifolds > 10_000 && sweptHits > 10 && rayHits > 500);
+  for (const { manifolds, sweptHits, rayHits } of expected)
+    assert.ok(manifolds > 10_000 && sweptHits > 10 && rayHits > 500);
   const [first, second] = [1, 2].map((seed) => recordInNode({ seed, steps: 1 }));
   for (const i of [0, 1]) assert.notEqual(first[i].hash, second[i].hash);
 });

@@ -18,11 +18,30 @@ export function detach(array) {
 
 /** Finite, so most places take them, and then the geometry must cope. */
 export const EXTREMES = [0, -0, 1, -1, 1e-45, -1e-45, 1e-38, 1e-30, 1e-20, 1e-10, 1e7, -1e7, 1e12, 4e14, 1e15, -1e15];
-export const ODD_NUMBERS = [...EXTREMES, NaN, Infinity, -Infinity, 0.5, 5e-324, 1.1e15, 1e38, -3.4e38, 1e39, 1e308, 2 ** 24 + 1, 2 ** 31, 2 ** 32 - 1, 2 ** 32, 2 ** 53];
+export const ODD_NUMBERS = [
+  ...EXTREMES,
+  NaN,
+  Infinity,
+  -Infinity,
+  0.5,
+  5e-324,
+  1.1e15,
+  1e38,
+  -3.4e38,
+  1e39,
+  1e308,
+  2 ** 24 + 1,
+  2 ** 31,
+  2 ** 32 - 1,
+  2 ** 32,
+  2 ** 53,
+];
 
 /** Each makes a junk value, some of them out of the valid one that it replaces. */
 export const JUNK = [
-  ...[...ODD_NUMBERS, undefined, null, true, '', '1', 'abc', '__proto__', 1n, Symbol('junk')].map((value) => () => value),
+  ...[...ODD_NUMBERS, undefined, null, true, '', '1', 'abc', '__proto__', 1n, Symbol('junk')].map(
+    (value) => () => value,
+  ),
   () => () => 1,
   () => ({}),
   () => [],
@@ -34,7 +53,9 @@ export const JUNK = [
   () => detach(new Float32Array(12)),
   () => Array(2 ** 32 - 1),
   ...[-1, 0.5, 3n, '3', Symbol('length'), Object.create(null), 6, 6e8, 2 ** 53].map((length) => () => ({ length })),
-  ...[Array, BigInt64Array, Uint8Array, Int32Array, Float32Array, Float64Array].map((Type) => (valid) => new Type(valid?.length ?? 3)),
+  ...[Array, BigInt64Array, Uint8Array, Int32Array, Float32Array, Float64Array].map(
+    (Type) => (valid) => new Type(valid?.length ?? 3),
+  ),
   (valid) => Object(valid),
   (valid) => Object.freeze(valid?.length ? Array.from(valid) : { ...valid }),
   (valid) => ({ ...valid, unknown: 1 }),
@@ -63,7 +84,8 @@ export function replaced(value, [key, ...rest], make) {
 
 /** Only a ray that misses has an infinite distance. */
 export function assertNoNaN(value, name = 'result') {
-  if (typeof value === 'number') return assert.ok(Number.isFinite(value) || (value > 0 && name.endsWith('.distance[]')), `${name} is ${value}`);
+  if (typeof value === 'number')
+    return assert.ok(Number.isFinite(value) || (value > 0 && name.endsWith('.distance[]')), `${name} is ${value}`);
   if (ArrayBuffer.isView(value) && value.every(Number.isFinite)) return;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) for (const item of value) assertNoNaN(item, `${name}[]`);
   else if (typeof value === 'object') for (const key in value) assertNoNaN(value[key], `${name}.${key}`);
@@ -100,7 +122,8 @@ export function makeStage(dim, random, options) {
   shapes.push(world.createShape(descriptions.at(-1)));
   const [convex, levels] = [shapes.slice(0, -3), shapes.slice(-3, -1)];
   const pose = () => ({ position: spread(random, dim, 1), rotation: anyRotation(random, dim), scale: 1 });
-  for (const shape of [...convex, shapes.at(-1)]) world.add(shape, { ...pose(), restitution: 0.5, flags: pick(random, [0, 0, 0, FAST]) });
+  for (const shape of [...convex, shapes.at(-1)])
+    world.add(shape, { ...pose(), restitution: 0.5, flags: pick(random, [0, 0, 0, FAST]) });
   for (const shape of levels) world.add(shape, { flags: pick(random, [STATIC, STATIC, 0]) });
   world.add(pick(random, shapes), { flags: SENSOR });
   const spare = world.createShape(descriptions[0]);
@@ -109,7 +132,13 @@ export function makeStage(dim, random, options) {
   const filter = { mask: -1, ignore: 1, sensors: true };
   const { shape: _, ...init } = { ...defaultBody(dim), ...pose(), id: 20 };
   const columns = Object.fromEntries(Object.entries(init).map(([name, value]) => [name, [value, value].flat()]));
-  const out = { count: 0, body: new Int32Array(2), part: new Uint32Array(2), distance: new Float32Array(2), normal: new Float32Array(2 * dim) };
+  const out = {
+    count: 0,
+    body: new Int32Array(2),
+    part: new Uint32Array(2),
+    distance: new Float32Array(2),
+    normal: new Float32Array(2 * dim),
+  };
   const rays = times(2, () => [...way(), ...way()]);
   const calls = [
     ...descriptions.map((description) => ['createShape', description]),
@@ -124,7 +153,12 @@ export function makeStage(dim, random, options) {
     ['reserve', 30, { bodies: { scale: new Float32Array(30) } }],
     ['setGravity', way()],
     ['setBroadPhase', pick(random, broadPhases(dim))],
-    ...[{ type: 'grid', cellSize: 1 }, { type: broadPhases(dim)[3], leafSize: 2 }, { type: 'kmeans', k: 2, seed: 1 }, { type: 'dbscan', eps: 1, minPoints: 2 }].map((choice) => ['setBroadPhase', choice]),
+    ...[
+      { type: 'grid', cellSize: 1 },
+      { type: broadPhases(dim)[3], leafSize: 2 },
+      { type: 'kmeans', k: 2, seed: 1 },
+      { type: 'dbscan', eps: 1, minPoints: 2 },
+    ].map((choice) => ['setBroadPhase', choice]),
     ['step', 1 / 60],
     ['clusters', { type: 'dbscan', eps: 1, minPoints: 2 }],
     ['clusters', { type: 'kmeans', k: 2, seed: 1 }],
@@ -138,7 +172,12 @@ export function makeStage(dim, random, options) {
     ['overlapPoint', way(), filter],
     ['overlapBounds', vector(dim, -1, -1, -1), vector(dim, 1, 1, 1), filter],
     ['overlapShape', pick(random, shapes), pose(), filter],
-    ['moveAndSlide', pick(random, [0, 1, 2, convex.length]), way(), { ...filter, up: vector(dim, 0, 1), maxSlope: 0.7, stepHeight: 0.3, snapDistance: 0.2 }],
+    [
+      'moveAndSlide',
+      pick(random, [0, 1, 2, convex.length]),
+      way(),
+      { ...filter, up: vector(dim, 0, 1), maxSlope: 0.7, stepHeight: 0.3, snapDistance: 0.2 },
+    ],
     ...['collide', 'resolve', 'candidates', 'sync', 'resetCaches', 'clear'].map((name) => [name]),
   ];
   return { world, calls, shapes };

@@ -33,7 +33,11 @@ export function smallModule(dim) {
   const bytes = readFileSync(new URL(`../../dist/flatcollide${dim === 2 ? '-2d' : ''}.wasm`, import.meta.url));
   // The memory section: its id and size, one memory with a maximum, the first pages, and then the maximum in LEB128.
   const section = bytes.findIndex((_, at) => [5, 6, 1, 1].every((byte, k) => bytes[at + k] === byte));
-  assert.deepEqual([...bytes.subarray(section + 5, section + 8)], [0x80, 0x80, 0x02], 'the maximum is not 32,768 pages');
+  assert.deepEqual(
+    [...bytes.subarray(section + 5, section + 8)],
+    [0x80, 0x80, 0x02],
+    'the maximum is not 32,768 pages',
+  );
   bytes.set([0x80, 0x82, 0x00], section + 5);
   return new WebAssembly.Module(bytes);
 }

@@ -109,12 +109,18 @@ export class Model {
 
   /** Every pair of slots that the flags, layers and shape types let touch. */
   allowedPairs(leftOut) {
-    const slots = [...this.bodies.keys()].filter((slot) => !(this.bodies.get(slot).flags & DISABLED || leftOut.includes(slot)));
+    const slots = [...this.bodies.keys()].filter(
+      (slot) => !(this.bodies.get(slot).flags & DISABLED || leftOut.includes(slot)),
+    );
     slots.sort((a, b) => a - b);
-    return slots.flatMap((a, i) => slots.slice(i + 1).map((b) => [a, b])).filter((pair) => {
-      const [a, b] = pair.map((slot) => this.bodies.get(slot));
-      return a.layer & b.mask && b.layer & a.mask && !(a.flags & b.flags & STATIC) && !(this.isLevel(a) && this.isLevel(b));
-    });
+    return slots
+      .flatMap((a, i) => slots.slice(i + 1).map((b) => [a, b]))
+      .filter((pair) => {
+        const [a, b] = pair.map((slot) => this.bodies.get(slot));
+        return (
+          a.layer & b.mask && b.layer & a.mask && !(a.flags & b.flags & STATIC) && !(this.isLevel(a) && this.isLevel(b))
+        );
+      });
   }
 
   /** How far past the edge of being reported a pair is, with its sweepers at `time`. Negative if it is short of it. */
@@ -183,7 +189,8 @@ export class Model {
       assert.ok(a < b && rank >= last, `${key} is out of order`);
       assert.equal(contacts.began[i], Number(rank > last && !touching.has(key)), `began of ${key}`);
       const isRefilled = vacated.has(a) || vacated.has(b);
-      if (rank > last) assert.equal(touching.has(key), this.lastPairs?.has(key) === true && !isRefilled, `${key} lasts`);
+      if (rank > last)
+        assert.equal(touching.has(key), this.lastPairs?.has(key) === true && !isRefilled, `${key} lasts`);
       now.add(key);
       last = rank;
     }

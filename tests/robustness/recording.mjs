@@ -24,7 +24,8 @@ class Hash {
       return;
     }
     this.#number[0] = value ?? -1;
-    for (const word of this.#words) this.value = Math.imul((this.value << 5) ^ (this.value >>> 27) ^ word, 0x01000193) >>> 0;
+    for (const word of this.#words)
+      this.value = Math.imul((this.value << 5) ^ (this.value >>> 27) ^ word, 0x01000193) >>> 0;
   }
 }
 
@@ -46,7 +47,13 @@ export function record({ World, STATIC, SENSOR, FAST }, dim, { seed = 1, steps =
   const inTheAir = () => spread(random, dim, 5).map((x, k) => (k === 1 ? x + 8 : 2 * x));
   const drop = (id) => {
     const motion = random() < 0.25 ? { flags: FAST, velocity: vec(5, -150, 0), scale: 0.3 } : {};
-    return world.add(pick(shapes), { id, position: inTheAir(), rotation: anyRotation(random, dim), restitution: 0.4 * random(), ...motion });
+    return world.add(pick(shapes), {
+      id,
+      position: inTheAir(),
+      rotation: anyRotation(random, dim),
+      restitution: 0.4 * random(),
+      ...motion,
+    });
   };
   const bodies = Array.from({ length: BODIES }, () => drop());
 
@@ -62,11 +69,21 @@ export function record({ World, STATIC, SENSOR, FAST }, dim, { seed = 1, steps =
     const contacts = copyContacts(world.step(1 / 60), dim);
     const [from, way] = [inTheAir(), spread(random, dim, 6).map((x, k) => (k === 1 ? -15 : x))];
     const hits = world.raycastAll(from, way);
-    hash.add([contacts, hits, world.shapeCast(pick(shapes), { position: from }, way), world.overlapShape(pick(shapes), { scale: 3 })]);
+    hash.add([
+      contacts,
+      hits,
+      world.shapeCast(pick(shapes), { position: from }, way),
+      world.overlapShape(pick(shapes), { scale: 3 }),
+    ]);
     hash.add(world.moveAndSlide(hero, vec(step % 200 < 100 ? -0.05 : 0.05, -0.1, 0), { stepHeight: 0.3 }));
     if (step % 100 === 99) {
       world.collide();
-      hash.add([copyContacts(world.resolve(), dim), world.candidates(), world.clusters({ type: 'kmeans', k: 3 }), { ...world.bodies }]);
+      hash.add([
+        copyContacts(world.resolve(), dim),
+        world.candidates(),
+        world.clusters({ type: 'kmeans', k: 3 }),
+        { ...world.bodies },
+      ]);
     }
     counts.manifolds += contacts.count;
     counts.sweptHits += contacts.time.filter((time) => time < 1).length;

@@ -39,7 +39,11 @@ export class Session {
     if (skipsInvalid) options.onInvalid = () => {};
     const own = () => (ownsColumns ? ownColumns(dim, options.capacity) : undefined);
     Object.assign(this, { dim, skipsInvalid, ownsColumns, tally, model: new Model(World, dim, options) });
-    this.world = new World({ ...options, bodies: own(), onInvalid: skipsInvalid ? (slot) => this.told.push(slot) : undefined });
+    this.world = new World({
+      ...options,
+      bodies: own(),
+      onInvalid: skipsInvalid ? (slot) => this.told.push(slot) : undefined,
+    });
     this.twin = new World({ ...options, bodies: own(), broadPhase: 'brute' });
   }
 
@@ -114,7 +118,8 @@ export class Session {
     for (const [slot, { flags }] of this.model.bodies) {
       if (flags & (STATIC | DISABLED) || leftOut.includes(slot)) continue;
       const body = readBody(this.world, slot);
-      for (const name of columns) assert.ok([body[name]].flat().every(Number.isFinite), `${name} of ${slot} is ${body[name]}`);
+      for (const name of columns)
+        assert.ok([body[name]].flat().every(Number.isFinite), `${name} of ${slot} is ${body[name]}`);
       this.model.write(slot, Object.fromEntries(columns.map((name) => [name, body[name]])));
     }
   }
@@ -134,7 +139,10 @@ export class Session {
     this.keep(contacts);
     this.count('manifolds', contacts.count);
     this.count('ends', contacts.endedCount);
-    this.count('swept hits', this.lastContacts.time.some((time) => time < 1));
+    this.count(
+      'swept hits',
+      this.lastContacts.time.some((time) => time < 1),
+    );
     return this.lastContacts;
   }
 
@@ -150,6 +158,7 @@ export class Session {
     assert.equal(world.capacity, model.capacity);
     for (const [slot, body] of model.bodies) assert.deepEqual(readBody(world, slot), body);
     assert.deepEqual({ ...world.bodies }, { ...twin.bodies }, "the twin's columns differ");
-    if (this.contacts) assert.deepEqual(copyContacts(this.contacts, this.dim), this.lastContacts, 'the contacts changed');
+    if (this.contacts)
+      assert.deepEqual(copyContacts(this.contacts, this.dim), this.lastContacts, 'the contacts changed');
   }
 }

@@ -31,7 +31,8 @@ function churner(world, dim, random) {
   const kept = convex.map((shape) => world.createShape(shape));
   const descriptions = [...convex, ...levelShapes(random, dim), compoundOf(random, dim, kept.slice(0, 2))];
   const anyPoint = () => spread(random, dim, dim === 3 ? 3 : 5);
-  const fill = (id, shape) => world.add(shape, { id, position: anyPoint(), flags: pick(random, [0, 0, 0, STATIC, SENSOR, FAST]) });
+  const fill = (id, shape) =>
+    world.add(shape, { id, position: anyPoint(), flags: pick(random, [0, 0, 0, STATIC, SENSOR, FAST]) });
   for (let id = 0; id < BODIES; id++) fill(id, kept[0]);
   const chores = [
     () => world.setBroadPhase(pick(random, broadPhases(dim))),

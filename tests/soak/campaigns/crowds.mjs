@@ -24,7 +24,10 @@ export const HEAPS = {
 export function refuseHeap(dim, broadPhase, { jitter = 0, flags = () => 0 }, { seed, size }) {
   const { world, wasmBytes } = meteredWorld(dim, { capacity: size, broadPhase });
   const shapes = new Uint32Array(size).fill(world.createShape({ type: 'box', halfExtents: Array(dim).fill(0.5) }));
-  world.addMany(shapes, { position: spread(makeRandom(seed), dim * size, jitter), flags: shapes.map((_, slot) => flags(slot)) });
+  world.addMany(shapes, {
+    position: spread(makeRandom(seed), dim * size, jitter),
+    flags: shapes.map((_, slot) => flags(slot)),
+  });
   let milliseconds = 0;
   for (const call of [() => world.collide(), () => world.step(1 / 60), () => world.candidates()]) {
     const start = performance.now();
@@ -41,7 +44,9 @@ export function refuseHeap(dim, broadPhase, { jitter = 0, flags = () => 0 }, { s
 export function run({ seed, size }) {
   const heap = { seed, size: Math.max(size, 5000) }; // fewer would not pass maxPairs
   const results = [2, 3].flatMap((dim) =>
-    broadPhases(dim).flatMap((broadPhase) => Object.values(HEAPS).map((kind) => refuseHeap(dim, broadPhase, kind, heap))),
+    broadPhases(dim).flatMap((broadPhase) =>
+      Object.values(HEAPS).map((kind) => refuseHeap(dim, broadPhase, kind, heap)),
+    ),
   );
   const most = (key) => Math.max(...results.map((result) => result[key]));
   return `at most ${most('milliseconds').toFixed(0)} ms and ${(most('bytes') / MEGABYTE).toFixed(0)} MB`;

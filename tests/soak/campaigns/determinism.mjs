@@ -13,7 +13,11 @@ export const recordInNode = (options) => [2, 3].map((dim) => record(LIBRARIES[di
 export function assertBroadPhasesAgree(options, expected) {
   for (const dim of [2, 3]) {
     for (const broadPhase of broadPhases(dim).slice(1)) {
-      assert.deepEqual(record(LIBRARIES[dim], dim, { ...options, broadPhase }), expected[dim - 2], `${dim}D ${broadPhase}`);
+      assert.deepEqual(
+        record(LIBRARIES[dim], dim, { ...options, broadPhase }),
+        expected[dim - 2],
+        `${dim}D ${broadPhase}`,
+      );
     }
   }
 }

@@ -2,7 +2,18 @@
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
 import { broadPhases, copyContacts } from '../../robustness/catalog.mjs';
-import { assertNoNaN, detach, EXTREMES, JUNK, makeStage, ODD_NUMBERS, pathsIn, replaced, survive, watch } from '../../robustness/junk.mjs';
+import {
+  assertNoNaN,
+  detach,
+  EXTREMES,
+  JUNK,
+  makeStage,
+  ODD_NUMBERS,
+  pathsIn,
+  replaced,
+  survive,
+  watch,
+} from '../../robustness/junk.mjs';
 import { integer, makeRandom, pick } from '../../support/random.mjs';
 import { times, vector } from '../../support/vector.mjs';
 
@@ -42,7 +53,14 @@ class Trial {
   /** Makes some of the stage's valid calls, which meet whatever junk was taken in. */
   exercise() {
     const calls = this.calls.filter(([name]) => !['clear', 'createShape', 'reserve'].includes(name));
-    for (const call of [['collide'], ['resolve'], ['step', 1 / 60], ...times(8, () => pick(this.random, calls)), ['step', 1 / 60]]) this.call(...call);
+    for (const call of [
+      ['collide'],
+      ['resolve'],
+      ['step', 1 / 60],
+      ...times(8, () => pick(this.random, calls)),
+      ['step', 1 / 60],
+    ])
+      this.call(...call);
   }
 
   /** Two balls of radius 1 whose centres are 1.5 apart. */
@@ -63,7 +81,11 @@ function callWith(trial, [name, ...args]) {
   trial.call('add', result, { position: vector(trial.dim, 0.1, 0.2) });
 }
 
-const anyOptions = ({ dim, random }) => ({ broadPhase: pick(random, broadPhases(dim)), margin: pick(random, [0, 0, 0.1]), narrowPhase: pick(random, ['auto', 'auto', 'general']) });
+const anyOptions = ({ dim, random }) => ({
+  broadPhase: pick(random, broadPhases(dim)),
+  margin: pick(random, [0, 0, 0.1]),
+  narrowPhase: pick(random, ['auto', 'auto', 'general']),
+});
 const callsWithArguments = ({ calls }) => calls.filter((call) => call.length > 1);
 const valueAt = (value, path) => path.reduce((part, key) => part[key], value);
 
@@ -89,7 +111,8 @@ const KINDS = {
       const paths = pathsIn({ ...args }).filter((path) => /\./.test(valueAt(args, path)) || path.at(-1) === 'scale');
       for (let k = Math.min(paths.length, integer(random, 1, 4)); k > 0; k--) {
         const x = pick(random, EXTREMES);
-        const scale = (part) => (typeof part === 'number' ? x : part.map((item) => (typeof item === 'number' ? item * x : item)));
+        const scale = (part) =>
+          typeof part === 'number' ? x : part.map((item) => (typeof item === 'number' ? item * x : item));
         args = replaced(args, pick(random, paths), scale);
       }
       callWith(trial, [name, ...args]);
@@ -101,8 +124,20 @@ const KINDS = {
   options(trial) {
     const { dim, random } = trial;
     const bodies = { position: new Float32Array(24 * dim), flags: new Uint32Array(24) };
-    const options = { ...anyOptions(trial), capacity: 24, maxPairs: 999, bodies, gravity: vector(dim, 0, -10), sleep: true, onInvalid: undefined, wasm: undefined };
-    const path = pick(random, pathsIn(options).filter(({ length }) => length < 3));
+    const options = {
+      ...anyOptions(trial),
+      capacity: 24,
+      maxPairs: 999,
+      bodies,
+      gravity: vector(dim, 0, -10),
+      sleep: true,
+      onInvalid: undefined,
+      wasm: undefined,
+    };
+    const path = pick(
+      random,
+      pathsIn(options).filter(({ length }) => length < 3),
+    );
     const given = replaced(options, path, anyJunk(random));
     if (given.capacity > 1e6 && given.capacity <= 2 ** 24) given.capacity = 24; // valid, and only slow
     if (trial.open(given)) trial.exercise();
@@ -113,14 +148,24 @@ const KINDS = {
     const world = trial.open({ ...anyOptions(trial), onInvalid: pick(random, [undefined, () => {}]) });
     const values = pick(random, [ODD_NUMBERS, EXTREMES, EXTREMES.filter((x) => x > 0)]);
     for (let i = integer(random, 1, 8); i > 0; i--) {
-      const [name, column] = pick(random, Object.entries(world.bodies).filter(([, array]) => values === ODD_NUMBERS || array instanceof Float32Array));
-      const [at, value] = [integer(random, 0, (column.length / world.capacity) * world.bodyCount - 1), pick(random, values)];
+      const [name, column] = pick(
+        random,
+        Object.entries(world.bodies).filter(([, array]) => values === ODD_NUMBERS || array instanceof Float32Array),
+      );
+      const [at, value] = [
+        integer(random, 0, (column.length / world.capacity) * world.bodyCount - 1),
+        pick(random, values),
+      ];
       trial.log.push(['write', name, at, value]);
       column[at] = value;
     }
     const wereFinite = copyColumns(world).map((column) => Array.from(column, Number.isFinite));
     trial.exercise();
-    for (const [c, [name, column]] of Object.entries(world.bodies).entries()) assertNoNaN(column.filter((_, i) => wereFinite[c][i]), name);
+    for (const [c, [name, column]] of Object.entries(world.bodies).entries())
+      assertNoNaN(
+        column.filter((_, i) => wereFinite[c][i]),
+        name,
+      );
   },
 
   /** The game transfers an array that it was given to a worker. */
@@ -128,7 +173,10 @@ const KINDS = {
     const { random } = trial;
     const world = trial.open(anyOptions(trial));
     trial.call('step', 1 / 60);
-    const [name, array] = pick(random, Object.entries(pick(random, [world.bodies, trial.contacts])).filter(([, value]) => value.buffer));
+    const [name, array] = pick(
+      random,
+      Object.entries(pick(random, [world.bodies, trial.contacts])).filter(([, value]) => value.buffer),
+    );
     trial.log.push(['detach', name]);
     detach(array);
     trial.isDamaged = true;
@@ -177,6 +225,9 @@ export function run({ seed, size, progress }) {
     runTrial(first + done, tally);
     progress?.(done + 1);
   }
-  assert.ok(size < 20 || (tally.answered > size && tally.refused > size), 'too few calls were answered, or too few refused');
+  assert.ok(
+    size < 20 || (tally.answered > size && tally.refused > size),
+    'too few calls were answered, or too few refused',
+  );
   return `${tally.answered} calls answered, ${tally.refused} refused`;
 }

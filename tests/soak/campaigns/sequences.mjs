@@ -8,7 +8,19 @@ export const description = 'random call sequences against a model, in 2D and 3D'
 export const size = 20_000;
 
 /** How often each action is picked, where that is not 2. */
-const WEIGHTS = { collide: 10, step: 8, move: 7, add: 5, addMany: 4, write: 4, writeFlags: 4, query: 3, clear: 1, settle: 1, reserve: 1 };
+const WEIGHTS = {
+  collide: 10,
+  step: 8,
+  move: 7,
+  add: 5,
+  addMany: 4,
+  write: 4,
+  writeFlags: 4,
+  query: 3,
+  clear: 1,
+  settle: 1,
+  reserve: 1,
+};
 const CALLS_SHOWN = 60;
 
 const anySeed = fc.noShrink(fc.noBias(fc.nat()));
@@ -23,7 +35,10 @@ const anySetup = fc.record({
   ownsColumns: fc.boolean(),
 });
 const names = Object.keys(ACTIONS).flatMap((name) => Array(WEIGHTS[name] ?? 2).fill(name));
-const anyActions = fc.array(fc.tuple(fc.noShrink(fc.noBias(fc.constantFrom(...names))), anySeed), { maxLength: 80, size: 'max' });
+const anyActions = fc.array(fc.tuple(fc.noShrink(fc.noBias(fc.constantFrom(...names))), anySeed), {
+  maxLength: 80,
+  size: 'max',
+});
 
 /** Plays one sequence of `[action, seed]`, as a failure prints it. */
 export function play(setup, actions, tally = {}) {
@@ -37,7 +52,13 @@ export function play(setup, actions, tally = {}) {
     ACTIONS.clear(session);
     session.frame();
   } catch (cause) {
-    throw new Error(`The last calls:\n${session.log.slice(-CALLS_SHOWN).map((show) => show()).join('\n')}`, { cause });
+    throw new Error(
+      `The last calls:\n${session.log
+        .slice(-CALLS_SHOWN)
+        .map((show) => show())
+        .join('\n')}`,
+      { cause },
+    );
   }
 }
 

@@ -16,7 +16,8 @@ function hog(exports, dim, spare) {
   const [alloc, free] = ['alloc', 'free'].map((name) => exports[`fc${dim}_${name}`]);
   const spared = alloc(spare);
   const blocks = [];
-  for (let bytes = 2 ** 30; bytes >= 8; bytes /= 2) for (let block = alloc(bytes); block; block = alloc(bytes)) blocks.push(block);
+  for (let bytes = 2 ** 30; bytes >= 8; bytes /= 2)
+    for (let block = alloc(bytes); block; block = alloc(bytes)) blocks.push(block);
   free(spared);
   return () => blocks.map((block) => free(block));
 }
@@ -46,7 +47,11 @@ export function starve(dim, seed, wasm) {
     // A frame that fails drops its caches, which may change the last bits of the next.
     if (isRefused && ['collide', 'step'].includes(call[0])) for (const each of [world, twin]) each.resetCaches();
     if (!isRefused) assert.deepEqual(got, outcome(twin, call), `${call[0]}, call ${i} of world ${seed} in ${dim}D`);
-    assert.deepEqual({ ...world.bodies }, { ...twin.bodies }, `the columns after ${call[0]} in world ${seed} in ${dim}D`);
+    assert.deepEqual(
+      { ...world.bodies },
+      { ...twin.bodies },
+      `the columns after ${call[0]} in world ${seed} in ${dim}D`,
+    );
   }
   return refused;
 }
