@@ -34,6 +34,17 @@ fc_status fc_world_open_preview(fc_world *world) {
     return fc_world_check(world, scene);
 }
 
+/* Two level shapes never pair. */
+static void drop_level_pairs(fc_pair_list *pairs, const fc_body *bodies) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        fc_pair pair = pairs->items[i];
+        pairs->items[kept] = pair;
+        kept += !(fc_is_level(bodies[pair.a].shape) && fc_is_level(bodies[pair.b].shape));
+    }
+    pairs->count = kept;
+}
+
 fc_status FC_API(candidates)(fc_world *world, fc_candidates *candidates) {
     FC_TRY(fc_world_enter(world));
     if (!candidates) return FC_INVALID_ARGUMENT;
@@ -42,6 +53,7 @@ fc_status FC_API(candidates)(fc_world *world, fc_candidates *candidates) {
     fc_pair_list *pairs = &world->frame.candidates;
     fc_sort_list *order = &world->frame.order;
     FC_TRY(fc_broad_find_pairs(&preview->broad, &preview->scene, world->max_pairs, pairs));
+    drop_level_pairs(pairs, preview->scene.bodies);
 
     uint32_t count = pairs->count;
     if (!FC_RESERVE(*order, count) || !FC_RESERVE(preview->result, 2 * count + 1)) {
