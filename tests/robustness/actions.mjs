@@ -17,6 +17,7 @@ import {
 import { DETECTION, defaultBody, MOTION, readBody, stored } from './model.mjs';
 
 const FLAGS = [0, 0, 0, 0, STATIC, STATIC, FAST, FAST, SENSOR, DISABLED, LOCK_ROTATION];
+const THRONG = 100;
 const RESOLVE_COLUMNS = ['velocity', 'inverseMass', 'restitution'];
 
 const anyShape = ({ model }, random) => pick(random, [...model.shapes.keys()]);
@@ -91,6 +92,15 @@ const BODY_ACTIONS = {
     const bodies = rows.map((row, i) => expectedBody(session, slots[i], row));
     assert.deepEqual([...session.must('addMany', ...args)], slots);
     for (const [i, slot] of slots.entries()) session.model.add(slot, bodies[i]);
+  },
+  /** Enough bodies, most of them static, for the broad phase and the queries to build their trees. */
+  throng(session, random) {
+    if (session.model.bodies.size > THRONG) return;
+    session.reserve(4 * THRONG);
+    for (let i = 0; i < THRONG; i++) {
+      const position = spread(random, session.dim, session.dim === 3 ? 7 : 16);
+      addBody(session, pick(random, convexIds(session)), { position, flags: random() < 0.6 ? STATIC : 0 });
+    }
   },
   remove: withBody((session, _, slot) => removeBody(session, slot)),
   refill: withBody((session, _, id) => {
@@ -248,13 +258,11 @@ const IDLE_ACTIONS = {
     const { model } = session;
     const outcome = session.alone('candidates');
     if (!session.checkInvalid(outcome, DETECTION)) return;
-    const isOfLevels = (pair) => pair.every((slot) => model.isLevel(model.bodies.get(slot)));
-    const found = pairsOf(outcome.result)
-      .filter((pair) => !isOfLevels(pair))
-      .map(String);
+    const found = pairsOf(outcome.result).map(String);
+    const known = new Set(found);
     const needed = model
       .allowedPairs(model.invalid(DETECTION))
-      .filter((pair) => found.includes(`${pair}`) || model.mustTouch(pair));
+      .filter((pair) => known.has(`${pair}`) || model.mustTouch(pair));
     assert.deepEqual(found, needed.map(String));
   },
   look(session, random) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { DISABLED, FAST, SENSOR, STATIC } from 'flatcollide';
 import { assertAccurate } from '../support/assert.mjs';
 import { endedOf, poseOf, readManifolds } from '../support/contacts.mjs';
-import { addScaled, subtract } from '../support/vector.mjs';
+import { addScaled, norm, subtract } from '../support/vector.mjs';
 import { LEVEL_TYPES } from './catalog.mjs';
 
 /** Several times tau for the catalog's shapes: a pair this close to touching may go either way. */
@@ -130,9 +130,13 @@ export class Model {
       const from = time < 1 && this.sweepStart(slot);
       return from ? { ...body, position: addScaled(from, subtract(body.position, from), time) } : body;
     });
+    if (norm(subtract(a.position, b.position)) > this.#reach(a) + this.#reach(b)) return -Infinity;
     const depth = this.judge.contact(a.shape, poseOf(a), b.shape, poseOf(b))?.depth ?? -Infinity;
     return depth + ((a.flags | b.flags) & SENSOR ? 0 : this.options.margin);
   }
+
+  /** No point of a shape of the catalog, or of its margin, is farther from its origin. Ground goes far down. */
+  #reach = (body) => (this.isLevel(body) ? Infinity : 2.3 * body.scale + 0.1);
 
   mustTouch = (pair) => this.excess(pair) > DOUBT;
 
@@ -175,6 +179,15 @@ export class Model {
     if (isSensor || isStep || !this.isConvex(a) || !this.isConvex(b)) return;
     const placed = (body) => ({ ...poseOf(body), shape: this.shapes.get(body.shape) });
     assertAccurate({ dim: this.dim, a: placed(a), b: placed(b), margin: this.options.margin }, manifold);
+  }
+
+  /** After a step under gravity: a body that touches nothing cannot have slept on in the air. */
+  checkFalling(world, { bodyA, bodyB }, leftOut) {
+    if (this.options.gravity[1] === 0) return;
+    for (const [slot, { flags, inverseMass, velocity }] of this.bodies) {
+      if (flags & (STATIC | DISABLED) || inverseMass === 0 || [...leftOut, ...bodyA, ...bodyB].includes(slot)) continue;
+      assert.ok(readBody(world, slot).velocity[1] < velocity[1], `${slot} does not fall`);
+    }
   }
 
   /** Plays a frame's events, ends first. They must lead from the last frame's pairs to this one's. */

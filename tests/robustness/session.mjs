@@ -134,9 +134,10 @@ export class Session {
     const [contacts, leftOut] = [outcome.result, model.invalid(columns)];
     if (isJudged) model.checkContacts(contacts, leftOut, isStep);
     model.checkEvents(contacts);
+    this.keep(contacts);
+    if (dt > 0 && isJudged) model.checkFalling(this.world, this.lastContacts, leftOut);
     if (isStep) this.adopt(['position', 'rotation', 'velocity', 'angularVelocity'], leftOut);
     model.endFrame(model.invalid(DETECTION));
-    this.keep(contacts);
     this.count('manifolds', contacts.count);
     this.count('ends', contacts.endedCount);
     this.count(

@@ -43,7 +43,11 @@ class Trial {
     this.log.push([name, ...args]);
     const state = () => [copyColumns(world), this.contacts && copyContacts(this.contacts, dim)];
     const before = this.isDamaged || state();
-    const read = (result) => (result?.endedA ? copyContacts((this.contacts = result), dim) : result);
+    const read = (result) => {
+      if (!result?.endedA) return result;
+      this.contacts = result;
+      return copyContacts(result, dim);
+    };
     const { result, error } = survive(dim, () => read(world[name](...args)), name);
     if (error && !this.isDamaged) assert.deepEqual(state(), before, `${name} threw, and changed something`);
     this.tally[error ? 'refused' : 'answered']++;

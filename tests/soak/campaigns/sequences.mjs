@@ -19,6 +19,7 @@ const WEIGHTS = {
   query: 3,
   clear: 1,
   settle: 1,
+  throng: 1,
   reserve: 1,
 };
 const CALLS_SHOWN = 60;
