@@ -126,7 +126,8 @@ FC_INLINE bool fc_bvh_ray_next(fc_bvh_ray_walk *walk, float limit, uint32_t *ite
             }
             child = node->child[nearest];
         }
-        if (child & FC_BVH_LEAF) {
+        /* A path that has overflowed float meets every box, an empty one too. */
+        if ((child & FC_BVH_LEAF) && child != FC_BVH_UNUSED) {
             walk->count = count;
             *item = child ^ FC_BVH_LEAF;
             return true;

@@ -128,8 +128,10 @@ FC_STEP uint32_t fill_bins(bins *b, const uint8_t *kinds, const fc_pair **next,
 fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t *kinds,
                         const fc_pair *pairs, uint32_t count, uint32_t max_manifolds,
                         fc_manifold_list *manifolds) {
-    narrow->general_pairs = narrow->axes.found.count = 0;
+    narrow->general_pairs = 0;
+    /* A frame that is tried again keeps its manifolds, and must keep their axes with them. */
     if (count == 0) return FC_OK;
+    narrow->axes.found.count = 0;
     bins b;
     memset(b.size, 0, sizeof b.size);
     const fc_pair *end = pairs + count;

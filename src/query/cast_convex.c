@@ -65,12 +65,15 @@ static bool runs_along(const approach *p, double room) {
 }
 
 /* Follows the line on from the touch, past the end of the move if need be, until it is deeper than
- * the slop. Where the first touch was only with the lip of a seam, the normal is the later one. */
+ * the slop. Where the first touch was only with the lip of a seam, the normal is the later one.
+ * A body too thin for its slop to be measured cannot sink: it hits if it gets to the surface. */
 static bool sinks_in(approach *p, double slop, fc_vec *normal) {
+    bool is_thin = slop < GJK_SHARE * p->near;
     for (int step = 0; step < MAX_STEPS; step++) {
         if (runs_along(p, p->gap + slop)) return false;
-        if (slop == 0) return true;
+        if (is_thin && p->gap <= p->closing * p->near / p->length) return true;
         measure(p, p->time + (p->gap + 2 * slop) / p->closing, INFINITY);
+        if (is_thin) return p->gap <= p->near;
         if (p->gap >= -slop) continue;
         if (step > 0 || p->gap > -1.5 * slop) *normal = fc_negate(p->found.normal);
         return true;

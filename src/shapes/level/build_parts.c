@@ -132,7 +132,8 @@ FC_INLINE bool has_extent(uint32_t *name, const f4 corners[3], f4 low, f4 high) 
 }
 #endif
 
-/* Lists the facets that have any area or length, with their boxes. Returns how many there are. */
+/* Lists the facets that have any area or length, with their boxes. Returns how many there are, or 0
+ * if all are needles, which nothing could touch. */
 static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, fc_facet_source source) {
     uint32_t count = 0;
     for (uint32_t facet = 0; facet < source.facet_count; facet++) {
@@ -148,7 +149,10 @@ static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, fc_facet_source sourc
         count += i4_any(low != high);
 #endif
     }
-    return count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (FC_DIM == 2 || !(kept[i] & NEEDLE_BIT)) return count;
+    }
+    return 0;
 }
 
 /* Puts the lesser of two corners first, in each lane. */
