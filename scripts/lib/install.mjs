@@ -53,6 +53,15 @@ export function ensurePrograms(...programs) {
   );
 }
 
+/** Makes sure of clang and its libFuzzer, which Debian packages apart, with the symbolizer that names a crash's lines. */
+export function ensureLibFuzzer() {
+  ensurePrograms('clang');
+  const folder = run('clang', ['--print-runtime-dir'], { quiet: true }).trim();
+  const isThere = () => existsSync(folder) && readdirSync(folder).some((name) => name.includes('fuzzer'));
+  if (isThere() || aptInstall(['libclang-rt-dev', 'llvm'])) return;
+  throw new ScriptError('Please install libFuzzer. On Debian or Ubuntu: sudo apt-get install libclang-rt-dev llvm');
+}
+
 /**
  * Finds cglm's headers, or unpacks Debian's into the cache, which needs no root.
  * @returns {string | undefined} the folder that holds cglm/cglm.h; with none, CMake fetches a release

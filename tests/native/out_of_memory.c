@@ -1,0 +1,344 @@
+/* Fails each allocation of some scripts in turn. The call must say so and change nothing, or cope;
+ * tried again, it must lead to the very results of a run with no failure; and nothing may leak.
+ * The linker sends the library's allocations here: see cmake/native.cmake. */
+#include <errno.h>
+
+#include "public.h"
+
+#define FEW 10 /* slots in use at first, and after growing */
+#define MANY 42
+#define NEVER UINT32_MAX
+
+uint32_t dim;
+
+static struct {
+    uint32_t made, live;
+    uint32_t fail_at; /* the number of the allocation that fails */
+    bool stays_out;   /* so does the rest of that call's */
+    bool failed;      /* during this call */
+} heap;
+
+static struct {
+    const char *script, *call;
+    uint32_t broad_phase;
+    uint32_t bodies; /* the slots that have been filled */
+    bool has_motion; /* reading the motion columns would not allocate them */
+    uint64_t trace;  /* a hash of every result so far */
+} run;
+
+void fail(const char *file, int line, const char *condition) {
+    fprintf(stderr, "%s:%d: %s\n  in %uD, %s (broad phase %u), at %s, failing allocation %u%s\n",
+            file, line, condition, dim, run.script, run.broad_phase, run.call, heap.fail_at,
+            heap.stays_out ? " on" : "");
+    _Exit(1);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+int __real_posix_memalign(void **memory, size_t alignment, size_t bytes);
+void __real_free(void *memory);
+
+int __wrap_posix_memalign(void **memory, size_t alignment, size_t bytes) {
+    if (heap.made++ == heap.fail_at || (heap.failed && heap.stays_out)) {
+        heap.failed = true;
+        return ENOMEM;
+    }
+    heap.live++;
+    return __real_posix_memalign(memory, alignment, bytes);
+}
+
+void __wrap_free(void *memory) {
+    heap.live -= memory != NULL;
+    __real_free(memory);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static uint64_t state(void *world);
+
+/* Whether a call failed, as it may only for want of memory, leaving the state as it was. */
+static bool must_retry(void *world, fc_status status, uint64_t before) {
+    bool ran_out = heap.failed;
+    heap.failed = false;
+    if (status == FC_OK) return false;
+    CHECK(status == FC_OUT_OF_MEMORY && ran_out);
+    CHECK(!world || state(world) == before);
+    return true;
+}
+
+#define RETRY(world, expression)                                                                   \
+    do {                                                                                           \
+        run.call = #expression;                                                                    \
+        uint64_t before = (world) ? state(world) : 0;                                              \
+        if (must_retry(world, expression, before)) CHECK((expression) == FC_OK);                   \
+    } while (0)
+
+#define ATTEMPT(name, world, ...) RETRY(world, CALL(name, world, __VA_ARGS__))
+#define NOTE(array, count) MIX(&run.trace, array, count)
+
+#include "yard.h"
+
+static uint64_t state(void *world) { return state_of(world, run.bodies, run.has_motion); }
+
+static void note_state(void *world) { NOTE(&(uint64_t){state(world)}, 1); }
+
+static void collide(void *world) {
+    RETRY(world, CALL(collide, world));
+    check_contacts(CALL(contacts, world));
+    note_state(world);
+}
+
+static void step(void *world) {
+    ATTEMPT(step, world, 1.0f / 60);
+    run.has_motion = true;
+    note_state(world);
+}
+
+static void *open_yard(fc_narrow_phase narrow_phase) {
+    void *world = NULL;
+    fc_world_def def = {.capacity = FEW, .margin = 0.02f, .narrow_phase = narrow_phase};
+    RETRY(NULL, create_world(&def, &world));
+    ATTEMPT(set_broad_phase, world, &(fc_broad_phase_def){.type = run.broad_phase});
+    create_shapes(world);
+    add_levels(world);
+    add_movers(world, FIRST_MOVER, FEW);
+    run.bodies = FEW;
+    return world;
+}
+
+static void grow_yard(void *world) {
+    ATTEMPT(reserve, world, MANY);
+    run.has_motion = false;
+    add_movers(world, FEW, MANY);
+    run.bodies = MANY;
+}
+
+/* Puts a fast body above the wall, whence it is swept through it. */
+static void shoot(void *world, float height) {
+    ATTEMPT(write_bodies, world, FIRST_MOVER + 2, 1,
+            &(fc_bodies){.position = (float[]){1, height, 0}});
+}
+
+static void *make_shapes(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    for (uint32_t i = 0; i < SHAPES; i++) {
+        fc_placement a = placed(shapes[i], 0, 0, 0), b = placed(shapes[COMPOUND], 0.3f, 0.3f, 0.2f);
+        fc_pair_contact contact = {0};
+        fc_pair_distance distance = {0};
+        ATTEMPT(contact, world, &a, &b, &contact);
+        ATTEMPT(distance, world, &a, &b, &distance);
+        CHECK(contact.point_count > 0);
+        NOTE(&contact, 1);
+        NOTE(&distance, 1);
+    }
+    fc_placement a = placed(shapes[HULL], 0, 0, 0), b = placed(shapes[CONE], 0.1f, 0, 0);
+    fc_inspection inspection = {0};
+    ATTEMPT(inspect, world, &a, &b, &inspection);
+    NOTE(inspection.rows, inspection.count[0] * (dim + 1));
+    RETRY(world, CALL(clear, world));
+    /* The children come free only if a compound that failed to be made did not count as a use. */
+    ATTEMPT(destroy_shape, world, shapes[COMPOUND]);
+    ATTEMPT(destroy_shape, world, shapes[HULL]);
+    for (int i = 0; i < 4; i++) create_convex_shapes(world);
+    NOTE(shapes, SHAPES);
+    return world;
+}
+
+static void look_inside(void *world) {
+    ATTEMPT(preview_bodies, world, FIRST_MOVER, 1, &(fc_bodies){.position = (float[]){1, 1, 0}});
+    ATTEMPT(check_bodies, world, 0, 1);
+    fc_candidates candidates = {0};
+    ATTEMPT(candidates, world, &candidates);
+    NOTE(candidates.body_a, candidates.count);
+    NOTE(candidates.body_b, candidates.count);
+    fc_lines lines = {0};
+    ATTEMPT(debug_lines, world, FC_DRAW_PARTITION, &lines);
+}
+
+static void *find_pairs(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    collide(world);
+    grow_yard(world);
+    collide(world);
+    look_inside(world);
+    return world;
+}
+
+static fc_status run_stages(void *world, bool stepping) {
+    fc_status status = FC_OK;
+    for (uint32_t stage = 0; stage <= FC_STAGE_FINISH && status == FC_OK; stage++) {
+        status =
+            stepping ? CALL(run_step_stage, world, stage, 0.01f) : CALL(run_stage, world, stage);
+    }
+    return status;
+}
+
+static void *keep_events(void) {
+    void *world = open_yard(FC_NARROW_GENERAL);
+    collide(world);
+    ATTEMPT(remove_body, world, FEW - 1);
+    add_movers(world, FEW - 1, FEW);
+    grow_yard(world);
+    ATTEMPT(teleport, world, FIRST_MOVER + 2);
+    shoot(world, 12);
+    collide(world);
+    shoot(world, -3);
+    if (dim == 2) ATTEMPT(set_tile, world, shapes[GRID], 1, 0);
+    RETRY(world, run_stages(world, false));
+    note_state(world);
+    RETRY(world, CALL(resolve, world));
+    RETRY(world, CALL(clear, world));
+    collide(world);
+    CHECK(CALL(contacts, world)->ended_count > FEW);
+    return world;
+}
+
+static void *respond(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    ATTEMPT(set_gravity, world, (float[]){0, -10, 0});
+    ATTEMPT(set_sleep, world, 1);
+    step(world);
+    step(world);
+    grow_yard(world);
+    shoot(world, 12);
+    fc_motion thrown = {.velocity = (float[]){0, -900, 0}, .restitution = &(float){0.5f}};
+    ATTEMPT(write_motion, world, FIRST_MOVER + 2, 1, &thrown);
+    ATTEMPT(check_motion, world, 0, 1);
+    step(world);
+    RETRY(world, run_stages(world, true));
+    collide(world);
+    RETRY(world, CALL(reset_caches, world));
+    step(world);
+    ATTEMPT(reserve, world, 2 * MANY);
+    run.has_motion = false;
+    ATTEMPT(read_motion, world, &thrown);
+    NOTE(thrown.velocity, dim * MANY);
+    return world;
+}
+
+static void cast_rays(void *world) {
+    enum { RAYS = 64 };
+    fc_ray ray = {{1, 20, 0.1f}, {0, -1, 0}, INFINITY};
+    fc_hit hit = {0};
+    fc_hits hits = {0};
+    ATTEMPT(raycast, world, &ray, NULL, &hit);
+    NOTE(&hit, 1);
+    ATTEMPT(raycast_all, world, &ray, NULL, &hits);
+    NOTE(hits.hits, hits.count);
+    float origins[3 * RAYS] = {0}, directions[3 * RAYS], distance[RAYS], normal[3 * RAYS];
+    uint32_t body[RAYS], part[RAYS];
+    for (uint32_t i = 0; i < RAYS; i++) origins[dim * i + 1] = 10;
+    fill_ball(directions, RAYS);
+    fc_ray_batch batch = {RAYS, origins, directions, INFINITY, body, part, distance, normal};
+    ATTEMPT(raycast_many, world, &batch, NULL);
+    NOTE(body, RAYS);
+    NOTE(distance, RAYS);
+}
+
+static void find_overlaps(void *world) {
+    fc_placement probe = placed(shapes[COMPOUND], 1, 0.2f, 0);
+    fc_hit hit = {0};
+    ATTEMPT(shape_cast, world, &probe, (float[]){1, 0, 0}, NULL, &hit);
+    NOTE(&hit, 1);
+    fc_slots found = {0};
+    ATTEMPT(overlap_point, world, probe.position, NULL, &found);
+    NOTE(found.slots, found.count);
+    ATTEMPT(overlap_shape, world, &probe, NULL, &found);
+    NOTE(found.slots, found.count);
+    ATTEMPT(overlap_bounds, world, (float[]){-9, -9, -9}, (float[]){9, 9, 9}, NULL, &found);
+    NOTE(found.slots, found.count);
+}
+
+static void *query(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    fc_move move = {{-2, -0.5f, 0}, {0, 1, 0}, 0.8f, 0.3f, 0.3f};
+    fc_move_result moved = {0};
+    ATTEMPT(move_and_slide, world, FIRST_MOVER + 1, NULL, &move, NULL, &moved);
+    NOTE(moved.hits.hits, moved.hits.count);
+    grow_yard(world);
+    cast_rays(world);
+    find_overlaps(world);
+    collide(world);
+    cast_rays(world);
+
+    fc_clusters clusters = {0};
+    ATTEMPT(dbscan_clusters, world, 1.0, 3, &clusters);
+    NOTE(clusters.label, MANY);
+    ATTEMPT(kmeans_clusters, world, 4, 1, &clusters);
+    NOTE(clusters.centers, dim * clusters.count);
+    fc_lines lines = {0};
+    ATTEMPT(debug_lines, world, FC_DRAW_SHAPES | FC_DRAW_BOUNDS | FC_DRAW_CONTACTS, &lines);
+    NOTE(&lines.count, 1);
+    return world;
+}
+
+static uint64_t trace_of(void *(*script)(void), uint32_t fail_at) {
+    heap.made = run.bodies = 0;
+    heap.fail_at = fail_at;
+    run.has_motion = false;
+    run.trace = 1;
+    void *world = script();
+    CALL(destroy_world, world);
+    run.call = "the end";
+    CHECK(heap.live == 0);
+    return run.trace;
+}
+
+/* Every script starts with open_yard, whose `skipped` allocations need failing only once. */
+static void fail_each(const char *name, void *(*script)(void), uint32_t skipped) {
+    run.script = name;
+    uint64_t expected = trace_of(script, NEVER);
+    uint32_t count = heap.made;
+    CHECK(count > skipped);
+    for (uint32_t i = skipped; i < count; i++) {
+        for (int stays_out = 0; stays_out < 2; stays_out++) {
+            heap.stays_out = stays_out;
+            CHECK(trace_of(script, i) == expected);
+        }
+    }
+    printf("%uD %s, broad phase %u: %u allocations\n", dim, name, run.broad_phase, count - skipped);
+}
+
+static void *only_open(void) { return open_yard(FC_NARROW_AUTO); }
+
+/* Once a scene has been through its motions, going through them again allocates nothing. */
+static void *stay_steady(void) {
+    enum { WARM_ROUNDS = 3, FRAMES = 4 };
+    void *world = open_yard(FC_NARROW_AUTO);
+    grow_yard(world);
+    ATTEMPT(set_gravity, world, (float[]){0, -10, 0});
+    fc_bodies own = {0};
+    ATTEMPT(read_bodies, world, &own);
+    float position[3 * MANY], rotation[4 * MANY], still[3 * MANY] = {0};
+    memcpy(position, own.position, sizeof(float) * dim * MANY);
+    memcpy(rotation, own.rotation, sizeof(float) * rotation_floats() * MANY);
+    for (int round = 0; round < 2 * WARM_ROUNDS; round++) {
+        uint32_t made = heap.made;
+        ATTEMPT(write_bodies, world, 0, MANY, &(fc_bodies){position, .rotation = rotation});
+        ATTEMPT(write_motion, world, 0, MANY, &(fc_motion){still, .angular_velocity = still});
+        collide(world);
+        for (int frame = 0; frame < FRAMES; frame++) step(world);
+        CHECK(CALL(stats, world)->awake > 0);
+        CHECK(round < WARM_ROUNDS || heap.made == made);
+    }
+    return world;
+}
+
+int main(void) {
+    for (dim = 2; dim <= 3; dim++) {
+        run.broad_phase = FC_BROAD_AUTO;
+        heap.fail_at = heap.made;
+        CHECK(CALL(alloc, 1) == NULL);
+        heap.failed = false;
+        trace_of(only_open, NEVER);
+        uint32_t opening = heap.made;
+        fail_each("shapes", make_shapes, 0);
+        fail_each("events", keep_events, opening);
+        fail_each("response", respond, opening);
+        fail_each("queries", query, opening);
+        for (; run.broad_phase <= FC_BROAD_BRUTE; run.broad_phase++) {
+            fail_each("pairs", find_pairs, opening);
+            run.script = "steady frames";
+            trace_of(stay_steady, NEVER);
+        }
+    }
+    return 0;
+}
