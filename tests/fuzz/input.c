@@ -147,7 +147,7 @@ fc_placement read_placement(const shape *of, const float target[3], float unit) 
     float anchor[3], offset[3];
     to_world(anchor, &place, of->anchor);
     read_vector(offset, unit);
-    for (uint32_t k = 0; k < dim; k++) place.position[k] = target[k] + offset[k] - anchor[k];
+    for (uint32_t k = 0; k < 3; k++) place.position[k] = target[k] + offset[k] - anchor[k];
     show("position", place.position, dim);
     show("rotation", place.rotation, rotation_floats());
     show("scale", &place.scale, 1);
