@@ -86,7 +86,7 @@ export function replaced(value, [key, ...rest], make) {
 export function assertNoNaN(value, name = 'result') {
   if (typeof value === 'number')
     return assert.ok(Number.isFinite(value) || (value > 0 && name.endsWith('.distance[]')), `${name} is ${value}`);
-  if (ArrayBuffer.isView(value) && value.every(Number.isFinite)) return;
+  if (ArrayBuffer.isView(value) && (!value.length || value.every(Number.isFinite))) return;
   if (Array.isArray(value) || ArrayBuffer.isView(value)) for (const item of value) assertNoNaN(item, `${name}[]`);
   else if (typeof value === 'object') for (const key in value) assertNoNaN(value[key], `${name}.${key}`);
 }

@@ -14,6 +14,7 @@ import {
   survive,
   watch,
 } from '../../robustness/junk.mjs';
+import { readBody } from '../../robustness/model.mjs';
 import { integer, makeRandom, pick } from '../../support/random.mjs';
 import { times, vector } from '../../support/vector.mjs';
 
@@ -67,6 +68,11 @@ class Trial {
       this.call(...call);
   }
 
+  assertBodiesFinite() {
+    const { world } = this;
+    for (let slot = 0; slot < world.capacity; slot++) if (world.has(slot)) assertNoNaN(readBody(world, slot), 'body');
+  }
+
   /** Two balls of radius 1 whose centres are 1.5 apart. */
   assertWorks() {
     const { world, dim } = this;
@@ -103,7 +109,7 @@ const KINDS = {
     const paths = pathsIn({ ...args });
     for (let i = 0; i < 30; i++) callWith(trial, [name, ...replaced(args, pick(random, paths), anyJunk(random))]);
     trial.exercise();
-    assertNoNaN(trial.world.bodies, 'bodies');
+    trial.assertBodiesFinite();
   },
 
   /** Several at once, each of which may be valid. */
@@ -122,7 +128,7 @@ const KINDS = {
       callWith(trial, [name, ...args]);
     }
     trial.exercise();
-    assertNoNaN(trial.world.bodies, 'bodies');
+    trial.assertBodiesFinite();
   },
 
   options(trial) {
