@@ -18,12 +18,13 @@
 typedef struct relative {
     wmat turn_a; /* from this frame to the world */
     wmat turn;   /* B's axes */
-    wvec offset, half_a, half_b;
+    wvec offset;
+    const wvec *half_a, *half_b;
 } relative;
 
 FC_STEP void relate(relative *r, const wpair *w) {
-    r->half_a = w->a.half;
-    r->half_b = w->b.half;
+    r->half_a = &w->a.half;
+    r->half_b = &w->b.half;
     r->turn_a = wrot_matrix(w->a.rotation);
     r->offset = wmat_unapply(r->turn_a, w->offset);
     wmat turn_b = wrot_matrix(w->b.rotation);
@@ -44,13 +45,13 @@ FC_INLINE void consider(least_axis *least, f4 overlap, int index) {
 FC_STEP void least_face(least_axis *found, const relative *r) {
     least_axis least = {f4_splat(INFINITY), i4_splat(0)};
     FC_EACH_AXIS(k) {
-        f4 overlap = r->half_a.at[k] - f4_abs(r->offset.at[k]);
-        FC_EACH_AXIS(j) overlap += r->half_b.at[j] * f4_abs(r->turn.column[j].at[k]);
+        f4 overlap = r->half_a->at[k] - f4_abs(r->offset.at[k]);
+        FC_EACH_AXIS(j) overlap += r->half_b->at[j] * f4_abs(r->turn.column[j].at[k]);
         consider(&least, overlap, k);
     }
     FC_EACH_AXIS(j) {
         wvec axis = r->turn.column[j];
-        f4 reach = r->half_b.at[j] + wvec_dot(r->half_a, wvec_abs(axis));
+        f4 reach = r->half_b->at[j] + wvec_dot(*r->half_a, wvec_abs(axis));
         consider(&least, reach - f4_abs(wvec_dot(r->offset, axis)), 3 + j);
     }
     *found = least;
@@ -72,14 +73,14 @@ FC_INLINE i4 share_an_axis(const relative *r) {
 FC_STEP void least_edge(least_axis *found, const relative *r, int j, int j1, int j2) {
     least_axis least = *found;
     wvec axis = r->turn.column[j];
-    wvec reach = wvec_scale(wvec_abs(wvec_cross(axis, r->turn.column[j1])), r->half_b.at[j1]);
+    wvec reach = wvec_scale(wvec_abs(wvec_cross(axis, r->turn.column[j1])), r->half_b->at[j1]);
     reach =
-        wvec_add_scaled(reach, wvec_abs(wvec_cross(axis, r->turn.column[j2])), r->half_b.at[j2]);
+        wvec_add_scaled(reach, wvec_abs(wvec_cross(axis, r->turn.column[j2])), r->half_b->at[j2]);
     reach = wvec_sub(reach, wvec_abs(wvec_cross(axis, r->offset)));
     FC_EACH_AXIS(i) {
         int i1 = (i + 1) % 3, i2 = (i + 2) % 3;
         f4 x = axis.at[i1], y = axis.at[i2], sine2 = x * x + y * y;
-        f4 overlap = reach.at[i] + r->half_a.at[i1] * f4_abs(y) + r->half_a.at[i2] * f4_abs(x);
+        f4 overlap = reach.at[i] + r->half_a->at[i1] * f4_abs(y) + r->half_a->at[i2] * f4_abs(x);
         i4 parallel = sine2 < PARALLEL_SINE2; /* as a float, NaN, which is never the least */
         consider(&least, (f4)((i4)(overlap / f4_sqrt(sine2)) | parallel), 6 + 3 * j + i);
     }

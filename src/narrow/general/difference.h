@@ -29,6 +29,13 @@ typedef struct fc_vertex {
     dvec on_a;
 } fc_vertex;
 
+/* In wasm, assigning a struct this large is a call into the engine. */
+FC_INLINE void fc_vertex_copy(fc_vertex *to, const fc_vertex *from) {
+    FC_UNROLL for (size_t at = 0; at < sizeof *to; at += sizeof(f4)) {
+        f4_store((char *)to + at, f4_load((const char *)from + at));
+    }
+}
+
 /* The least move of B that makes the cores just touch: `depth` along the unit `normal`. */
 typedef struct fc_penetration {
     dvec normal;

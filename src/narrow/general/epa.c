@@ -80,7 +80,7 @@ static bool fill_simplex(search *s, fc_simplex *simplex) {
 static bool place_on_face(search *s, const fc_polytope *polytope, const fc_face *face) {
     fc_simplex corners;
     corners.count = FC_DIM;
-    FC_EACH_AXIS(k) corners.vertices[k] = polytope->vertices[face->vertex[k]];
+    FC_EACH_AXIS(k) fc_vertex_copy(corners.vertices + k, polytope->vertices + face->vertex[k]);
     dvec miss = dvec_add_scaled(fc_simplex_reduce(&corners), face->normal, -face->distance);
     s->best = (fc_penetration){face->normal, face->distance, fc_simplex_point_on_a(&corners)};
     return dvec_length2(miss) <= s->tolerance * s->tolerance;

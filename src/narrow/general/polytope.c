@@ -35,7 +35,8 @@ bool fc_polytope_init(fc_polytope *p, const fc_simplex *simplex) {
     static const uint16_t corners[3][2] = {{0, 1}, {1, 2}, {2, 0}};
     bool mirrored = dvec_cross(first, second) < 0;
 #endif
-    for (int i = 0; i <= FC_DIM; i++) p->vertices[i] = v[i < 2 ? i ^ mirrored : i];
+    for (int i = 0; i <= FC_DIM; i++)
+        fc_vertex_copy(p->vertices + i, v + (i < 2 ? i ^ mirrored : i));
     p->vertex_count = FC_DIM + 1;
     p->face_count = 0;
     for (int i = 0; i <= FC_DIM; i++) {
@@ -121,6 +122,27 @@ static bool cut_hole(hole *h, fc_polytope *p, uint32_t first, dvec apex) {
     return h->rim_count >= 3;
 }
 
+/* The faces fan out from the apex, each starting on the spoke that the one before ended on. */
+FC_STEP bool set_planes(fc_polytope *p, const uint16_t *places, uint32_t count, uint32_t apex) {
+    const fc_vertex *vertices = p->vertices;
+    fc_face *faces = p->faces;
+    float *keys = p->keys;
+    dvec top = vertices[apex].point,
+         spoke = dvec_sub(vertices[faces[places[0]].vertex[0]].point, top);
+    bool sound = true;
+    for (const uint16_t *place = places; place < places + count; place++) {
+        fc_face *face = faces + *place;
+        dvec next = dvec_sub(vertices[face->vertex[1]].point, top);
+        dvec normal = dvec_cross(spoke, next);
+        double length2 = dvec_length2(normal);
+        sound &= length2 > 0;
+        face->normal = normal = dvec_scale(normal, 1 / sqrt(length2));
+        keys[*place] = (float)(face->distance = dvec_dot(normal, top));
+        spoke = next;
+    }
+    return sound;
+}
+
 bool fc_polytope_expand(fc_polytope *p, uint32_t face) {
     uint16_t apex = (uint16_t)p->vertex_count++;
     hole h;
@@ -145,8 +167,7 @@ bool fc_polytope_expand(fc_polytope *p, uint32_t face) {
         made->neighbor[0] = e.face;
         made->neighbor[2] = before;
         before = outer->neighbor[e.side] = faces[before].neighbor[1] = places[i];
-        if (!set_plane(p, places[i])) return false;
     }
-    return true;
+    return set_planes(p, places, count, apex);
 }
 #endif

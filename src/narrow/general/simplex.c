@@ -95,7 +95,7 @@ dvec fc_simplex_reduce(fc_simplex *simplex) {
 #endif
     int kept = 0;
     for (int i = 0; i < simplex->count; i++) {
-        v[kept] = v[i];
+        fc_vertex_copy(v + kept, v + i);
         simplex->weights[kept] = best.weights[i];
         kept += best.weights[i] > 0;
     }
