@@ -30,32 +30,31 @@ static fc_box turned_box(const fc_mat *turn, fc_vec center, fc_vec half, float r
     return fc_box_make(fc_sub(center, extent), fc_add(center, extent));
 }
 
-static fc_box bounds_about_origin(const fc_body *body) {
+FC_STEP fc_box bounds_about_origin(const fc_body *body) {
     const fc_shape *shape = body->shape;
     fc_mat turn = fc_rot_matrix(body->rotation);
-    fc_box box;
     if (shape->type <= FC_BOX) return turned_box(&turn, FC_VEC_ZERO, body->half, body->radius);
-    if (shape->type == FC_HULL) {
-        box = fc_hull_bounds(shape->hull, &turn);
 #if FC_DIM == 3
-    } else if (fc_is_convex(shape)) {
-        return round_bounds(body, turn.col[1]);
+    if (fc_is_convex(shape)) return round_bounds(body, turn.col[1]);
 #endif
-    } else {
-        fc_vec half = fc_scale(fc_sub(shape->bounds.max, shape->bounds.min), 0.5f);
-        box = turned_box(&turn, fc_box_center(&shape->bounds), half, 0);
-        if (FC_DIM == 3 && shape->type == FC_HEIGHTFIELD) {
-            fc_vec down = fc_scale(turn.col[1], -FC_GROUND_DEPTH * shape->size);
-            box = fc_box_make(fc_add(box.min, fc_min(down, FC_VEC_ZERO)),
-                              fc_add(box.max, fc_max(down, FC_VEC_ZERO)));
-        }
+    fc_vec half = fc_scale(fc_sub(shape->bounds.max, shape->bounds.min), 0.5f);
+    fc_box box = turned_box(&turn, fc_box_center(&shape->bounds), half, 0);
+    if (FC_DIM == 3 && shape->type == FC_HEIGHTFIELD) {
+        fc_vec down = fc_scale(turn.col[1], -FC_GROUND_DEPTH * shape->size);
+        box = fc_box_make(fc_add(box.min, fc_min(down, FC_VEC_ZERO)),
+                          fc_add(box.max, fc_max(down, FC_VEC_ZERO)));
     }
     return fc_box_make(fc_scale(box.min, body->scale), fc_scale(box.max, body->scale));
 }
 
 fc_box fc_body_bounds(const fc_body *body, float padding) {
-    fc_box box = bounds_about_origin(body);
-    box = fc_box_grown(&box, padding + FC_BOUNDS_PADDING * body->size);
+    const fc_hull *hull = body->shape->hull;
+    fc_box box = hull ? fc_hull_bounds(hull, &body->rotation) : bounds_about_origin(body);
+    float scale = hull ? body->scale : 1, grown = padding + FC_BOUNDS_PADDING * body->size;
+    i4 used = {-1, -1, 2 - FC_DIM, 0};
+    f4 position = f4_load(body);
     /* The position comes last: rounding keeps order, so boxes that overlap still do after it. */
-    return fc_box_make(fc_add(box.min, body->position), fc_add(box.max, body->position));
+    fc_box_store(&box, f4_keep(used, (fc_box_low(&box) * scale - grown) + position),
+                 f4_keep(used, (fc_box_high(&box) * scale + grown) + position));
+    return box;
 }

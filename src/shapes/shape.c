@@ -41,8 +41,7 @@ static fc_status describe_hull(fc_shape *shape, const fc_shape_def *def, uint32_
         return FC_INVALID_ARGUMENT;
     }
     FC_TRY(fc_hull_build(&shape->hull, def->points, def->point_count, def->max_vertices));
-    fc_mat identity = fc_rot_matrix(FC_ROT_IDENTITY);
-    fc_shape_set_bounds(shape, fc_hull_bounds(shape->hull, &identity));
+    fc_shape_set_bounds(shape, fc_hull_bounds(shape->hull, &FC_ROT_IDENTITY));
     for (uint32_t i = 0; i < shape->hull->vertex_count; i++) {
         shape->reach = fc_maxf(shape->reach, fc_length(shape->hull->vertices[i]));
     }

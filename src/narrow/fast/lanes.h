@@ -20,7 +20,9 @@ typedef struct wpoint {
 
 /* `left` is how many pairs there are from `pairs` on. */
 FC_INLINE wpair wpair_gather(const fc_body *bodies, const fc_pair *pairs, uint32_t left) {
-    wpair w = {.pairs = pairs, .live = (1u << fc_minu(left, 4)) - 1};
+    wpair w; /* not initialised, which in wasm would be a call into the engine */
+    w.pairs = pairs;
+    w.live = (1u << fc_minu(left, 4)) - 1;
     w.a = wbody_gather((const fc_body *const[]){bodies + pairs[0].a, bodies + pairs[1].a,
                                                 bodies + pairs[2].a, bodies + pairs[3].a});
     w.b = wbody_gather((const fc_body *const[]){bodies + pairs[0].b, bodies + pairs[1].b,

@@ -58,4 +58,4 @@ fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count, uin
 uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction);
 
 /* The tight box of the corners once turned by `rotation`. */
-fc_box fc_hull_bounds(const fc_hull *hull, const fc_mat *rotation);
+fc_box fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation);

@@ -74,12 +74,12 @@ uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction) {
     return fc_minu(fc_maxu((uint32_t)index[0], (uint32_t)index[1]), hull->vertex_count - 1);
 }
 
-static fc_box bounds_by_supports(const fc_hull *hull, const fc_mat *rotation) {
+FC_STEP fc_box bounds_by_supports(const fc_hull *hull, const fc_rot *rotation) {
     fc_box box = fc_box_empty();
-    fc_mat rows = fc_mat_transpose(*rotation);
+    fc_mat turn = fc_rot_matrix(*rotation), rows = fc_mat_transpose(turn);
     for (int i = 0; i < 2 * FC_DIM; i++) {
         uint32_t corner = fc_hull_support(hull, fc_scale(rows.col[i / 2], i % 2 ? -1 : 1));
-        fc_vec turned = fc_mat_apply(*rotation, hull->vertices[corner]);
+        fc_vec turned = fc_mat_apply(turn, hull->vertices[corner]);
         box = fc_box_make(fc_min(box.min, turned), fc_max(box.max, turned));
     }
     return box;
@@ -98,11 +98,13 @@ FC_INLINE f4 least_of_each(wvec rows) {
 #endif
 }
 
-fc_box fc_hull_bounds(const fc_hull *hull, const fc_mat *rotation) {
+fc_box fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation) {
     /* One scan serves all the axes, so it stays ahead of the tree for longer. */
     if (hull->vertex_count > 8 * FC_HULL_SCAN_VERTICES) return bounds_by_supports(hull, rotation);
-    wmat turn;
-    FC_EACH_AXIS(k) turn.column[k] = wvec_splat(rotation->col[k]);
+    wrot spread;
+    FC_UNROLL for (size_t k = 0; k < sizeof *rotation / sizeof(float); k++) spread.at[k] =
+        f4_splat(rotation->raw[k]);
+    wmat turn = wrot_matrix(spread);
     wvec low = wmat_apply(turn, hull->blocks[0]), high = low;
     for (uint32_t i = 1; i < (hull->vertex_count + 3) / 4; i++) {
         wvec turned = wmat_apply(turn, hull->blocks[i]);
