@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/angle.h"
+
 /* In double, no square of a float overflows or vanishes. */
 static bool normalize_floats(float *unit, const float *raw, int count) {
     double length2 = 0;
@@ -20,7 +22,8 @@ bool fc_rot_read(fc_rot *rotation, const float *raw) {
     return normalize_floats(rotation->raw, raw, 4);
 #else
     if (!(fabsf(raw[0]) <= FLT_MAX)) return false;
-    *rotation = (fc_rot){{cosf(raw[0]), sinf(raw[0])}};
+    fc_heading heading = fc_cos_sin(raw[0]);
+    *rotation = (fc_rot){{heading.cosine, heading.sine}};
     return true;
 #endif
 }

@@ -5,6 +5,7 @@
 
 #include <float.h>
 
+#include "base/angle.h"
 #include "query/planes.h"
 #include "shapes/level/piece.h"
 
@@ -352,7 +353,8 @@ fc_status fc_move_body(fc_move_result *result, const fc_search *search, const fc
                .body = body,
                .move = move,
                .up = dvec_from(fc_vec_load(move->up)),
-               .least_cosine = fmax(cosf(move->max_slope) - COSINE_ROUNDING, LEAST_COSINE),
+               .least_cosine =
+                   fmax(fc_cos_sin(move->max_slope).cosine - COSINE_ROUNDING, LEAST_COSINE),
                .thickness = thickness,
                .slop = slop_of(body, thickness, translation),
                .ground = NO_CONTACT};
