@@ -37,4 +37,6 @@ extern "C" {
 }
 #endif
 
+#undef FC_EXPORT
+
 #endif

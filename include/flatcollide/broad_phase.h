@@ -3,20 +3,20 @@
 #define FLATCOLLIDE_BROAD_PHASE_H
 
 /* The choice changes speed only, never a bit of any result. */
-enum {
-    FC_BROAD_AUTO,
-    FC_BROAD_BVH,
-    FC_BROAD_GRID,
-    FC_BROAD_ORTHTREE, /* an octree in 3D, a quadtree in 2D */
-    FC_BROAD_KMEANS,
-    FC_BROAD_DBSCAN,
-    FC_BROAD_BRUTE
-};
+typedef enum fc_broad_phase {
+    FC_BROAD_AUTO = 0,
+    FC_BROAD_BVH = 1,
+    FC_BROAD_GRID = 2,
+    FC_BROAD_ORTHTREE = 3, /* an octree in 3D, a quadtree in 2D */
+    FC_BROAD_KMEANS = 4,
+    FC_BROAD_DBSCAN = 5,
+    FC_BROAD_BRUTE = 6
+} fc_broad_phase;
 
 /* A zero in any tuning field means automatic. Each type reads only its own fields. The tuning
  * fields are free to change between releases. */
 typedef struct fc_broad_phase_def {
-    uint32_t type;
+    uint32_t type;       /* an fc_broad_phase */
     float cell_size;     /* grid: the side of a cell */
     uint32_t leaf_size;  /* orthtree: a cell with more bodies is split */
     uint32_t k;          /* kmeans: how many clusters */
