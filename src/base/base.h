@@ -49,5 +49,20 @@ FC_INLINE float fc_clampf(float x, float low, float high) { return fc_minf(fc_ma
 FC_INLINE uint32_t fc_minu(uint32_t a, uint32_t b) { return b < a ? b : a; }
 FC_INLINE uint32_t fc_maxu(uint32_t a, uint32_t b) { return a < b ? b : a; }
 
+/* Floats from 0 up are in the same order as their bits. */
+FC_INLINE uint32_t fc_bits_of_float(float x) {
+    uint32_t bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+FC_INLINE float fc_float_of_bits(uint32_t bits) {
+    float x;
+    __builtin_memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* A prime near 2^32 over the golden ratio. Multiplying by it scatters small numbers (Knuth). */
+#define FC_HASH_FACTOR 0x9e3779b1u
+
 /* False for NaN too. */
 FC_INLINE bool fc_is_coordinate(float x) { return __builtin_fabsf(x) <= FC_MAX_COORDINATE; }

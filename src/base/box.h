@@ -44,6 +44,10 @@ typedef FC_LIST(fc_box) fc_box_list;
 
 FC_INLINE fc_box fc_box_make(fc_vec min, fc_vec max) { return (fc_box){.min = min, .max = max}; }
 
+FC_INLINE fc_box fc_box_around(fc_vec center, fc_vec half) {
+    return fc_box_make(fc_sub(center, half), fc_add(center, half));
+}
+
 /* Overlaps no finite box, and is the neutral element of a union. */
 FC_INLINE fc_box fc_box_empty(void) { return fc_box_make(fc_fill(INFINITY), fc_fill(-INFINITY)); }
 
@@ -68,10 +72,26 @@ FC_INLINE fc_box fc_box_grown(const fc_box *box, float by) {
     return fc_box_make(fc_sub(box->min, fc_fill(by)), fc_add(box->max, fc_fill(by)));
 }
 
+/* All that the box covers on its way along `travel`. */
+FC_INLINE fc_box fc_box_swept(const fc_box *box, fc_vec travel) {
+    return fc_box_make(fc_add(box->min, fc_min(travel, FC_VEC_ZERO)),
+                       fc_add(box->max, fc_max(travel, FC_VEC_ZERO)));
+}
+
+FC_INLINE fc_vec fc_box_half(const fc_box *box) {
+    return fc_scale(fc_sub(box->max, box->min), 0.5f);
+}
+
 FC_INLINE fc_vec fc_box_center(const fc_box *box) {
     return fc_scale(fc_add(box->min, box->max), 0.5f);
 }
 
 FC_INLINE float fc_box_longest_side(const fc_box *box) {
     return f4_greatest(fc_box_high(box) - fc_box_low(box))[0];
+}
+
+/* The longest side of the box, once it is stretched to hold the origin. */
+FC_INLINE float fc_box_size_with_origin(const fc_box *box) {
+    const f4 origin = f4_splat(0);
+    return f4_greatest(f4_max(fc_box_high(box), origin) - f4_min(fc_box_low(box), origin))[0];
 }

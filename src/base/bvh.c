@@ -13,6 +13,9 @@ enum {
     BALANCED_DEPTH = FC_BVH_MAX_DEPTH - 17
 };
 
+/* Centres that span less than this share one cell, since the scale would overflow. */
+#define LEAST_SPAN 1e-30f
+
 /* Unrolling these loops costs kilobytes and gains nothing. */
 #define NO_UNROLL _Pragma("GCC unroll 1")
 
@@ -27,10 +30,8 @@ typedef struct builder {
 } builder;
 
 void fc_bvh_scratch_free(fc_bvh_scratch *scratch) {
-    fc_free(scratch->order.items);
-    fc_free(scratch->group_start.items);
-    fc_free(scratch->keys.items);
-    fc_free(scratch->spare.items);
+    FC_FREE_ALL(scratch->order.items, scratch->group_start.items, scratch->keys.items,
+                scratch->spare.items);
     *scratch = (fc_bvh_scratch){0};
 }
 
@@ -63,11 +64,11 @@ static void make_keys(const fc_box *boxes, const uint32_t *order, uint32_t *keys
         size_bits += (uint32_t)((i4)f4_greatest(fc_box_high(box) - fc_box_low(box)))[0] & INT32_MAX;
     }
     /* A float's bits are close to its logarithm, so their mean is close to the geometric mean. */
-    float typical = ((f4)i4_splat((int32_t)(size_bits / count)))[0];
+    float typical = fc_float_of_bits((uint32_t)(size_bits / count));
     float span = f4_greatest(high - low)[0];
     float large = fc_maxf(4 * typical, span / sqrtf((float)count));
     f4 class_limits = large * (f4){1, 8, 64, INFINITY};
-    float scale = span > 1e-30f ? (float)((1u << axis_bits) - 1) / span : 0;
+    float scale = span > LEAST_SPAN ? (float)((1u << axis_bits) - 1) / span : 0;
     for (uint32_t i = 0; i < count; i++) {
         const fc_box *box = &boxes[order[i]];
         f4 min = fc_box_low(box), max = fc_box_high(box);
@@ -170,8 +171,9 @@ static uint32_t add_node(builder *b, uint32_t first, uint32_t end, uint32_t dept
 static fc_box group_box(const fc_box *boxes, const fc_bvh_scratch *groups, uint32_t group) {
     const uint32_t *start = groups->group_start.items + group;
     fc_box box = fc_box_empty();
-    NO_UNROLL for (uint32_t i = start[0]; i < start[1]; i++) box =
-        fc_box_union(&box, &boxes[groups->order.items[i]]);
+    NO_UNROLL for (uint32_t i = start[0]; i < start[1]; i++) {
+        box = fc_box_union(&box, &boxes[groups->order.items[i]]);
+    }
     return box;
 }
 
@@ -189,20 +191,13 @@ static void fit_nodes(fc_bvh *tree, const fc_box *boxes, const fc_bvh_scratch *g
             low[i] = fc_box_low(&box);
             high[i] = fc_box_high(&box);
         }
-        f4_transpose(low);
-        f4_transpose(high);
-        FC_EACH_AXIS(k) {
-            node->min.at[k] = low[k];
-            node->max.at[k] = high[k];
-        }
+        fc_boxes_to_lanes(&node->min, &node->max, low, high);
     }
 }
 
-void fc_bvh_refit(fc_bvh *tree, const fc_box *boxes) { fit_nodes(tree, boxes, NULL); }
-
 /* Like FC_RESERVE, but it keeps and clears nothing and spares little: these lists are large, and
  * most are filled only once. */
-static bool make_room(void *items_pointer, uint32_t *capacity, size_t needed, size_t item_size) {
+static bool reserve_bare(void *items_pointer, uint32_t *capacity, size_t needed, size_t item_size) {
     if (needed <= *capacity) return true;
     size_t roomy = needed + needed / 8 + 4;
     void *old, *fresh = fc_alloc(roomy, item_size);
@@ -214,17 +209,17 @@ static bool make_room(void *items_pointer, uint32_t *capacity, size_t needed, si
     return true;
 }
 
-#define MAKE_ROOM(list, needed)                                                                    \
-    make_room((void *)&(list).items, &(list).capacity, needed, sizeof *(list).items)
+#define RESERVE_BARE(list, needed)                                                                 \
+    reserve_bare((void *)&(list).items, &(list).capacity, needed, sizeof *(list).items)
 
 static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t count) {
     fc_bvh_scratch *scratch = b->scratch;
     /* Sorting takes two words of `spare` for each item not yet in a leaf. Finished nodes take at
      * most 8/3 for each other item, as all but the lowest are full, and open ones four each. */
     size_t spare = (size_t)count / 3 * 8 + 4 * (size_t)(FC_BVH_MAX_DEPTH + 4);
-    if (!MAKE_ROOM(scratch->order, count + 3) || !MAKE_ROOM(scratch->keys, count) ||
-        !MAKE_ROOM(scratch->spare, spare) ||
-        (b->group_size && !MAKE_ROOM(scratch->group_start, count + 1)))
+    if (!RESERVE_BARE(scratch->order, count + 3) || !RESERVE_BARE(scratch->keys, count) ||
+        !RESERVE_BARE(scratch->spare, spare) ||
+        (b->group_size && !RESERVE_BARE(scratch->group_start, count + 1)))
         return false;
     scratch->order.count = count;
     scratch->group_start.count = 0;
@@ -236,7 +231,7 @@ static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t coun
     }
     if (b->group_size) scratch->group_start.items[scratch->group_start.count++] = count;
 
-    if (!MAKE_ROOM(tree->nodes, b->node_count)) return false;
+    if (!RESERVE_BARE(tree->nodes, b->node_count)) return false;
     tree->nodes.count = b->node_count;
     for (size_t n = 0; n < b->node_count; n++)
         i4_store(tree->nodes.items[n].child, i4_load(b->children - 4 * (n + 1)));

@@ -44,8 +44,15 @@ bool fc_bvh_build(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint
 bool fc_bvh_build_groups(fc_bvh *tree, const fc_box *boxes, uint32_t count, uint32_t group_size,
                          fc_bvh_scratch *scratch);
 
-/* Fits the nodes around boxes that have changed; boxes[item] is a leaf's box. */
-void fc_bvh_refit(fc_bvh *tree, const fc_box *boxes);
+/* Turns the corners of four boxes into lanes. It overwrites `low` and `high`. */
+FC_INLINE void fc_boxes_to_lanes(wvec *min, wvec *max, f4 low[4], f4 high[4]) {
+    f4_transpose(low);
+    f4_transpose(high);
+    FC_EACH_AXIS(k) {
+        min->at[k] = low[k];
+        max->at[k] = high[k];
+    }
+}
 
 /* The box around a node's children. */
 FC_INLINE fc_box fc_bvh_node_box(const fc_bvh_node *node) {

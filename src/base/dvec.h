@@ -56,11 +56,20 @@ FC_INLINE double dvec_dot(dvec a, dvec b) {
     return sum;
 }
 FC_INLINE double dvec_length2(dvec a) { return dvec_dot(a, a); }
+FC_INLINE double dvec_length(dvec a) { return sqrt(dvec_length2(a)); }
+
+/* What is left of `v` without its part along the unit `axis`. */
+FC_INLINE dvec dvec_without(dvec v, dvec axis) {
+    return dvec_add_scaled(v, axis, -dvec_dot(v, axis));
+}
+
+/* A squared length below this is too near underflow to divide by. */
+#define DVEC_LEAST_LENGTH2 1e-280
 
 /* False, and no change, for a vector with no direction. */
 FC_INLINE bool dvec_normalize(dvec *v) {
     double length2 = dvec_length2(*v);
-    if (!(length2 > 1e-280)) return false; /* near underflow */
+    if (!(length2 > DVEC_LEAST_LENGTH2)) return false;
     *v = dvec_scale(*v, 1 / sqrt(length2));
     return true;
 }

@@ -24,6 +24,10 @@ void *fc_alloc_zeroed(size_t count, size_t item_size) {
 
 void fc_free(void *memory) { free(memory); }
 
+void fc_free_all(void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) fc_free(blocks[i]);
+}
+
 bool fc_resize(void *array_pointer, size_t old_count, size_t new_count, size_t item_size) {
     char *old;
     char *fresh = fc_alloc(new_count, item_size);

@@ -10,6 +10,11 @@ void *fc_alloc(size_t count, size_t item_size);
 void *fc_alloc_zeroed(size_t count, size_t item_size);
 void fc_free(void *memory);
 
+/* Frees each of its arguments. */
+#define FC_FREE_ALL(...)                                                                           \
+    fc_free_all((void *const[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
+void fc_free_all(void *const *blocks, size_t count);
+
 /* Moves the array that `array_pointer` points at (a T **) to a block of `new_count` items, keeping
  * the first `old_count` and zeroing the rest. */
 bool fc_resize(void *array_pointer, size_t old_count, size_t new_count, size_t item_size);

@@ -85,25 +85,12 @@ FC_INLINE f4 f4_sqrt(f4 a) {
                for (int i = 0; i < 4; i++) a[i] = __builtin_sqrtf(a[i]);
                return a);
 }
-FC_INLINE f4 f4_floor(f4 a) {
-    FC_WASM_OR((f4)wasm_f32x4_floor((v128_t)a),
-               for (int i = 0; i < 4; i++) a[i] = __builtin_floorf(a[i]);
-               return a);
-}
 
 FC_INLINE f4 f4_from_i4(i4 a) { return __builtin_convertvector(a, f4); }
 
 /* The nearest integer, for |a| below 2^22. Adding 1.5 * 2^23 leaves it in the low bits, at a
  * quarter of the cost of wasm's own conversion. */
 FC_INLINE i4 f4_round(f4 a) { return (i4)(a + 12582912.0f) - 0x4b400000; }
-
-/* The lanes of a, then of b, saturated to 16 bits. */
-FC_INLINE s8 s8_narrow(i4 a, i4 b) {
-    FC_WASM_OR((s8)wasm_i16x8_narrow_i32x4((v128_t)a, (v128_t)b),
-               a = i4_min(i4_max(a, i4_splat(INT16_MIN)), i4_splat(INT16_MAX));
-               b = i4_min(i4_max(b, i4_splat(INT16_MIN)), i4_splat(INT16_MAX));
-               return S8_SHUFFLE(a, b, 0, 2, 4, 6, 8, 10, 12, 14));
-}
 
 /* Bit i is the sign of lane i. */
 FC_INLINE uint32_t i4_bits(i4 mask) {

@@ -44,6 +44,9 @@ FC_INLINE fc_vec fc_fill(float x) { return FC_GLM_VEC(fill)(x); }
 /* a + s * b */
 FC_INLINE fc_vec fc_add_scaled(fc_vec a, fc_vec b, float s) { return fc_add(a, fc_scale(b, s)); }
 
+/* Turns each -0 into 0, for results that a game may compare or print. */
+FC_INLINE fc_vec fc_plain_zeros(fc_vec v) { return fc_add(v, FC_VEC_ZERO); }
+
 FC_INLINE fc_vec fc_vec_load(const float *from) {
     fc_vec v;
     FC_EACH_AXIS(k) v.raw[k] = from[k];
@@ -89,9 +92,6 @@ FC_INLINE fc_rot fc_rot_mul(fc_rot a, fc_rot b) {
 FC_INLINE fc_rot fc_rot_inverse(fc_rot a) { return (fc_rot){{a.x, -a.y}}; }
 FC_INLINE fc_mat fc_rot_matrix(fc_rot a) { return (fc_mat){{{a.x, a.y}, {-a.y, a.x}}}; }
 FC_INLINE fc_vec fc_rotate(fc_rot r, fc_vec v) { return fc_rot_mul(r, v); }
-
-/* A quarter turn anticlockwise. */
-FC_INLINE fc_vec fc_perp(fc_vec a) { return (fc_vec){{-a.y, a.x}}; }
 #endif
 
 FC_INLINE fc_vec fc_unrotate(fc_rot r, fc_vec v) { return fc_rotate(fc_rot_inverse(r), v); }

@@ -4,6 +4,9 @@
 
 #include "broad/sink.h"
 
+/* Tuning raises the sides of bounds to this, so that points and flat bodies give finite scales. */
+#define FC_MIN_BOX_SIDE 1e-12f
+
 /* The bodies to search: the scene's active list, or part of it. There may be none. Between calls
  * any body may come, go, move or change size. */
 typedef struct fc_broad_input {

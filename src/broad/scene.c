@@ -20,19 +20,18 @@ bool fc_scene_reserve(fc_scene *scene, uint32_t capacity) {
         FC_RESIZE(scene->bodies, old, capacity) && FC_RESIZE(scene->bounds, old, capacity) &&
         grow_columns(&scene->columns, old, capacity) && FC_RESIZE(scene->role, old, capacity) &&
         FC_RESIZE(scene->kind, old, capacity) && FC_RESIZE(scene->active, old, capacity) &&
-        FC_RESIZE(scene->active_index, old, capacity) && FC_RESIZE(scene->stamp, old, capacity) && FC_RESIZE(scene->trails, old, capacity);
+        FC_RESIZE(scene->active_index, old, capacity) && FC_RESIZE(scene->stamp, old, capacity) &&
+        FC_RESIZE(scene->trails, old, capacity);
     if (grown) scene->capacity = capacity;
     return grown;
 }
 
 void fc_scene_free(fc_scene *scene) {
     const fc_columns *columns = &scene->columns;
-    void *blocks[] = {columns->position, columns->rotation,   columns->scale,
-                      columns->shape,    columns->layer,      columns->mask,
-                      columns->flags,    scene->role,         scene->kind,
-                      scene->bodies,     scene->bounds,       scene->active,
-                      scene->stamp, scene->trails,     scene->active_index, scene->static_tree.nodes.items};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
+    FC_FREE_ALL(columns->position, columns->rotation, columns->scale, columns->shape,
+                columns->layer, columns->mask, columns->flags, scene->role, scene->kind,
+                scene->bodies, scene->bounds, scene->active, scene->stamp, scene->trails,
+                scene->active_index, scene->static_tree.nodes.items);
     *scene = (fc_scene){0};
 }
 

@@ -133,9 +133,6 @@ bool fc_static_pairs_find(fc_static_pairs *kept, fc_pair_sink *sink) {
 }
 
 void fc_static_pairs_free(fc_static_pairs *kept) {
-    fc_free(kept->fat.items);
-    fc_free(kept->renewed.items);
-    fc_free(kept->searches.items);
-    fc_free(kept->neighbours.items);
+    FC_FREE_ALL(kept->fat.items, kept->renewed.items, kept->searches.items, kept->neighbours.items);
     *kept = (fc_static_pairs){0};
 }

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 FC_INLINE uint32_t hash_of(fc_pair pair) {
-    uint32_t hash = (pair.a * 0x9e3779b1u + pair.b) * 0x85ebca6bu;
+    uint32_t hash = (pair.a * FC_HASH_FACTOR + pair.b) * 0x85ebca6bu;
     return hash ^ hash >> 15;
 }
 

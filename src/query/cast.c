@@ -13,6 +13,10 @@
 #define LONG_CAST_SIZES 32
 #define REDO_SIZES 2
 
+/* A ball of this share of the lesser of its radius and half height fits in any cone. The worst
+ * case, where the two are equal, leaves room for 0.618. */
+#define CONE_THICKNESS 0.6f
+
 static float shape_thickness(const fc_shape *shape) {
     if (shape->type == FC_HULL) {
         const fc_hull *hull = shape->hull;
@@ -27,7 +31,7 @@ static float shape_thickness(const fc_shape *shape) {
     }
     float least = INFINITY;
     FC_EACH_AXIS(k) least = fc_minf(least, shape->half.raw[k]);
-    return (shape->type == FC_CONE ? 0.6f * least : least) + shape->radius;
+    return (shape->type == FC_CONE ? CONE_THICKNESS * least : least) + shape->radius;
 }
 
 float fc_inner_radius(const fc_body *body) {
@@ -92,10 +96,10 @@ static bool cast_in_view(fc_cast_hit *hit, const fc_cast *cast, const fc_body *o
     part_cast p = {.search = {.end = limit, .visit = visit_part}, .cast = *cast};
     p.cast.shift = dmat_unapply(&turn, dvec_sub(start, dvec_from(placed.position)));
     p.cast.translation = dmat_unapply(&turn, cast->translation);
-    float shift = (float)sqrt(dvec_length2(p.cast.shift));
+    float shift = (float)dvec_length(p.cast.shift);
     /* The view must not depend on the limit, which depends on the order of the bodies. */
     float across = fc_length(fc_sub(other->position, placed.position)) + 2 * other->size;
-    float travel = fc_minf((float)sqrt(dvec_length2(cast->translation)), across);
+    float travel = fc_minf((float)dvec_length(cast->translation), across);
     p.view = fc_view_make(other, placed.position, shift + travel + 2 * placed.size);
     if (p.view.rounding > cast->slop) {
         float most = FC_MOST_SLOP * fc_inner_radius(&placed);
@@ -118,7 +122,7 @@ static bool cast_in_view(fc_cast_hit *hit, const fc_cast *cast, const fc_body *o
 static bool cast_one(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other, float limit) {
     *hit = (fc_cast_hit){0};
     if (fc_is_convex(other->shape)) return fc_cast_convex(hit, cast, other, limit);
-    double sizes = sqrt(dvec_length2(cast->translation)) / cast->body->size;
+    double sizes = dvec_length(cast->translation) / cast->body->size;
     if (sizes <= LONG_CAST_SIZES) return cast_in_view(hit, cast, other, limit);
     if (!cast_in_view(hit, cast, other, fc_minf(1, limit + (float)(REDO_SIZES / sizes))))
         return false;

@@ -54,6 +54,5 @@ bool fc_cast_convex(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
 /* Up to this speed of closing, a surface stops the cast only if it would end deeper than the slop.
  */
 FC_INLINE double fc_parallel_closing(const fc_cast *cast) {
-    return cast->start == FC_MAY_SINK ? INFINITY
-                                      : FC_PARALLEL * sqrt(dvec_length2(cast->translation));
+    return cast->start == FC_MAY_SINK ? INFINITY : FC_PARALLEL * dvec_length(cast->translation);
 }

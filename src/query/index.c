@@ -59,12 +59,7 @@ FC_INLINE fc_bvh_node gather_node(const fc_box *bounds, const uint32_t *slots, u
         low[lane] = fc_box_low(box);
         high[lane] = fc_box_high(box);
     }
-    f4_transpose(low);
-    f4_transpose(high);
-    FC_EACH_AXIS(k) {
-        node.min.at[k] = low[k];
-        node.max.at[k] = high[k];
-    }
+    fc_boxes_to_lanes(&node.min, &node.max, low, high);
     return node;
 }
 

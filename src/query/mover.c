@@ -32,6 +32,10 @@
 #define COSINE_ROUNDING 1e-5
 #define LEAST_COSINE 1e-3
 
+/* A tilted `up` leaves a fall this much of a sideways part, by rounding alone. */
+#define SIDEWAYS_ROUNDING (4 * FLT_EPSILON)
+
+/* Bounds on the work of one move. */
 #define MAX_PUSHES 16
 #define PUSH_PASSES 32
 #define MAX_SLIDES 24
@@ -60,8 +64,6 @@ typedef struct mover {
     uint32_t strides;
     fc_status status;
 } mover;
-
-static double length_of(dvec v) { return sqrt(dvec_length2(v)); }
 
 static void record(mover *m, const contact *c) {
     fc_queries *q = m->search->queries;
@@ -154,7 +156,7 @@ static contact slide(mover *m, dvec *shift, dvec wish, bool is_recorded) {
         if (c.body == FC_NONE) break;
         if (is_recorded) record(m, &c);
         if (is_falling && find_support(m, *shift, &c)) return c;
-        meet(&at, m, c.normal, time * length_of(translation));
+        meet(&at, m, c.normal, time * dvec_length(translation));
         wish = dvec_scale(wish, 1 - time);
         translation = fc_planes_slide(&at.in_use, wish);
         if (!is_falling || dvec_length2(translation) > 0) continue;
@@ -175,7 +177,7 @@ static contact find_ground(mover *m, dvec *shift, double reach) {
 /* Tries to get over what stopped a level `heading`: up, forward and down again. Returns the share
  * of it that was gone, or 0 if there is no step to take. */
 static double step_up(mover *m, dvec heading) {
-    double length = length_of(heading), height = m->move->step_height;
+    double length = dvec_length(heading), height = m->move->step_height;
     if (height == 0 || m->ground.body == FC_NONE || m->strides == MAX_STRIDES) return 0;
     double base = fmax(foot_height(m, m->shift), dvec_dot(m->ground.point, m->up));
     contact c;
@@ -200,7 +202,7 @@ static double step_up(mover *m, dvec heading) {
 /* The share of a move that may be taken at once. A slope may end, and the mover must not go on
  * rising past it: so it follows one by strides. */
 static double share_of_slope(const mover *m, dvec translation) {
-    double length = length_of(translation), stride = SLOPE_STRIDE * m->thickness;
+    double length = dvec_length(translation), stride = SLOPE_STRIDE * m->thickness;
     bool is_level = fabs(dvec_dot(translation, m->up)) <= m->slop;
     return is_level || length <= stride || m->strides == MAX_STRIDES ? 1 : stride / length;
 }
@@ -226,7 +228,7 @@ static void walk(mover *m, dvec wish) {
         if (is_walkable(m, c.normal)) {
             m->ground = c;
         } else {
-            double share = step_up(m, dvec_add_scaled(left, m->up, -dvec_dot(left, m->up)));
+            double share = step_up(m, dvec_without(left, m->up));
             if (share > 0) {
                 translation = wish = dvec_scale(wish, 1 - share);
                 at.met.count = 0;
@@ -234,7 +236,7 @@ static void walk(mover *m, dvec wish) {
             }
         }
         record(m, &c);
-        meet(&at, m, c.normal, time * length_of(translation));
+        meet(&at, m, c.normal, time * dvec_length(translation));
         translation = fc_planes_walk(&at.in_use, wish, m->up, m->least_cosine);
         slides++;
     }
@@ -297,7 +299,7 @@ static void leave_overlaps(mover *m) {
 static contact move_upright(mover *m, dvec translation) {
     const fc_move *move = m->move;
     double touch = GROUND_SLOPS * m->slop;
-    bool is_rising = dvec_dot(translation, m->up) > FC_PARALLEL * length_of(translation);
+    bool is_rising = dvec_dot(translation, m->up) > FC_PARALLEL * dvec_length(translation);
     if (move->step_height > 0 || move->snap_distance > 0) {
         dvec probe = m->shift;
         m->ground = find_ground(m, &probe, FOOTING_REACH * m->thickness + touch);
@@ -312,8 +314,7 @@ static contact move_upright(mover *m, dvec translation) {
         double rise = dvec_dot(left, m->up);
         if (rise > 0) slide(m, &m->shift, dvec_scale(m->up, rise), true);
         dvec level = dvec_add_scaled(left, m->up, -rise);
-        /* A tilted `up` leaves a fall this much of a sideways part, by rounding alone. */
-        if (length_of(level) > 4 * FLT_EPSILON * fabs(rise)) walk(m, level);
+        if (dvec_length(level) > SIDEWAYS_ROUNDING * fabs(rise)) walk(m, level);
         c = rise < 0 ? slide(m, &m->shift, dvec_scale(m->up, rise), true) : NO_CONTACT;
         if (c.body != FC_NONE) return c;
     }
@@ -371,6 +372,6 @@ fc_status fc_move_body(fc_move_result *result, const fc_search *search, const fc
     const fc_queries *q = search->queries;
     *result = (fc_move_result){.ground_body = ground.body, .hits = {q->hits.count, q->hits.items}};
     fc_vec_store(result->position, dvec_round(dvec_add(dvec_from(body->position), m.shift)));
-    fc_vec_store(result->ground_normal, fc_add(dvec_round(ground.normal), FC_VEC_ZERO));
+    fc_vec_store(result->ground_normal, fc_plain_zeros(dvec_round(ground.normal)));
     return m.status;
 }

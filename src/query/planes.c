@@ -34,7 +34,7 @@ dvec fc_planes_slide(const fc_planes *planes, dvec wish) {
     consider(&best, wish, planes);
     for (uint32_t i = 0; i < planes->count; i++) {
         dvec normal = planes->normals[i];
-        consider(&best, dvec_add_scaled(wish, normal, -dvec_dot(wish, normal)), planes);
+        consider(&best, dvec_without(wish, normal), planes);
 #if FC_DIM == 3
         for (uint32_t j = 0; j < i; j++) {
             dvec crease = dvec_cross(normal, planes->normals[j]);
@@ -59,7 +59,7 @@ dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_co
     for (uint32_t i = 0; i < planes->count; i++) {
         dvec normal = planes->normals[i];
         double rise = dvec_dot(normal, up);
-        if (fabs(rise) < least_cosine) add_wall(&walls, dvec_add_scaled(normal, up, -rise));
+        if (fabs(rise) < least_cosine) add_wall(&walls, dvec_without(normal, up));
         for (uint32_t j = 0; j < planes->count; j++) {
             double drop = -dvec_dot(planes->normals[j], up);
             if (rise <= 0 || drop <= 0 || (rise < least_cosine && drop < least_cosine)) continue;

@@ -190,7 +190,7 @@ static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, 
     if (p.search.end < 0) return p.found;
     fc_vec origin = dvec_round(fc_line_at(ray, p.start));
     if (shape->type == FC_GRID) {
-        p.search.box = fc_box_make(fc_sub(origin, fc_fill(error)), fc_add(origin, fc_fill(error)));
+        p.search.box = fc_box_around(origin, fc_fill(error));
         fc_search_parts(shape, &p.search);
     } else {
         walk_tree(&p, origin, error);

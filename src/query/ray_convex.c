@@ -8,6 +8,9 @@
 /* Nearer than this share of its radius to a cone's axis, a hit is on the apex. */
 #define APEX_RADIUS 1e-7
 
+/* A ray is brought up to this many times the shape's reach, and so still starts outside. */
+#define CLOSE_REACHES 1.5
+
 /* Where a t^2 + 2 b t + c <= 0, for a >= 0. The roots are taken in the form that does not cancel,
  * which also gives the right infinite one as `a` vanishes. */
 FC_INLINE fc_span between_roots(double a, double b, double c, double discriminant) {
@@ -25,8 +28,6 @@ FC_INLINE fc_span within_radius(dvec from, dvec along, double radius) {
     double c = dvec_length2(from) - radius * radius;
     return between_roots(a, b, c, b * b - a * c);
 }
-
-FC_INLINE dvec without(dvec v, dvec axis) { return dvec_add_scaled(v, axis, -dvec_dot(v, axis)); }
 
 /* `normal` is that of the curved side where the span enters it. */
 FC_INLINE bool hit_span(fc_ray_hit *hit, const fc_line *ray, const fc_span *span, dvec normal) {
@@ -48,11 +49,12 @@ static bool ray_ball(fc_ray_hit *hit, const fc_line *ray, dvec center, double ra
 static bool ray_capsule(fc_ray_hit *hit, const fc_line *ray, dvec center, dvec axis, double half,
                         double radius) {
     dvec from = dvec_sub(ray->origin, center);
-    fc_span tube = within_radius(without(from, axis), without(ray->direction, axis), radius);
+    fc_span tube =
+        within_radius(dvec_without(from, axis), dvec_without(ray->direction, axis), radius);
     if (!fc_span_is_ahead(&tube)) return false;
     dvec entry = dvec_add_scaled(from, ray->direction, tube.enter > 0 ? tube.enter : 0);
     double height = dvec_dot(entry, axis);
-    if (fabs(height) <= half) return hit_span(hit, ray, &tube, without(entry, axis));
+    if (fabs(height) <= half) return hit_span(hit, ray, &tube, dvec_without(entry, axis));
     return ray_ball(hit, ray, dvec_add_scaled(center, axis, copysign(half, height)), radius);
 }
 
@@ -88,7 +90,7 @@ static bool ray_cone(fc_ray_hit *hit, const fc_line *ray, double radius, double 
     }
     fc_span_clip(&span, ray, 1, -half, half);
     dvec normal = level_part(fc_line_at(ray, span.enter));
-    double from_axis = sqrt(dvec_length2(normal));
+    double from_axis = dvec_length(normal);
     normal.at[1] = slope * from_axis;
     return hit_span(hit, ray, &span, from_axis > APEX_RADIUS * radius ? normal : (dvec){{0, 1, 0}});
 }
@@ -210,7 +212,7 @@ static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape)
 #endif
     dvec start = dvec_from(hull->vertices[0]);
     dvec end = dvec_from(hull->vertices[hull->vertex_count - 1]), axis = dvec_sub(end, start);
-    double half = sqrt(dvec_length2(axis)) / 2;
+    double half = dvec_length(axis) / 2;
     double radius = THREAD_RADIUS * fc_maxf(shape->size, FC_MIN_SIZE);
     if (!dvec_normalize(&axis)) return ray_ball(hit, ray, start, radius);
     return ray_capsule(hit, ray, dvec_lerp(start, end, 0.5), axis, half, radius);
@@ -233,7 +235,7 @@ static bool ray_near(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape)
 /* A distant ray is first brought up close: squares of its distance would swamp the shape. */
 bool fc_ray_convex(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape) {
     double skipped =
-        -dvec_dot(ray->origin, ray->direction) - 1.5 * fc_maxf(shape->reach, FC_MIN_SIZE);
+        -dvec_dot(ray->origin, ray->direction) - CLOSE_REACHES * fc_maxf(shape->reach, FC_MIN_SIZE);
     skipped = skipped > 0 ? skipped : 0;
     fc_line near = {fc_line_at(ray, skipped), ray->direction};
     if (!ray_near(hit, &near, shape)) return false;

@@ -131,7 +131,6 @@ fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_
 void fc_queries_free(fc_queries *queries) {
     fc_index_free(&queries->index);
     fc_concave_free(&queries->concave);
-    void *blocks[] = {queries->hits.items,  queries->spare_hits.items, queries->slots.items,
-                      queries->order.items, queries->spare.items,      queries->manifolds.items};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
+    FC_FREE_ALL(queries->hits.items, queries->spare_hits.items, queries->slots.items,
+                queries->order.items, queries->spare.items, queries->manifolds.items);
 }

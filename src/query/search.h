@@ -55,13 +55,10 @@ typedef struct fc_overlap {
 fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_body *body,
                              const fc_body *other);
 
-/* A sort key of 31 bits: those of floats that are not negative are in order. */
-FC_INLINE uint64_t fc_ordered_bits(float x) { return (uint32_t)((i4)f4_splat(x))[0]; }
-
 FC_INLINE fc_hit fc_hit_make(uint32_t body, uint32_t part, float distance, fc_vec point,
                              fc_vec normal) {
     fc_hit hit = {.body = body, .part = part, .distance = distance};
     fc_vec_store(hit.point, point);
-    fc_vec_store(hit.normal, fc_add(normal, FC_VEC_ZERO)); /* no negative zero */
+    fc_vec_store(hit.normal, fc_plain_zeros(normal));
     return hit;
 }

@@ -79,7 +79,7 @@ fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direc
     for (uint32_t i = 0; i < count; i++) {
         const fc_hit *hit = q->spare_hits.items + i;
         q->order.items[i] =
-            (fc_sort_item){fc_ordered_bits(hit->distance) << slot_bits | hit->body, i};
+            (fc_sort_item){(uint64_t)fc_bits_of_float(hit->distance) << slot_bits | hit->body, i};
     }
     q->order.count = count;
     if (!fc_sort(&q->order, &q->spare, 31 + slot_bits)) return FC_OUT_OF_MEMORY;

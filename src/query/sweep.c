@@ -87,7 +87,7 @@ static fc_manifold describe_hit(const fc_scene *scene, const fc_sweeper *a, cons
         for (uint32_t i = 0; i < m.point_count; i++) m.points[i].depth = 0;
     }
     fc_manifold_name(&m, a->slot, b->slot);
-    m.normal = fc_add(m.normal, FC_VEC_ZERO); /* no negative zero */
+    m.normal = fc_plain_zeros(m.normal);
     m.part_a = m.a == a->slot ? hit->own_part : hit->part;
     m.part_b = m.a == a->slot ? hit->part : hit->own_part;
     m.time = (float)hit->time;
@@ -146,8 +146,7 @@ static void find_hits(sweep *s, fc_queries *queries) {
         fc_path path = fc_path_of_box(&box, travel);
         fc_sieve sieve = {{s->scene->columns.mask[s->current->slot], FC_NONE, 1}, FC_NONE, 0};
         fc_index_walk(&queries->index, s->scene, &path, &sieve, visit_body, s);
-        sweeps->boxes.items[i] = fc_box_make(fc_add(box.min, fc_min(travel, FC_VEC_ZERO)),
-                                             fc_add(box.max, fc_max(travel, FC_VEC_ZERO)));
+        sweeps->boxes.items[i] = fc_box_swept(&box, travel);
     }
     if (count < 2 || s->status != FC_OK) return;
     if (fc_bvh_build(&sweeps->tree, sweeps->boxes.items, NULL, count, &queries->index.scratch)) {
@@ -172,7 +171,7 @@ static bool choose_hits(fc_sweeps *sweeps, const fc_scene *scene, fc_sort_list *
     uint32_t count = sweeps->hits.count, bits = fc_bits_below(scene->end);
     if (!FC_RESERVE(*order, count)) return false;
     for (uint32_t i = 0; i < count; i++)
-        order->items[i] = (fc_sort_item){fc_ordered_bits(sweeps->hits.items[i].time), i};
+        order->items[i] = (fc_sort_item){fc_bits_of_float(sweeps->hits.items[i].time), i};
     order->count = count;
     if (!fc_sort(order, spare, 31)) return false;
     order->count = 0;
@@ -203,7 +202,6 @@ fc_status fc_sweeps_run(fc_sweeps *sweeps, fc_queries *queries, fc_scene *scene,
 }
 
 void fc_sweeps_free(fc_sweeps *sweeps) {
-    void *blocks[] = {sweeps->sweepers.items,   sweeps->place.items, sweeps->boxes.items,
-                      sweeps->tree.nodes.items, sweeps->hits.items,  sweeps->order.items};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
+    FC_FREE_ALL(sweeps->sweepers.items, sweeps->place.items, sweeps->boxes.items,
+                sweeps->tree.nodes.items, sweeps->hits.items, sweeps->order.items);
 }

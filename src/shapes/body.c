@@ -26,8 +26,7 @@ static fc_box round_bounds(const fc_body *body, fc_vec axis) {
 static fc_box turned_box(const fc_mat *turn, fc_vec center, fc_vec half, float radius) {
     fc_vec extent = fc_fill(radius);
     FC_EACH_AXIS(j) FC_EACH_AXIS(k) extent.raw[k] += fabsf(turn->raw[j][k]) * half.raw[j];
-    center = fc_mat_apply(*turn, center);
-    return fc_box_make(fc_sub(center, extent), fc_add(center, extent));
+    return fc_box_around(fc_mat_apply(*turn, center), extent);
 }
 
 FC_STEP fc_box bounds_about_origin(const fc_body *body) {
@@ -37,12 +36,10 @@ FC_STEP fc_box bounds_about_origin(const fc_body *body) {
 #if FC_DIM == 3
     if (fc_is_convex(shape)) return round_bounds(body, turn.col[1]);
 #endif
-    fc_vec half = fc_scale(fc_sub(shape->bounds.max, shape->bounds.min), 0.5f);
-    fc_box box = turned_box(&turn, fc_box_center(&shape->bounds), half, 0);
+    fc_box box = turned_box(&turn, fc_box_center(&shape->bounds), fc_box_half(&shape->bounds), 0);
     if (FC_DIM == 3 && shape->type == FC_HEIGHTFIELD) {
         fc_vec down = fc_scale(turn.col[1], -FC_GROUND_DEPTH * shape->size);
-        box = fc_box_make(fc_add(box.min, fc_min(down, FC_VEC_ZERO)),
-                          fc_add(box.max, fc_max(down, FC_VEC_ZERO)));
+        box = fc_box_swept(&box, down);
     }
     return fc_box_make(fc_scale(box.min, body->scale), fc_scale(box.max, body->scale));
 }

@@ -171,13 +171,16 @@ static moments moments_of(const fc_shape *shape) {
 /* Jacobi's method converges quadratically: a 3 by 3 matrix needs four or five sweeps. */
 #define JACOBI_SWEEPS 8
 
+/* An entry this small beside the diagonal is lost when the result is rounded to float32. */
+#define NEGLIGIBLE_COUPLING 1e-9
+
 /* Makes a symmetric matrix diagonal, and returns the rotation whose columns are its eigenvectors.
  */
 static fc_rot diagonalize(double m[3][3]) {
     fc_rot axes = FC_ROT_IDENTITY;
     for (int turn = 0; turn < 3 * JACOBI_SWEEPS; turn++) {
         int k = turn % 3, i = (k + 1) % 3, j = (k + 2) % 3;
-        if (fabs(m[i][j]) <= 1e-9 * (m[i][i] + m[j][j])) continue;
+        if (fabs(m[i][j]) <= NEGLIGIBLE_COUPLING * (m[i][i] + m[j][j])) continue;
         double ratio = (m[i][i] - m[j][j]) / (2 * m[i][j]);
         double tangent = (ratio < 0 ? -1 : 1) / (fabs(ratio) + sqrt(ratio * ratio + 1));
         double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;

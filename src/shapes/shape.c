@@ -5,10 +5,8 @@
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
 
 void fc_shape_set_bounds(fc_shape *shape, fc_box bounds) {
-    fc_box origin = fc_box_make(FC_VEC_ZERO, FC_VEC_ZERO);
-    fc_box with_origin = fc_box_union(&bounds, &origin);
     shape->bounds = bounds;
-    shape->size = fc_box_longest_side(&with_origin);
+    shape->size = fc_box_size_with_origin(&bounds);
 }
 
 static bool describe_primitive(fc_shape *shape, const fc_shape_def *def) {
@@ -69,12 +67,8 @@ void fc_shape_destroy(fc_shape *shape) {
     if (!shape) return;
     fc_parts *parts = shape->parts;
     if (parts) {
-        fc_free(parts->tree.nodes.items);
-        fc_free(parts->children);
-        fc_free(parts->blocks);
-        fc_free(parts->heights);
-        fc_free(parts->tiles);
-        fc_free(parts);
+        FC_FREE_ALL(parts->tree.nodes.items, parts->children, parts->blocks, parts->heights,
+                    parts->tiles, parts);
     }
     fc_free(shape->hull);
     fc_free(shape);

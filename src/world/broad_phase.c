@@ -1,12 +1,12 @@
 /* Choosing the broad phase. */
 #include "world/world.h"
 
-static bool is_length(float x) { return x >= 0 && fc_is_coordinate(x); }
+static bool is_length_or_zero(float x) { return x >= 0 && fc_is_coordinate(x); }
 
 static bool is_valid(const fc_broad_phase_def *def) {
-    return def->type <= FC_BROAD_BRUTE && is_length(def->cell_size) && is_length(def->eps) &&
-           def->leaf_size <= FC_MAX_CAPACITY && def->k <= FC_MAX_CAPACITY &&
-           def->min_points <= FC_MAX_CAPACITY;
+    return def->type <= FC_BROAD_BRUTE && is_length_or_zero(def->cell_size) &&
+           is_length_or_zero(def->eps) && def->leaf_size <= FC_MAX_CAPACITY &&
+           def->k <= FC_MAX_CAPACITY && def->min_points <= FC_MAX_CAPACITY;
 }
 
 fc_status FC_API(set_broad_phase)(fc_world *world, const fc_broad_phase_def *def) {

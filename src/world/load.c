@@ -102,8 +102,9 @@ FC_INLINE i4 difference(const char *from, const char *to, size_t at, size_t vect
     from += at;
     to += at;
     i4 bits = i4_load(from) ^ i4_load(to);
-    FC_UNROLL for (size_t v = 1; v < vectors; v++) bits |=
-        i4_load(from + 16 * v) ^ i4_load(to + 16 * v);
+    FC_UNROLL for (size_t v = 1; v < vectors; v++) {
+        bits |= i4_load(from + 16 * v) ^ i4_load(to + 16 * v);
+    }
     return bits;
 }
 
@@ -132,8 +133,8 @@ FC_INLINE i4 copy_four(const char *from, char *to, size_t words) {
                (i4)F4_SHUFFLE(bits[0], bits[1], 1, 3, 5, 7);
     }
     if (words == 3) {
-        f4 middle = F4_SHUFFLE(bits[0], bits[1], 1, 2, 4, 5),
-           last = F4_SHUFFLE(bits[1], bits[2], 2, 3, 5, 6);
+        f4 middle = F4_SHUFFLE(bits[0], bits[1], 1, 2, 4, 5);
+        f4 last = F4_SHUFFLE(bits[1], bits[2], 2, 3, 5, 6);
         return (i4)F4_SHUFFLE(bits[0], last, 0, 3, 4, 6) |
                (i4)F4_SHUFFLE(middle, last, 0, 2, 5, 7) |
                (i4)F4_SHUFFLE(middle, bits[2], 1, 3, 4, 7);
@@ -152,8 +153,8 @@ FC_INLINE uint32_t list_differing(uint32_t *list, i4 slots, i4 bits) {
 FC_STEP uint32_t copy_poses(uint32_t *changed, const transfer *t, uint32_t first, uint32_t start,
                             uint32_t end) {
     const size_t position = row_bytes(FC_COLUMN_POSITION), rotation = row_bytes(FC_COLUMN_ROTATION);
-    const char *from_position = t->from[FC_COLUMN_POSITION],
-               *from_rotation = t->from[FC_COLUMN_ROTATION];
+    const char *from_position = t->from[FC_COLUMN_POSITION];
+    const char *from_rotation = t->from[FC_COLUMN_ROTATION];
     char *to_position = t->to[FC_COLUMN_POSITION], *to_rotation = t->to[FC_COLUMN_ROTATION];
     uint32_t *next = changed;
     i4 slots = (int32_t)(first + start) + (i4){0, 1, 2, 3};

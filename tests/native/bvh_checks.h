@@ -106,7 +106,7 @@ int main(void) {
             for (int ray = 0; count > 0 && ray < 200; ray++) check_ray(&tree, count);
 
             for (uint32_t i = 0; i < count; i++) boxes[i] = layout_box(kind, i, count);
-            fc_bvh_refit(&tree, boxes);
+            assert(fc_bvh_build(&tree, boxes, NULL, count, &scratch)); /* in used room */
             check_box_searches(&tree, count);
             check_groups(count, &tree, &scratch);
             fc_free(tree.nodes.items);

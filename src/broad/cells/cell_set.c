@@ -51,12 +51,7 @@ static void gather(block *blocks, const fc_box *bounds, const uint32_t *entries,
             low[lane] = fc_box_low(box);
             high[lane] = fc_box_high(box);
         }
-        f4_transpose(low);
-        f4_transpose(high);
-        FC_EACH_AXIS(k) {
-            blocks->min.at[k] = low[k];
-            blocks->max.at[k] = high[k];
-        }
+        fc_boxes_to_lanes(&blocks->min, &blocks->max, low, high);
         blocks->entries = i4_load(entries + first);
     }
 }
@@ -104,9 +99,6 @@ bool fc_cells_find_pairs(fc_cell_set *set, const fc_broad_input *input, fc_pair_
 }
 
 void fc_cells_free(fc_cell_set *set) {
-    fc_free(set->entries.items);
-    fc_free(set->ends.items);
-    fc_free(set->is_aside.items);
-    fc_free(set->slots.items);
+    FC_FREE_ALL(set->entries.items, set->ends.items, set->is_aside.items, set->slots.items);
     fc_tree_search_free(&set->tree);
 }

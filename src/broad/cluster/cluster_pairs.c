@@ -137,12 +137,8 @@ bool fc_cluster_search_list_boxes(const void *state, const fc_broad_input *input
 
 void fc_cluster_search_free(fc_cluster_search *search) {
     fc_clustering_free(&search->clustering);
-    fc_free(search->members.items);
-    fc_free(search->ends.items);
-    fc_free(search->boxes.items);
-    fc_free(search->group_of.items);
-    fc_free(search->marks.items);
-    fc_free(search->tree.nodes.items);
+    FC_FREE_ALL(search->members.items, search->ends.items, search->boxes.items,
+                search->group_of.items, search->marks.items, search->tree.nodes.items);
     fc_bvh_scratch_free(&search->scratch);
     if (search->sweep) fc_auto_method()->release(search->sweep);
     fc_free(search->sweep);

@@ -175,8 +175,5 @@ bool fc_kmeans_run(fc_kmeans *means, fc_clustering *clustering, uint32_t k, uint
 }
 
 void fc_kmeans_free(fc_kmeans *means) {
-    fc_free(means->centers.items);
-    fc_free(means->blocks.items);
-    fc_free(means->nearest.items);
-    fc_free(means->sums.items);
+    FC_FREE_ALL(means->centers.items, means->blocks.items, means->nearest.items, means->sums.items);
 }

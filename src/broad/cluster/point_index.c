@@ -86,10 +86,7 @@ uint32_t fc_leaf_neighbours(const fc_point_index *index, const fc_branch *leaf, 
 }
 
 void fc_point_index_free(fc_point_index *index) {
-    fc_free(index->tree.nodes.items);
-    fc_free(index->branches.items);
-    fc_free(index->blocks.items);
-    fc_free(index->ids.items);
-    fc_free(index->boxes.items);
+    FC_FREE_ALL(index->tree.nodes.items, index->branches.items, index->blocks.items,
+                index->ids.items, index->boxes.items);
     fc_bvh_scratch_free(&index->scratch);
 }

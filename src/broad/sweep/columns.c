@@ -130,9 +130,6 @@ bool fc_columns_fill(fc_column_set *set, const fc_sweep_plan *plan, const fc_bro
 }
 
 void fc_columns_free(fc_column_set *set) {
-    fc_free(set->entries.items);
-    fc_free(set->ends.items);
-    fc_free(set->oversized.items);
-    fc_free(set->spare.items);
-    fc_free(set->step_places.items);
+    FC_FREE_ALL(set->entries.items, set->ends.items, set->oversized.items, set->spare.items,
+                set->step_places.items);
 }

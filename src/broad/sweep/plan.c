@@ -20,9 +20,6 @@ enum {
 /* Rounding adds at most one, and the body then still lies in two columns. */
 #define MAX_QUANTISED_WIDTH ((1 << FC_COLUMN_BITS) - 2)
 
-/* Sizes are raised to this, so that points and flat bodies give finite scales. */
-#define MIN_SIZE 1e-12f
-
 /* The three greatest values seen, by lane. The third is a maximum that ignores two outliers. */
 typedef struct podium {
     f4 place[3];
@@ -55,7 +52,7 @@ static survey take_survey(const fc_broad_input *input) {
     f4 sum = f4_splat(0);
     for (uint32_t i = 0; i < samples; i++) sum += f4_min(sizes[i], largest.place[2]);
     f4 mean = sum / (float)samples;
-    f4 least_size = f4_max(f4_greatest(mean) / 16, f4_splat(MIN_SIZE));
+    f4 least_size = f4_max(f4_greatest(mean) / 16, f4_splat(FC_MIN_BOX_SIDE));
     return (survey){.low = -lowest.place[2],
                     .range = f4_max(highest.place[2] + lowest.place[2], least_size),
                     .mean_size = f4_max(mean, least_size),

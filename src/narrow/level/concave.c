@@ -50,7 +50,7 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
         for (uint32_t k = 0; k < manifold.point_count; k++) {
             fc_point *point = manifold.points + k;
             point->position = fc_view_to_world(&pair.view, point->position);
-            point->id += convex_part * 0x9e3779b1u;
+            point->id += convex_part * FC_HASH_FACTOR;
         }
         FC_TRY(add_found(pairing, &manifold));
     }
@@ -195,10 +195,6 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
 }
 
 void fc_concave_free(fc_concave *work) {
-    fc_free(work->nearby.items);
-    fc_free(work->supports.items);
-    fc_free(work->points.items);
-    fc_free(work->found.items);
-    fc_free(work->order.items);
-    fc_free(work->spare.items);
+    FC_FREE_ALL(work->nearby.items, work->supports.items, work->points.items, work->found.items,
+                work->order.items, work->spare.items);
 }

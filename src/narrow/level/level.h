@@ -6,7 +6,7 @@
  *
  * A part that lies wholly behind a chosen plane is cleared by that plane's push, so it gets no
  * normal of its own and only lends points. That alone removes most ghosts, and spares a flat
- * floor's triangles their GJK; narrow/level/seams.h judges the normals that remain. All of it is in
+ * floor's triangles their GJK; seams.h judges the normals that remain. All of it is in
  * the view. */
 #pragma once
 
@@ -54,8 +54,8 @@ typedef struct fc_level_pair {
     fc_mat axes;  /* the body's */
     fc_vec inner; /* a point within the body */
     float margin;
-    float
-        least_depth; /* minus the margin, and a hair less so that exact touches survive rounding */
+    /* Minus the margin, and a hair less so that exact touches survive rounding. */
+    float least_depth;
     float tolerance;
     uint32_t buried_in; /* the index of the part that holds `inner`, or FC_NONE */
 } fc_level_pair;
@@ -78,12 +78,12 @@ FC_INLINE float fc_depth_below(const fc_level_pair *pair, fc_plane plane) {
 
 /* A sort key's upper half: greater depths come first. */
 FC_INLINE uint64_t fc_depth_key(float depth) {
-    uint32_t bits = (uint32_t)((i4)f4_splat(depth))[0];
+    uint32_t bits = fc_bits_of_float(depth);
     return (uint64_t)(bits >> 31 ? bits : ~bits & INT32_MAX) << 32;
 }
 
 FC_INLINE uint32_t fc_mix_id(uint32_t id, uint32_t with) {
-    uint32_t mixed = (id ^ with) * 0x9e3779b1u;
+    uint32_t mixed = (id ^ with) * FC_HASH_FACTOR;
     return mixed ^ mixed >> 15;
 }
 

@@ -78,7 +78,7 @@ static float overlap_with(const fc_body *body, fc_plane plane) {
 
 /* A facet's plane, turned to the side that has more of the body. */
 static fc_plane facing_plane(const fc_facet *facet, const fc_body *body) {
-    fc_plane front = {facet->normal, fc_dot(facet->normal, facet->corners[0])};
+    fc_plane front = fc_plane_through(facet->corners[0], facet->normal);
     return overlap_with(body, front) <= overlap_with(body, flipped(front)) ? front : flipped(front);
 }
 
@@ -140,8 +140,8 @@ static bool find_lid(spot_search *around) {
  * the normal to it: what is left of the tilt would make the edge's own continuation rise. */
 static void move_onto_edge(spot_search *around, fc_vec next, fc_vec point) {
     fc_vec along = fc_sub(next, around->spot);
-    float length = fc_length(along),
-          slope = fc_length(fc_cross(around->own->normal, around->normal));
+    float length = fc_length(along);
+    float slope = fc_length(fc_cross(around->own->normal, around->normal));
     if (!fc_normalize(&along)) return;
     float drop = -fc_dot(along, around->normal), start = fc_dot(along, around->spot);
     if (drop > LEVEL_EDGE * slope + LEAST_RISE) return;
@@ -177,11 +177,13 @@ static fc_plane nearest_wall(const fc_view *view, const fc_body *body, fc_plane 
     return exit;
 }
 #else
+/* A normal with less than this across an axis is along it: a tile's own normals are exact. */
+#define AXIS_ROUNDING (4 * FLT_EPSILON)
+
 static bool leads_into_tile(const fc_parts *map, uint32_t index, fc_vec normal) {
     int32_t row = (int32_t)(index / map->columns), column = (int32_t)(index % map->columns);
-    float level = 4 * FLT_EPSILON; /* a tile's own normals are exact */
-    int32_t right = (normal.x > level) - (normal.x < -level);
-    int32_t up = (normal.y > level) - (normal.y < -level);
+    int32_t right = (normal.x > AXIS_ROUNDING) - (normal.x < -AXIS_ROUNDING);
+    int32_t up = (normal.y > AXIS_ROUNDING) - (normal.y < -AXIS_ROUNDING);
     return (right && fc_tile_is_solid(map, row, column + right)) ||
            (up && fc_tile_is_solid(map, row + up, column)) ||
            fc_tile_is_solid(map, row + up, column + right);
@@ -195,8 +197,8 @@ static fc_plane nearest_open_face(const fc_view *view, const fc_facet *tile, con
     fc_plane exit = {{{0, 1}}, 0};
     for (int i = 0; i < 4; i++) {
         fc_vec normal = {{steps[i][0], steps[i][1]}};
-        float own = fc_facet_top(view, tile, normal), bottom = bottom_of(body, normal),
-              offset = own;
+        float own = fc_facet_top(view, tile, normal), bottom = bottom_of(body, normal);
+        float offset = own;
         int32_t row = (int32_t)(tile->index / map->columns);
         int32_t column = (int32_t)(tile->index % map->columns);
         for (int32_t run = 1; offset - bottom < least; run++) {
@@ -245,7 +247,7 @@ fc_plane fc_exit_plane(const fc_view *view, const fc_facet *facet, const fc_body
                        fc_vec point, fc_vec normal) {
 #if FC_DIM == 3
     if (fc_view_has_ground(view)) {
-        fc_plane up = {facet->normal, fc_dot(facet->normal, facet->corners[0])};
+        fc_plane up = fc_plane_through(facet->corners[0], facet->normal);
         return fc_within_footprint(view, fc_inner_point(body)) ? up : nearest_wall(view, body, up);
     }
 #else

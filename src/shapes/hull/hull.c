@@ -76,7 +76,7 @@ static void fill_nodes(fc_hull *hull) {
     }
 }
 
-static fc_plane plane_through(fc_spot normal, fc_vec point) {
+static fc_plane rounded_plane(fc_spot normal, fc_vec point) {
     const float rounded[] = {(float)normal.x, (float)normal.y, (float)normal.z};
     double offset = 0;
     FC_EACH_AXIS(k) offset += (double)rounded[k] * point.raw[k];
@@ -133,7 +133,7 @@ static fc_hull *make_hull(const fc_outline *outline, fc_cloud *cloud, const floa
 #else
         uint32_t corner = f;
 #endif
-        hull->planes[f] = plane_through(outline->normals.items[f], hull->vertices[corner]);
+        hull->planes[f] = rounded_plane(outline->normals.items[f], hull->vertices[corner]);
     }
     if (small_size > 0) hull->small = fc_small_hull_make(carve(&from, small_size, 1), hull);
     return hull;

@@ -10,6 +10,10 @@ typedef struct fc_plane {
     float offset;
 } fc_plane;
 
+FC_INLINE fc_plane fc_plane_through(fc_vec point, fc_vec normal) {
+    return (fc_plane){normal, fc_dot(normal, point)};
+}
+
 /* A hull with more corners has a tree of boxes over them; up to here a plain scan is quicker. */
 #define FC_HULL_SCAN_VERTICES 128
 #define FC_HULL_LEAF_BLOCKS 4

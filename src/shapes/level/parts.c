@@ -44,7 +44,7 @@ static bool search_tree(const fc_parts *parts, fc_part_search *search) {
 
 static bool sweep_tree(const fc_parts *parts, fc_part_search *search) {
     fc_bvh_ray_walk walk;
-    fc_vec half = fc_scale(fc_sub(search->box.max, search->box.min), 0.5f);
+    fc_vec half = fc_box_half(&search->box);
     fc_bvh_ray_start(&walk, &parts->tree, fc_box_center(&search->box), search->travel, half);
     for (uint32_t item, lanes = 0; fc_bvh_ray_next(&walk, search->end, &item);) {
         if (parts->blocks) {
@@ -66,8 +66,8 @@ typedef struct span {
  */
 static span time_within(const fc_part_search *search, int axis, span slab, span time) {
     double speed = search->travel.raw[axis];
-    double enter = slab.low - search->box.max.raw[axis],
-           leave = slab.high - search->box.min.raw[axis];
+    double enter = slab.low - search->box.max.raw[axis];
+    double leave = slab.high - search->box.min.raw[axis];
     if (speed == 0) return enter <= 0 && leave >= 0 ? time : (span){1, 0};
     double first = (speed > 0 ? enter : leave) / speed, last = (speed > 0 ? leave : enter) / speed;
     return (span){first > time.low ? first : time.low, last < time.high ? last : time.high};

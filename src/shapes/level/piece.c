@@ -96,8 +96,8 @@ fc_facet fc_view_facet(const fc_view *view, const fc_part *part) {
     dvec corners[FC_DIM];
     FC_EACH_AXIS(i) corners[i] = in_view(view, part->corners[i]);
     if (view->shape->type != FC_TILEMAP) {
-        dvec first = dvec_from(part->corners[0]),
-             edge = dvec_sub(dvec_from(part->corners[1]), first);
+        dvec first = dvec_from(part->corners[0]);
+        dvec edge = dvec_sub(dvec_from(part->corners[1]), first);
         dvec last = dvec_sub(dvec_from(part->corners[FC_DIM - 1]), first);
 #if FC_DIM == 3
         dvec normal = dvec_cross(edge, last);
@@ -136,14 +136,10 @@ static const fc_body *finish_hull(fc_piece *piece, uint32_t count) {
     return &piece->body;
 }
 
-static fc_plane plane_through(fc_vec point, fc_vec normal) {
-    return (fc_plane){normal, fc_dot(normal, point)};
-}
-
 const fc_body *fc_piece_flat(fc_piece *piece, const fc_facet *facet) {
     FC_EACH_AXIS(i) piece->vertices[i] = facet->corners[i];
-    piece->planes[0] = plane_through(facet->corners[0], facet->normal);
-    piece->planes[1] = plane_through(facet->corners[0], fc_negate(facet->normal));
+    piece->planes[0] = fc_plane_through(facet->corners[0], facet->normal);
+    piece->planes[1] = fc_plane_through(facet->corners[0], fc_negate(facet->normal));
     piece->hull = (fc_hull){.face_count = 2};
 #if FC_DIM == 3
     static const uint32_t face_start[] = {0, 3, 6}, face_vertices[] = {0, 1, 2, 0, 2, 1};
@@ -174,9 +170,9 @@ static const fc_body *solid_piece(fc_piece *piece, const fc_view *view, const fc
         piece->vertices[i + 3].y = bottom;
         fc_vec outward = fc_cross(fc_sub(corners[(i + 1) % 3], corners[i]), up);
         fc_normalize(&outward);
-        piece->planes[i + 2] = plane_through(corners[i], outward);
+        piece->planes[i + 2] = fc_plane_through(corners[i], outward);
     }
-    piece->planes[0] = plane_through(corners[0], facet->normal);
+    piece->planes[0] = fc_plane_through(corners[0], facet->normal);
     piece->planes[1] = (fc_plane){fc_negate(up), -bottom};
     piece->hull = (fc_hull){.face_count = 5,
                             .face_start = (uint32_t *)face_start,
