@@ -25,7 +25,8 @@ const fc_index_list *fc_solver_commit(fc_solver *solver, fc_scene *scene) {
     if (movers->any_news) memset(movers->news, 0, solver->slot_end);
     movers->any_news = solver->wake_all = false;
     solver->slot_end = scene->end;
-    solver->last_spring_h = solver->timing.spring_h;
+    /* A step that moves nothing may be skipped, so it must leave no trace either way. */
+    if (solver->awake_count) solver->last_spring_h = solver->timing.spring_h;
 
     fc_contact_list spare = solver->last;
     solver->last = solver->contacts;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { explore } from '../soak/campaigns/sequences.mjs';
+import { assertRefused } from '../support/assert.mjs';
 import { makeRandom } from '../support/random.mjs';
 import { levelShapes } from './catalog.mjs';
 import { LIBRARIES } from './session.mjs';
@@ -18,4 +19,18 @@ test('two level shapes are no candidates, though neither is static', () => {
     for (const shape of levelShapes(makeRandom(1), dim)) world.add(world.createShape(shape));
     assert.equal(world.candidates().count, 0);
   }
+});
+
+test('a refused addMany between idle steps of unequal length changes no later impulse', () => {
+  const { World } = LIBRARIES[2];
+  const [withRefusal, without] = [true, false].map((isRefused) => {
+    const world = new World();
+    const box = world.createShape({ type: 'box', halfExtents: [0.5, 0.5] });
+    world.step(1 / 60);
+    if (isRefused) assertRefused(() => world.addMany([box, box], { id: [9, 9] }));
+    world.step(1 / 30);
+    for (const x of [0, 0.99]) world.add(box, { position: [x, 0] });
+    return [world.step(1 / 60).impulse[0], ...world.bodies.position.slice(0, 4)];
+  });
+  assert.deepEqual(withRefusal, without);
 });

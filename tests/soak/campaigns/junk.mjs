@@ -149,7 +149,7 @@ const KINDS = {
       pathsIn(options).filter(({ length }) => length < 3),
     );
     const given = replaced(options, path, anyJunk(random));
-    if (given.capacity > 1e6 && given.capacity <= 2 ** 24) given.capacity = 24; // valid, and only slow
+    if (Number.isInteger(given.capacity) && given.capacity > 1e6 && given.capacity <= 2 ** 24) given.capacity = 24; // valid, and only slow
     if (trial.open(given)) trial.exercise();
   },
 
