@@ -244,6 +244,13 @@ bool fc_bvh_build(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint
     return build(tree, &(builder){.boxes = boxes, .scratch = scratch}, items, count);
 }
 
+bool fc_bvh_build_once(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint32_t count) {
+    fc_bvh_scratch scratch = {0};
+    bool built = fc_bvh_build(tree, boxes, items, count, &scratch);
+    fc_bvh_scratch_free(&scratch);
+    return built;
+}
+
 bool fc_bvh_build_groups(fc_bvh *tree, const fc_box *boxes, uint32_t count, uint32_t group_size,
                          fc_bvh_scratch *scratch) {
     builder b = {.boxes = boxes, .scratch = scratch, .group_size = group_size};

@@ -38,9 +38,12 @@ void fc_bvh_scratch_free(fc_bvh_scratch *scratch);
 bool fc_bvh_build(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint32_t count,
                   fc_bvh_scratch *scratch);
 
-/* The same over boxes 0..count-1, but each leaf is a group of 1 to `group_size` neighbours, such as
- * a packet of triangles. Leaf g holds order.items[group_start.items[g] .. group_start.items[g + 1])
- * of the scratch, and there are group_start.count - 1 groups. */
+/* The same with working room of its own, for a tree that is seldom rebuilt. */
+bool fc_bvh_build_once(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint32_t count);
+
+/* As fc_bvh_build over boxes 0..count-1, but each leaf is a group of 1 to `group_size` neighbours,
+ * such as a packet of triangles. Leaf g holds order.items[group_start.items[g] ..
+ * group_start.items[g + 1]) of the scratch, and there are group_start.count - 1 groups. */
 bool fc_bvh_build_groups(fc_bvh *tree, const fc_box *boxes, uint32_t count, uint32_t group_size,
                          fc_bvh_scratch *scratch);
 

@@ -87,7 +87,7 @@ static bool run_tasks(search *s, uint32_t left) {
         if (s->boxes)
             for (uint32_t i = 0; i < count; i++) test_query(s, &end, box[i], node[i]);
         else
-            for (uint32_t i = 0; i < count; i++) test_child(s, &end, box[i], node[i], 15);
+            for (uint32_t i = 0; i < count; i++) test_child(s, &end, box[i], node[i], FC_ALL_LANES);
         s->task_count = end.tasks;
         s->hit_count = end.hits;
     }
@@ -122,7 +122,8 @@ bool fc_bvh_self_pairs(const fc_bvh *tree, fc_bvh_report *report, void *context)
     start(&s, tree, NULL, report, context);
     for (uint32_t n = 0; n < tree->nodes.count; n++) {
         ends end = {s.task_count, s.hit_count};
-        for (uint32_t lane = 0; lane < 3; lane++) test_child(&s, &end, 4 * n + lane, n, 14 << lane);
+        for (uint32_t lane = 0; lane < 3; lane++)
+            test_child(&s, &end, 4 * n + lane, n, fc_lanes_after(lane));
         s.task_count = end.tasks;
         s.hit_count = end.hits;
         if ((end.tasks >= BATCH || end.hits >= HIT_BATCH) && !run_tasks(&s, BATCH / 2))

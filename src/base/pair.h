@@ -1,3 +1,4 @@
+/* Pairs of bodies, and the keys that put them in order. */
 #pragma once
 
 #include "base/memory.h"
@@ -11,3 +12,8 @@ typedef FC_LIST(fc_pair) fc_pair_list;
 
 /* Orders pairs by (a, b). */
 FC_INLINE uint64_t fc_pair_key(uint32_t a, uint32_t b) { return (uint64_t)a << 32 | b; }
+
+/* The same order in 2 * slot_bits bits, which fc_sort takes in fewer passes. */
+FC_INLINE uint64_t fc_short_pair_key(uint32_t a, uint32_t b, uint32_t slot_bits) {
+    return (uint64_t)a << slot_bits | b;
+}

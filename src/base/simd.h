@@ -92,6 +92,10 @@ FC_INLINE f4 f4_from_i4(i4 a) { return __builtin_convertvector(a, f4); }
  * quarter of the cost of wasm's own conversion. */
 FC_INLINE i4 f4_round(f4 a) { return (i4)(a + 12582912.0f) - 0x4b400000; }
 
+/* Sets of lanes, as i4_bits gives them. */
+#define FC_ALL_LANES 15u
+FC_INLINE uint32_t fc_lanes_after(uint32_t lane) { return FC_ALL_LANES & ~((2u << lane) - 1); }
+
 /* Bit i is the sign of lane i. */
 FC_INLINE uint32_t i4_bits(i4 mask) {
     FC_WASM_OR(wasm_i32x4_bitmask((v128_t)mask), uint32_t bits = 0;

@@ -27,6 +27,9 @@ FC_INLINE fc_vec wvec_lane(const wvec *a, uint32_t lane) {
     FC_EACH_AXIS(k) v.raw[k] = a->at[k][lane];
     return v;
 }
+FC_INLINE void wvec_set_lane(wvec *a, uint32_t lane, fc_vec v) {
+    FC_EACH_AXIS(k) __builtin_memcpy((float *)&a->at[k] + lane, &v.raw[k], sizeof(float));
+}
 FC_INLINE wvec wvec_add(wvec a, wvec b) {
     FC_EACH_AXIS(k) a.at[k] += b.at[k];
     return a;

@@ -1,5 +1,5 @@
-/* What a broad-phase method is. It looks only at the active bodies: pairs with settled statics are
- * found for it, through the static tree. */
+/* What a broad-phase method is. It looks only at the active bodies: pairs with settled statics and
+ * parked sleepers are found for it, through their own trees. */
 #pragma once
 
 #include "broad/sink.h"

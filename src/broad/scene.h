@@ -22,6 +22,7 @@ typedef struct fc_columns {
     uint32_t *shape, *layer, *mask, *flags;
 } fc_columns;
 
+/* Past this many moved bodies, the queries give up their tree instead of noting each. */
 #define FC_PLACED_LOG 256u
 
 /* Where a fast body is swept from. It holds only while `frame` is the scene's. */
@@ -69,8 +70,8 @@ typedef struct fc_scene {
     uint32_t placed_count;
     uint32_t placed[FC_PLACED_LOG];
 
-    fc_trail *trails;
-    uint32_t frame; /* rises with each collide or step that succeeds */
+    fc_trail *trails; /* by slot */
+    uint32_t frame;   /* rises with each collide or step that succeeds */
 } fc_scene;
 
 FC_INLINE void fc_scene_log_placed(fc_scene *scene, const uint32_t *slots, uint32_t count) {

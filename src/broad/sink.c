@@ -22,7 +22,7 @@ FC_INLINE uint32_t test_four(const fc_box *bounds, const uint32_t *a, const uint
 #endif
     }
     f4_transpose(apart);
-    return i4_bits(((i4)apart[0] | (i4)apart[1]) | ((i4)apart[2] | (i4)apart[3])) ^ 15;
+    return i4_bits(((i4)apart[0] | (i4)apart[1]) | ((i4)apart[2] | (i4)apart[3])) ^ FC_ALL_LANES;
 }
 
 static fc_pair *put_pairs(const fc_pair_sink *sink, fc_pair *out, const uint32_t *a,

@@ -30,13 +30,11 @@ static void rebuild(fc_scene *scene) {
     if (!slots) return;
     for (uint32_t slot = 0; slot < scene->end; slot++)
         if (scene->role[slot] == FC_ROLE_SETTLED || is_resting(scene, slot)) slots[count++] = slot;
-    fc_bvh_scratch scratch = {0};
-    if (fc_bvh_build(&scene->static_tree, scene->bounds, slots, count, &scratch)) {
+    if (fc_bvh_build_once(&scene->static_tree, scene->bounds, slots, count)) {
         while (count > 0) fc_scene_set_role(scene, slots[--count], FC_ROLE_SETTLED);
         sort_active(scene);
         scene->static_version++;
     }
-    fc_bvh_scratch_free(&scratch);
     fc_free(slots);
 }
 

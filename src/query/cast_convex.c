@@ -20,6 +20,10 @@
  */
 #define STEP_ROUNDING 3e-7
 
+/* A step aims two slops deep. If it ends shallower than this many, the surface fell away on the
+ * way, as it does past the lip of a seam. */
+#define LIP_SLOPS 1.5
+
 typedef struct approach {
     fc_body a, b;
     dvec offset; /* from A's start to B */
@@ -75,7 +79,7 @@ static bool sinks_in(approach *p, double slop, fc_vec *normal) {
         measure(p, p->time + (p->gap + 2 * slop) / p->closing, INFINITY);
         if (is_thin) return p->gap <= p->near;
         if (p->gap >= -slop) continue;
-        if (step > 0 || p->gap > -1.5 * slop) *normal = fc_negate(p->found.normal);
+        if (step > 0 || p->gap > -LIP_SLOPS * slop) *normal = fc_negate(p->found.normal);
         return true;
     }
     return false;
@@ -88,7 +92,7 @@ bool fc_cast_convex(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
                   .b = *other,
                   .offset = dvec_sub(dvec_from(other->position), start),
                   .translation = cast->translation,
-                  .length = sqrt(dvec_length2(cast->translation)),
+                  .length = dvec_length(cast->translation),
                   .parallel = fc_parallel_closing(cast),
                   .near = NEAR_OF_SMALLER * fc_minf(body->size, other->size) +
                           NEAR_OF_LARGER * fc_maxf(body->size, other->size)};

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "base/pair.h"
 #include "shapes/level/piece.h"
 
 /* Shares of a body's inner radius. It is stopped this far short of a hit: near enough for the next
@@ -184,7 +185,8 @@ static bool choose_hits(fc_sweeps *sweeps, const fc_scene *scene, fc_sort_list *
             stop_at(a, hit);
             stop_at(b, hit);
         }
-        order->items[order->count++] = (fc_sort_item){(uint64_t)hit->a << bits | hit->b, index};
+        order->items[order->count++] =
+            (fc_sort_item){fc_short_pair_key(hit->a, hit->b, bits), index};
     }
     return fc_sort(order, spare, 2 * bits);
 }

@@ -107,7 +107,8 @@ fc_status fc_frame_sort(fc_world *world) {
     uint32_t bits = fc_bits_below(world->scene.end);
     uint32_t points = 0;
     for (uint32_t i = 0; i < count; i++) {
-        items[i] = (fc_sort_item){(uint64_t)manifolds[i].a << bits | manifolds[i].b, first + i};
+        items[i] =
+            (fc_sort_item){fc_short_pair_key(manifolds[i].a, manifolds[i].b, bits), first + i};
         points += manifolds[i].point_count;
     }
     frame->order.count = count;

@@ -144,7 +144,7 @@ FC_INLINE i4 copy_four(const char *from, char *to, size_t words) {
 }
 
 FC_INLINE uint32_t list_differing(uint32_t *list, i4 slots, i4 bits) {
-    uint32_t lanes = i4_bits(bits == 0) ^ 15;
+    uint32_t lanes = i4_bits(bits == 0) ^ FC_ALL_LANES;
     i4_store(list, i4_compress(slots, lanes));
     return fc_count_bits(lanes);
 }

@@ -15,10 +15,8 @@ static bool is_due(const fc_world *world) {
 }
 
 static bool build_tree(fc_parked *parked, const fc_scene *scene) {
-    fc_bvh_scratch scratch = {0};
-    bool built = fc_bvh_build(&parked->tree, scene->bounds, parked->slots.items,
-                              parked->slots.count, &scratch);
-    fc_bvh_scratch_free(&scratch);
+    bool built =
+        fc_bvh_build_once(&parked->tree, scene->bounds, parked->slots.items, parked->slots.count);
     parked->slots.count = 0;
     return built;
 }
@@ -61,7 +59,7 @@ bool fc_park_merge(fc_world *world) {
     for (const fc_parked_report *at = stepping->parked.items + stepping->parked.count;
          total > awake;) {
         at--;
-        uint64_t key = (uint64_t)at->a << bits | at->b;
+        uint64_t key = fc_short_pair_key(at->a, at->b, bits);
         while (awake > 0 && items[awake - 1].key > key) {
             items[--total] = items[--awake];
             impulses[total] = impulses[awake];

@@ -62,7 +62,7 @@ fc_status FC_API(candidates)(fc_world *world, fc_candidates *candidates) {
     uint32_t bits = fc_bits_below(preview->scene.end);
     for (uint32_t i = 0; i < count; i++) {
         order->items[i] =
-            (fc_sort_item){(uint64_t)pairs->items[i].a << bits | pairs->items[i].b, i};
+            (fc_sort_item){fc_short_pair_key(pairs->items[i].a, pairs->items[i].b, bits), i};
     }
     order->count = count;
     if (!fc_sort(order, &world->frame.spare, 2 * bits)) return FC_OUT_OF_MEMORY;

@@ -81,8 +81,7 @@ FC_INLINE bool look_ahead_of(fc_world *world, uint32_t slot, float fall) {
         fc_frame_look_ahead(world, slot, around + fc_length(travel));
     }
     fc_box box = fc_box_grown(scene->bounds + slot, around);
-    box.min = fc_add(box.min, fc_min(travel, FC_VEC_ZERO));
-    box.max = fc_add(box.max, fc_max(travel, FC_VEC_ZERO));
+    box = fc_box_swept(&box, travel);
     return fc_frame_widen(world, slot, &box);
 }
 

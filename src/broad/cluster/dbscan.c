@@ -3,6 +3,8 @@
  * branch whole where it can, and uniting skips two branches that are already of one cluster. */
 #include "broad/cluster/dbscan.h"
 
+#include "base/sets.h"
+
 typedef struct neighbourhood {
     uint32_t count;
     uint32_t lowest_core; /* of those marked so far */
@@ -39,19 +41,8 @@ static neighbourhood look_around(const fc_dbscan *scan, fc_vec point, uint32_t e
     return seen;
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t point) {
-    while (parents[point] != point) point = parents[point] = parents[parents[point]];
-    return point;
-}
-
-/* Unites a point's cluster with a root's, and returns the new root. */
-static uint32_t unite(uint32_t *parents, uint32_t root, uint32_t point) {
-    uint32_t other = root_of(parents, point);
-    return parents[fc_maxu(root, other)] = fc_minu(root, other);
-}
-
 static bool are_united(const fc_dbscan *scan, uint32_t a, uint32_t b) {
-    return root_of(scan->parents.items, a) == root_of(scan->parents.items, b);
+    return fc_root_of(scan->parents.items, a) == fc_root_of(scan->parents.items, b);
 }
 
 /* Makes each core point of a leaf a root, and each other point's parent FC_NONE. */
@@ -101,9 +92,9 @@ static void unite_leaves(const fc_dbscan *scan, uint32_t a, uint32_t b) {
             fc_leaf_neighbours(index, to, fc_leaf_point(index, from, i)) & to_cores.bits;
         if (!found) continue;
         if (to_cores.united) found &= -found;
-        uint32_t root = root_of(parents, fc_leaf_id(index, from, i));
+        uint32_t root = fc_root_of(parents, fc_leaf_id(index, from, i));
         for (; found; found &= found - 1)
-            root = unite(parents, root, fc_leaf_id(index, to, fc_lowest_bit(found)));
+            root = fc_unite(parents, root, fc_leaf_id(index, to, fc_lowest_bit(found)));
         if (from_cores.united && to_cores.united) return;
     }
 }
@@ -125,9 +116,9 @@ static void unite_across(const fc_dbscan *scan, uint32_t a, uint32_t node, uint3
             are_united(scan, cores[a].lowest, cores[b].lowest))
             continue;
         if (branches[b].node != FC_NONE && branches[b].size >= branches[a].size)
-            unite_across(scan, a, branches[b].node, 15);
+            unite_across(scan, a, branches[b].node, FC_ALL_LANES);
         else if (branches[a].node != FC_NONE)
-            unite_across(scan, b, branches[a].node, 15);
+            unite_across(scan, b, branches[a].node, FC_ALL_LANES);
         else
             unite_leaves(scan, a, b);
     }
@@ -136,7 +127,7 @@ static void unite_across(const fc_dbscan *scan, uint32_t a, uint32_t node, uint3
 /* Unites across a node's lanes, each already done within, and sums them up. */
 static fc_branch_cores unite_within_node(const fc_dbscan *scan, uint32_t node) {
     for (uint32_t lane = 0; lane < 3; lane++)
-        unite_across(scan, 4 * node + lane, node, 14u << lane);
+        unite_across(scan, 4 * node + lane, node, fc_lanes_after(lane));
     fc_branch_cores all = {.lowest = FC_NONE, .united = true};
     for (uint32_t lane = 0; lane < 4; lane++) {
         fc_branch_cores part = scan->cores.items[4 * node + lane];
@@ -166,7 +157,7 @@ static void number_clusters(uint32_t *parents, fc_clustering *clustering) {
     memset(labels, 0xff, clustering->points.count * sizeof *labels);
     for (uint32_t i = 0; i < clustering->points.count; i++) {
         if (parents[i] == FC_NONE) continue;
-        uint32_t root = root_of(parents, i);
+        uint32_t root = fc_root_of(parents, i);
         if (labels[root] == FC_NONE) labels[root] = clustering->count++;
         labels[i] = labels[root];
     }

@@ -33,7 +33,7 @@ static bool load_points(fc_kmeans *means, fc_clustering *clustering) {
     means->blocks.count = blocks;
     for (uint32_t i = 0; i < 4 * blocks; i++) {
         fc_vec point = clustering->points.items[fc_minu(i, count - 1)];
-        FC_EACH_AXIS(k)((float *)&means->blocks.items[i / 4].at[k])[i % 4] = point.raw[k];
+        wvec_set_lane(&means->blocks.items[i / 4], i % 4, point);
     }
     return true;
 }
@@ -85,7 +85,7 @@ static double cost_with(const fc_kmeans *means, fc_vec point) {
 
 /* The point at which the running sum of squared distances passes `target`; if rounding keeps it
  * short of that, the last that is not on a centre. There must be one. */
-static uint32_t point_at(const fc_kmeans *means, double target) {
+static uint32_t draw_point(const fc_kmeans *means, double target) {
     uint32_t block = 0, found = 0;
     for (uint32_t next = 0; next < means->blocks.count; next += SUM_BLOCKS) {
         f4 sum = {0};
@@ -112,7 +112,7 @@ static void add_centers(fc_kmeans *means, fc_clustering *clustering, uint32_t k)
     while (means->centers.count < k && cost > 0) {
         double least = INFINITY;
         for (uint32_t trial = 0; trial < trials; trial++) {
-            fc_vec point = points[point_at(means, next_random(means) * cost)];
+            fc_vec point = points[draw_point(means, next_random(means) * cost)];
             double new_cost = cost_with(means, point);
             if (new_cost >= least) continue;
             least = new_cost;

@@ -21,7 +21,7 @@ static void fill_leaf(fc_point_index *index, fc_branch *leaf, const fc_vec *poin
     wvec *blocks = index->blocks.items + first;
     blocks[(size - 1) / 4] = wvec_splat(fc_fill(INFINITY));
     for (uint32_t i = 0; i < size; i++) {
-        FC_EACH_AXIS(k)((float *)&blocks[i / 4].at[k])[i % 4] = points[ids[i]].raw[k];
+        wvec_set_lane(&blocks[i / 4], i % 4, points[ids[i]]);
         index->ids.items[4 * first + i] = ids[i];
     }
 }

@@ -40,7 +40,7 @@ FC_INLINE void take_places(uint32_t place[4], uint32_t *counters, const fc_colum
     uint32_t *counter[4];
     find_counters(counter, counters, entry, layout);
     FC_UNROLL for (int i = 0; i < CORNERS; i++) place[i] = *counter[i];
-    FC_UNROLL for (int i = 0; i < CORNERS; i++) * counter[i] = place[i] + 1;
+    FC_UNROLL for (int i = 0; i < CORNERS; i++) counter[i][0] = place[i] + 1;
 }
 
 /* Makes an entry for each body that fits, in set->entries, and lists the others. */
@@ -91,8 +91,9 @@ static void scatter(const fc_column_set *set, uint32_t count, column_layout layo
         uint32_t place[4];
         take_places(place, places, at, layout);
         /* Where corners share a column, the one written last has the right bits. */
-        FC_UNROLL for (int i = CORNERS - 1; i >= 0; i--) entries[place[i]].whole =
-            entry | (i4){0, 0, 0, i << 24};
+        FC_UNROLL for (int i = CORNERS - 1; i >= 0; i--) {
+            entries[place[i]].whole = entry | (i4){0, 0, 0, i << 24};
+        }
     }
 }
 

@@ -48,17 +48,6 @@ typedef struct fc_outline {
     fc_index_list loop_start, loops; /* 3D; loop_start has no closing entry */
 } fc_outline;
 
-/* A heap that gives the item of the greatest key first. */
-typedef struct fc_turn {
-    float key;
-    uint32_t item;
-} fc_turn;
-
-typedef FC_LIST(fc_turn) fc_turn_heap;
-
-bool fc_turn_push(fc_turn_heap *heap, fc_turn turn);
-fc_turn fc_turn_pop(fc_turn_heap *heap);
-
 /* Every function below that returns a bool returns false when memory ran out. */
 
 bool fc_cloud_read(fc_cloud *cloud, const float *points, uint32_t count);

@@ -1,5 +1,6 @@
 /* Quickhull in a plane: every 2D hull, and the flat ones of 3D. */
 #include "shapes/hull/cloud.h"
+#include "shapes/hull/turns.h"
 
 /* Of spots equally far from an edge, those nearer its ends count for a little more, so that the
  * middle of a parallel side is never taken for a corner. Below 1/3, the best is still a corner. */

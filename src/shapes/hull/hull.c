@@ -42,7 +42,7 @@ static fc_hull lay_out(carver *from, const fc_outline *outline) {
 static void fill_blocks(fc_hull *hull) {
     for (uint32_t i = 0; i < (hull->vertex_count + 15) / 16 * 16; i++) {
         fc_vec vertex = hull->vertices[fc_minu(i, hull->vertex_count - 1)];
-        FC_EACH_AXIS(k) hull->blocks[i / 4].at[k][i % 4] = vertex.raw[k];
+        wvec_set_lane(&hull->blocks[i / 4], i % 4, vertex);
     }
 }
 
@@ -69,10 +69,8 @@ static void fill_nodes(fc_hull *hull) {
     for (uint32_t child = 4 * hull->node_count; child > 0; child--) {
         fc_box box = node_bounds(hull, child);
         fc_hull_node *parent = &hull->nodes[(child - 1) / 4];
-        FC_EACH_AXIS(k) {
-            parent->min.at[k][(child - 1) % 4] = box.min.raw[k];
-            parent->max.at[k][(child - 1) % 4] = box.max.raw[k];
-        }
+        wvec_set_lane(&parent->min, (child - 1) % 4, box.min);
+        wvec_set_lane(&parent->max, (child - 1) % 4, box.max);
     }
 }
 
@@ -163,9 +161,7 @@ fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count,
                  find_outline(&outline, &cloud, max_vertices ? max_vertices : UINT32_MAX);
     *hull = found ? make_hull(&outline, &cloud, points) : NULL;
     fc_cloud_free(&cloud);
-    fc_free(outline.corners.items);
-    fc_free(outline.normals.items);
-    fc_free(outline.loop_start.items);
-    fc_free(outline.loops.items);
+    FC_FREE_ALL(outline.corners.items, outline.normals.items, outline.loop_start.items,
+                outline.loops.items);
     return *hull ? FC_OK : FC_OUT_OF_MEMORY;
 }

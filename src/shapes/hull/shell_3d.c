@@ -2,6 +2,8 @@
  * triangles that a spot sees always form a disc, and no step can leave the shell in a bad state. */
 #include "shapes/hull/shell.h"
 
+#include "shapes/hull/turns.h"
+
 /* In grid steps. Rounding moves a height by far less, so beyond this its sign can be trusted. */
 #define SURE_HEIGHT 1e-4
 

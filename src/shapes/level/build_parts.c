@@ -60,9 +60,7 @@ static fc_status fill_compound(fc_parts *parts, fc_box *boxes, const fc_registry
         fc_body body = fc_body_make(child->shape, child->position, child->rotation, 1);
         boxes[i] = fc_body_bounds(&body, 0);
     }
-    fc_bvh_scratch scratch = {0};
-    bool built = fc_bvh_build(&parts->tree, boxes, NULL, parts->count, &scratch);
-    fc_bvh_scratch_free(&scratch);
+    bool built = fc_bvh_build_once(&parts->tree, boxes, NULL, parts->count);
     return built ? FC_OK : FC_OUT_OF_MEMORY;
 }
 

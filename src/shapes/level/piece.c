@@ -122,7 +122,7 @@ static const fc_body *finish_hull(fc_piece *piece, uint32_t count) {
     fc_box bounds = fc_box_empty();
     for (uint32_t i = 0; i < (count + 3) / 4 * 4; i++) {
         fc_vec vertex = piece->vertices[fc_minu(i, count - 1)];
-        FC_EACH_AXIS(k) piece->blocks[i / 4].at[k][i % 4] = vertex.raw[k];
+        wvec_set_lane(&piece->blocks[i / 4], i % 4, vertex);
         bounds = fc_box_make(fc_min(bounds.min, vertex), fc_max(bounds.max, vertex));
     }
     piece->hull.vertex_count = count;
