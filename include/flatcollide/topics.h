@@ -8,8 +8,8 @@
 #include "broad_phase.h"
 #include "clusters.h"
 #include "contacts.h"
-#include "queries.h"
 #include "level_shapes.h"
+#include "queries.h"
 
 #include "response.h"
 
