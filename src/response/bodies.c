@@ -59,7 +59,7 @@ bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene) {
     bool ready = FC_RESERVE(bodies->list, most) && FC_RESERVE(bodies->velocity, most) &&
                  FC_RESERVE(bodies->carry, most) && FC_RESERVE(bodies->move, most) &&
                  FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->mark, most) &&
-                 FC_RESERVE(bodies->index, scene->end);
+                 FC_RESERVE(bodies->load, most) && FC_RESERVE(bodies->index, scene->end);
     if (!ready) return false;
     bodies->list.items[0] = (fc_solver_body){.thickness = INFINITY};
     memset(bodies->velocity.items, 0, sizeof(fc_twist));
@@ -74,6 +74,7 @@ bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene) {
     }
     bodies->list.count = count;
     memset(bodies->carry.items, 0, count * sizeof(fc_twist));
+    memset(bodies->load.items, 0, count * sizeof(float));
     memset(bodies->shift.items, 0, count * sizeof(fc_twist));
     return true;
 }

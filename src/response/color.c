@@ -24,14 +24,19 @@ FC_INLINE uint32_t choose_group(fc_solver_body *a, fc_solver_body *b, uint32_t p
 static void count_groups(fc_solver *solver, uint32_t counts[OVERFLOW_GROUP + 1]) {
     const uint32_t *index = solver->bodies.index.items;
     fc_solver_body *bodies = solver->bodies.list.items;
+    float *load = solver->bodies.load.items;
     for (uint32_t i = 0; i < solver->contacts.count; i++) {
         fc_contact *contact = solver->contacts.items + i;
         const fc_manifold *m = &contact->manifold;
-        contact->group = choose_group(bodies + index[m->a], bodies + index[m->b], m->point_count);
+        uint32_t a = index[m->a], b = index[m->b];
+        float push = fc_total_push(contact);
+        contact->group = choose_group(bodies + a, bodies + b, m->point_count);
         if (contact->group != FC_NONE) {
             counts[contact->group]++;
+            load[a] += push;
+            load[b] += push;
         } else { /* asleep, and bearing the same load as before */
-            contact->impulse = fc_total_push(contact) * solver->timing.dt;
+            contact->impulse = push * solver->timing.dt;
         }
     }
 }

@@ -8,9 +8,13 @@
 #define HEAP_STIFFNESS (FC_DIM == 3 ? 1.1f : 1.4f)
 #define TOWER_CONTACTS 2
 
+/* A body with more contacts than this, such as a laden tray, shares out the stiffness of so many.
+ */
+#define HEAP_CONTACTS 12
+
 /* A spring pushes over this share of the thickness, and deeper only as far as its load needs.
  * The rest of an overlap is left to push-out, since a spring would turn it into speed. */
-#define SPRING_SLOP 0.002f
+#define SPRING_SLOP (FC_DIM == 3 ? 0.0015f : 0.001f)
 #define SPRING_HEADROOM 2.0f
 #define SPRING_GREATEST_REACH 0.25f
 
@@ -142,6 +146,7 @@ FC_INLINE void read_contacts(source *from, fc_batch *batch, const fc_solver *sol
         uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors),
                                     fc_count_bits(bodies[batch->b[lane]].colors));
         from->stiffness[lane] = contacts > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
+        if (contacts > HEAP_CONTACTS) from->stiffness[lane] *= HEAP_CONTACTS / (float)contacts;
     }
     float of_spring = solver->timing.h / solver->timing.spring_h;
     from->stiffness *= of_spring * of_spring;

@@ -37,11 +37,11 @@ const fc_index_list *fc_solver_commit(fc_solver *solver, fc_scene *scene) {
 
 void fc_solver_free(fc_solver *solver) {
     const fc_solver_bodies *bodies = &solver->bodies;
-    void *blocks[] = {bodies->list.items,     bodies->velocity.items, bodies->carry.items,
-                      bodies->move.items,     bodies->shift.items,    bodies->mark.items,
-                      bodies->index.items,    bodies->waking.items,   solver->last.items,
-                      solver->contacts.items, solver->batches.items,  solver->rows.items,
-                      solver->unloaded.items, solver->crushed.items,  solver->parked.items};
+    void *blocks[] = {
+        bodies->list.items,     bodies->velocity.items, bodies->carry.items,   bodies->move.items,
+        bodies->shift.items,    bodies->mark.items,     bodies->index.items,   bodies->waking.items,
+        solver->last.items,     solver->contacts.items, solver->batches.items, solver->rows.items,
+        solver->unloaded.items, solver->crushed.items,  solver->parked.items,  bodies->load.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
     fc_movers_free(&solver->movers);
 }

@@ -64,6 +64,7 @@ typedef struct fc_solver_bodies {
     fc_twist_list carry;  /* what contacts add to the velocity in a sub-step: its warm start */
     fc_twist_list move;   /* in the latest sub-step */
     fc_twist_list shift;  /* since the step began */
+    fc_float_list load;   /* the sum of the pushes on it, as the last step left them */
     fc_index_list mark;   /* working room for one number a body */
     fc_index_list index;  /* by slot */
     fc_index_list waking; /* by island: not 0 if it wakes in this step */

@@ -14,6 +14,9 @@ bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene);
  */
 bool fc_form_batches(fc_solver *solver);
 
+/* rolling.c: takes a little spin from the bodies that bear a load. */
+void fc_resist_rolling(fc_solver *solver);
+
 /* rows.c: fills the batches' rows, and the bodies' first warm start. */
 void fc_build_rows(fc_solver *solver);
 

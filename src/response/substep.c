@@ -3,8 +3,9 @@
  * friction. */
 #include "response/batch.h"
 
-#define LEAST_SUBSTEPS 4u
-#define LEAST_SUBSTEP_RATE 195.0f /* a second: four sub-steps serve down to 50 steps a second */
+/* Sag falls with the square of this. 2D heaps are deeper, and their sub-steps cheaper. */
+#define LEAST_SUBSTEPS (FC_DIM == 3 ? 6u : 8u)
+#define LEAST_SUBSTEP_RATE (49.0f * LEAST_SUBSTEPS) /* they serve down to 50 steps a second */
 
 /* A body sinks into its support by about gravity * h^2 whatever its size. Small ones get shorter
  * sub-steps, so that this stays within such a share of their thickness. */
@@ -191,6 +192,7 @@ static void advance(fc_solver_bodies *bodies, float h) {
 
 void fc_solver_solve(fc_solver *solver) {
     refine_timing(solver);
+    fc_resist_rolling(solver);
     fc_build_rows(solver);
     for (uint32_t substep = 0; substep < solver->timing.substeps; substep++) {
         if (substep > 0) measure_carry(&solver->bodies);

@@ -4,7 +4,7 @@ import { assertNear } from '../support/assert.mjs';
 import { beganOf, endedOf, pairsOf } from '../support/contacts.mjs';
 import { DT, G, withStages } from './support.mjs';
 
-withStages(({ vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENSOR, STATIC }) => {
+withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENSOR, STATIC }) => {
   /** Two towers of three, in slots 1 to 3 and 4 to 6, that have slept for a while beside a mover. */
   function asleep(options) {
     const stage = ground({}, options);
@@ -130,6 +130,30 @@ withStages(({ vec, ball, box, space, ground, aboutZ, tilt, tower, DISABLED, SENS
     assert.equal(awakeAfterStep(stage), 0);
     stage.world.setGravity(vec(0, 10));
     assert.equal(awakeAfterStep(stage), 6);
+  });
+
+  test('a creeping ball stops and sleeps, and one that plainly rolls keeps its speed', () => {
+    const stage = ground();
+    const roll = (x, speed) =>
+      stage.add(ball(0.5), { position: vec(x, 0.5), velocity: vec(speed), angularVelocity: aboutZ(-2 * speed) });
+    const [slow, fast] = [roll(-10, 0.1), roll(0, 2)];
+    stage.run(5);
+    assert.deepEqual(stage.velocity(slow), vec(0, 0));
+    assertNear(stage.velocity(fast)[0], 2, 0.005);
+  });
+
+  test('a heap of balls and boxes falls asleep', () => {
+    const stage = ground({}, { capacity: 128 });
+    for (const side of [-1, 1]) {
+      stage.add(box(1, 20, 5), { position: vec(4 * side, 20), flags: STATIC });
+      if (dim === 3) stage.add(box(5, 20, 1), { position: vec(0, 20, 2.2 * side), flags: STATIC });
+    }
+    for (let i = 0; i < 100; i++) {
+      const position = vec(1.1 * ((i % 5) - 2) + 0.05 * Math.sin(i * i), 0.6 + 1.1 * Math.floor(i / 5));
+      stage.add(i % 3 ? ball(0.5) : box(0.45, 0.35, 0.4), { position });
+    }
+    stage.run(15);
+    assert.equal(stage.world.stats.awake, 0);
   });
 
   test('neither a slow drift in space nor a rider of a slow platform sleeps', () => {
