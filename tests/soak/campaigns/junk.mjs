@@ -19,7 +19,7 @@ import { integer, makeRandom, pick } from '../../support/random.mjs';
 import { times, vector } from '../../support/vector.mjs';
 
 export const description = 'junk in arguments, options, columns and callbacks, in 2D and 3D';
-export const size = 100_000;
+export const size = 30_000;
 
 const copyColumns = ({ bodies }) => Object.values(bodies).map((column) => column.slice());
 

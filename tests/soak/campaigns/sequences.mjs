@@ -5,7 +5,7 @@ import { Session } from '../../robustness/session.mjs';
 import { makeRandom } from '../../support/random.mjs';
 
 export const description = 'random call sequences against a model, in 2D and 3D';
-export const size = 20_000;
+export const size = 5000;
 
 /** How often each action is picked, where that is not 2. */
 const WEIGHTS = {

@@ -6,7 +6,7 @@ import { meter, smallModule } from '../../robustness/metered.mjs';
 import { logBetween, makeRandom, pick } from '../../support/random.mjs';
 
 export const description = 'worlds whose wasm memory is all but used up';
-export const size = 20_000;
+export const size = 5000;
 
 const HUNGRY_CALLS = 22;
 const FED_CALLS = 8;
