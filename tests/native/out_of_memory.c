@@ -214,6 +214,34 @@ static void *respond(void) {
     return world;
 }
 
+/* Boxes fall asleep on a floor and are set aside, until one that was thrown up lands on another. */
+static void *sleep_and_wake(void) {
+    enum { BOXES = 6, STEPS = 36 };
+    void *world = NULL;
+    RETRY(NULL, create_world(&(fc_world_def){.capacity = 1 + BOXES}, &world));
+    uint32_t box = 0, fixed = FC_STATIC;
+    ATTEMPT(create_shape, world, &(fc_shape_def){FC_BOX, .half_extents = {1, 1, 1}}, &box);
+    for (uint32_t slot = 0; slot <= BOXES; slot++) {
+        fc_placement place = placed(box, 3 * (float)(slot % BOXES), slot == BOXES ? 4 : 1, 0);
+        if (slot == 0) place.position[1] = -20, place.scale = 20;
+        if (slot == BOXES) place.position[0] = 3;
+        fc_bodies row = row_of(&place, slot == 0 ? &fixed : NULL);
+        ATTEMPT(add_bodies, world, slot, 1, &row);
+    }
+    run.bodies = 1 + BOXES;
+    ATTEMPT(set_gravity, world, (float[]){0, -10, 0});
+    ATTEMPT(write_motion, world, BOXES, 1, &(fc_motion){.velocity = (float[]){0, 15, 0}});
+    run.has_motion = true;
+    bool slept = false;
+    for (int i = 0; i < STEPS; i++) {
+        ATTEMPT(step, world, FC_MAX_STEP);
+        note_state(world);
+        slept |= CALL(stats, world)->awake == 1;
+    }
+    CHECK(slept && CALL(stats, world)->awake > 1);
+    return world;
+}
+
 static void cast_rays(void *world) {
     enum { RAYS = 64 };
     fc_ray ray = {{1, 20, 0.1f}, {0, -1, 0}, INFINITY};
@@ -333,6 +361,7 @@ int main(void) {
         fail_each("shapes", make_shapes, 0);
         fail_each("events", keep_events, opening);
         fail_each("response", respond, opening);
+        fail_each("sleep", sleep_and_wake, 0);
         fail_each("queries", query, opening);
         for (; run.broad_phase <= FC_BROAD_BRUTE; run.broad_phase++) {
             fail_each("pairs", find_pairs, opening);

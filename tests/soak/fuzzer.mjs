@@ -5,7 +5,9 @@ import { createInterface } from 'node:readline';
 import { buildFuzzer } from '../../scripts/lib/native.mjs';
 
 const MAX_INPUT_BYTES = 512;
-const HANG_SECONDS = 20;
+
+/** The slowest honest inputs, hundreds of parts on one spot, take some seconds under the sanitizers. */
+const HANG_SECONDS = 60;
 
 /** A fuzzing campaign's size is in seconds. */
 export const TEN_MINUTES = 600;
