@@ -123,10 +123,10 @@ bool fc_ray_facet(fc_ray_hit *hit, const fc_sight *sight, const dvec corners[3])
     return true;
 }
 
-static bool ray_polygon(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull) {
+static bool ray_face(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull, uint32_t face) {
     fc_sight sight = fc_sight_along(ray);
-    const uint32_t *ring = hull->face_vertices;
-    for (uint32_t i = 2; i < hull->face_start[1]; i++) {
+    const uint32_t *ring = hull->face_vertices + hull->face_start[face];
+    for (uint32_t i = 2; i < hull->face_start[face + 1] - hull->face_start[face]; i++) {
         dvec corners[3] = {dvec_from(hull->vertices[ring[0]]),
                            dvec_from(hull->vertices[ring[i - 1]]),
                            dvec_from(hull->vertices[ring[i]])};
@@ -153,6 +153,13 @@ bool fc_ray_facet(fc_ray_hit *hit, const fc_sight *sight, const dvec corners[2])
     if (dvec_dot(normal, dvec_sub(corners[0], sight->ray.origin)) == 0) hit->distance = 0;
     hit->normal = dvec_dot(normal, sight->ray.direction) < 0 ? normal : dvec_negate(normal);
     return hit->distance >= 0;
+}
+
+static bool ray_face(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull, uint32_t face) {
+    fc_sight sight = fc_sight_along(ray);
+    dvec corners[2] = {dvec_from(hull->vertices[face]),
+                       dvec_from(hull->vertices[(face + 1) % hull->vertex_count])};
+    return fc_ray_facet(hit, &sight, corners);
 }
 #endif
 
@@ -204,11 +211,28 @@ static bool ray_polytope(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hul
     return hit_span(hit, ray, &span, normal);
 }
 
+/* The nearest face, by its corners. The planes are only asked whether the ray starts inside. */
+static bool ray_sliver(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull, bool within) {
+    hit->distance = INFINITY;
+    bool leaves = false;
+    for (uint32_t face = 0; face < hull->face_count; face++) {
+        fc_ray_hit next;
+        if (!ray_face(&next, ray, hull, face) || next.distance >= hit->distance) continue;
+        hit->distance = next.distance;
+        hit->normal = next.normal;
+        leaves = dvec_dot(dvec_from(hull->planes[face].normal), ray->direction) > 0;
+    }
+    return within && leaves ? fc_ray_inside(hit, ray) : hit->distance < INFINITY;
+}
+
 static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape) {
     const fc_hull *hull = shape->hull;
-    if (hull->face_count > 2) return ray_polytope(hit, ray, hull);
+    if (hull->face_count > 2) {
+        bool hits = ray_polytope(hit, ray, hull);
+        return shape->sliver ? ray_sliver(hit, ray, hull, hits && hit->distance == 0) : hits;
+    }
 #if FC_DIM == 3
-    if (hull->face_count == 2) return ray_polygon(hit, ray, hull);
+    if (hull->face_count == 2) return ray_face(hit, ray, hull, 0);
 #endif
     dvec start = dvec_from(hull->vertices[0]);
     dvec end = dvec_from(hull->vertices[hull->vertex_count - 1]), axis = dvec_sub(end, start);

@@ -31,6 +31,22 @@ static bool describe_primitive(fc_shape *shape, const fc_shape_def *def) {
     return valid;
 }
 
+/* A plane's rounding moves a sharp edge by that much times the hull's reach over its thickness. At
+ * this share of the reach, that is still well within the tolerance. */
+#define SLIVER_THICKNESS 3e-4f
+
+static bool is_sliver(const fc_hull *hull, float reach) {
+    fc_vec middle = FC_VEC_ZERO;
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        middle = fc_add_scaled(middle, hull->vertices[i], 1 / (float)hull->vertex_count);
+    }
+    for (uint32_t i = 0; i < hull->face_count; i++) {
+        const fc_plane *plane = hull->planes + i;
+        if (plane->offset - fc_dot(plane->normal, middle) < SLIVER_THICKNESS * reach) return true;
+    }
+    return false;
+}
+
 static fc_status describe_hull(fc_shape *shape, const fc_shape_def *def, uint32_t *element) {
     if (!def->points || def->point_count == 0) return FC_INVALID_ARGUMENT;
     for (uint32_t i = 0; i < def->point_count; i++) {
@@ -43,6 +59,7 @@ static fc_status describe_hull(fc_shape *shape, const fc_shape_def *def, uint32_
     for (uint32_t i = 0; i < shape->hull->vertex_count; i++) {
         shape->reach = fc_maxf(shape->reach, fc_length(shape->hull->vertices[i]));
     }
+    shape->sliver = is_sliver(shape->hull, shape->reach);
     return FC_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct fc_shape {
     float reach; /* from the origin to the farthest point */
     fc_box bounds;
     fc_hull *hull;          /* of FC_HULL */
+    bool sliver;            /* a hull so thin that its float planes meet far from its true edges */
     struct fc_parts *parts; /* of a shape that is not convex: see shapes/level/parts.h */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
     fc_mass mass;           /* measured when a step first moves a body of this shape */

@@ -101,7 +101,7 @@ static void probe_ray(void *world, const body *target, const body *other) {
     body point = point_body(world);
     memcpy(point.place.position, hit.point, sizeof hit.point);
     double rounding = rounding_of(length(hit.point) + hit.distance);
-    CHECK(gap_between(world, target, &point) <= 10 * tolerance_of(target, target) + rounding);
+    CHECK(gap_between(world, target, &point) <= tolerance_of(target, target) + rounding);
 }
 
 /* A cast stops where the shapes touch, and one that misses does not end deep in the target. */

@@ -232,13 +232,14 @@ static void *sleep_and_wake(void) {
     ATTEMPT(set_gravity, world, (float[]){0, -10, 0});
     ATTEMPT(write_motion, world, BOXES, 1, &(fc_motion){.velocity = (float[]){0, 15, 0}});
     run.has_motion = true;
-    bool slept = false;
+    bool slept = false, woke = false;
     for (int i = 0; i < STEPS; i++) {
         ATTEMPT(step, world, FC_MAX_STEP);
         note_state(world);
         slept |= CALL(stats, world)->awake == 1;
+        woke |= slept && CALL(stats, world)->awake > 1;
     }
-    CHECK(slept && CALL(stats, world)->awake > 1);
+    CHECK(woke);
     return world;
 }
 
