@@ -263,6 +263,8 @@ bool fc_ray_convex(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape) {
     skipped = skipped > 0 ? skipped : 0;
     fc_line near = {fc_line_at(ray, skipped), ray->direction};
     if (!ray_near(hit, &near, shape)) return false;
+    /* From so far that the shape is lost in rounding, the normal may cancel to nothing. */
+    if (dvec_length2(hit->normal) == 0) hit->normal = dvec_negate(ray->direction);
     hit->distance += skipped;
     hit->part = 0;
     return true;

@@ -102,14 +102,14 @@ fc_status fc_frame_sort(fc_world *world) {
     fc_frame *frame = &world->frame;
     uint32_t first = frame->parked, count = frame->manifolds.count - first;
     if (!FC_RESERVE(frame->order, count)) return FC_OUT_OF_MEMORY;
-    const fc_manifold *manifolds = frame->manifolds.items + first;
+    const fc_manifold *manifolds = frame->manifolds.items;
     fc_sort_item *items = frame->order.items;
     uint32_t bits = fc_bits_below(world->scene.end);
     uint32_t points = 0;
     for (uint32_t i = 0; i < count; i++) {
-        items[i] =
-            (fc_sort_item){fc_short_pair_key(manifolds[i].a, manifolds[i].b, bits), first + i};
-        points += manifolds[i].point_count;
+        items[i] = (fc_sort_item){
+            fc_short_pair_key(manifolds[first + i].a, manifolds[first + i].b, bits), first + i};
+        points += manifolds[first + i].point_count;
     }
     frame->order.count = count;
     bool ready = fc_sort(&frame->order, &frame->spare, 2 * bits) &&

@@ -4,6 +4,8 @@
 
 #define PROMISED_RANGE 1e4
 #define LEAST_SIZE 1e-3
+#define THREAD_RADIUS 1e-6 /* rays see a point as a ball of this share of the least size, scaled   \
+                            */
 
 void *open_world(float margin, fc_narrow_phase narrow_phase) {
     void *world = NULL;
@@ -31,7 +33,7 @@ bool is_valid(void *world, const body *it) {
 }
 
 bool is_promised(const body *it) {
-    double size = it->shape.size * it->place.scale;
+    double size = fmax(it->shape.size, LEAST_SIZE) * it->place.scale;
     bool in_range = size <= PROMISED_RANGE && length(it->place.position) <= PROMISED_RANGE;
     return is_convex(it) && in_range;
 }
@@ -101,7 +103,8 @@ static void probe_ray(void *world, const body *target, const body *other) {
     body point = point_body(world);
     memcpy(point.place.position, hit.point, sizeof hit.point);
     double rounding = rounding_of(length(hit.point) + hit.distance);
-    CHECK(gap_between(world, target, &point) <= tolerance_of(target, target) + rounding);
+    double thread = THREAD_RADIUS * LEAST_SIZE * target->place.scale;
+    CHECK(gap_between(world, target, &point) <= tolerance_of(target, target) + rounding + thread);
 }
 
 /* A cast stops where the shapes touch, and one that misses does not end deep in the target. */

@@ -71,10 +71,21 @@ static void a_cast_hits_a_level_of_no_size(void *world) {
     CHECK(hit.body == 0 && fabs(hit.distance - (0.5 - 0.25 / sqrt(dim))) < 1e-3);
 }
 
+static void a_ray_that_hits_a_speck_has_a_normal(void *world) {
+    fc_placement speck = placed(make(world, (fc_shape_def){FC_SPHERE, .radius = 1}), 0.5f, 0.5f, 0);
+    speck.scale = 0x1p-95f;
+    add(world, 0, speck);
+    fc_ray ray = {{118.717445f, 118.717445f}, {-1.84714758f, -1.84714758f}, INFINITY};
+    fc_hit hit = {0};
+    MUST(raycast, world, &ray, NULL, &hit);
+    check_hit(&hit);
+}
+
 int main(void) {
     void (*const tests[])(void *) = {a_speck_is_stopped_by_a_box,
                                      a_point_that_leaves_another_does_not_hit_it_later,
-                                     a_mesh_of_needles_is_refused, a_cast_hits_a_level_of_no_size};
+                                     a_mesh_of_needles_is_refused, a_cast_hits_a_level_of_no_size,
+                                     a_ray_that_hits_a_speck_has_a_normal};
     for (dim = 2; dim <= 3; dim++) {
         for (uint32_t i = 0; i < COUNT_OF(tests); i++) {
             void *world = NULL;
