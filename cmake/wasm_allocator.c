@@ -67,8 +67,8 @@ static block *take_free_block(uint32_t size) {
     return NULL;
 }
 
-/* Engines count each growth as a whole new buffer, and may collect garbage for it: so a quarter more
- * is asked for first. Pages that are never touched cost nothing. */
+/* Engines count each growth as a whole new buffer, and may collect garbage for it: so a quarter
+ * more is asked for first. Pages that are never touched cost nothing. */
 static bool grow_to(size_t pages) {
     size_t present = __builtin_wasm_memory_size(0);
     return pages <= present ||

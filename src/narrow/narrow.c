@@ -44,8 +44,8 @@ fc_kind fc_kind_of(const fc_body *body) {
     return type == FC_CYLINDER ? FC_KIND_CYLINDER : FC_KIND_CONVEX;
 }
 
-static fc_status run_general(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
-                             uint32_t count, fc_manifold_list *manifolds) {
+static void run_general(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
+                        uint32_t count, fc_manifold_list *manifolds) {
     fc_axis_entry *entry = fc_axis_cache_recall(&narrow->axes, pairs, count);
     for (uint32_t i = 0; i < count; i++, entry++) {
         const fc_body *a = bodies + pairs[i].a, *b = bodies + pairs[i].b;
@@ -55,7 +55,6 @@ static fc_status run_general(fc_narrow *narrow, const fc_body *bodies, const fc_
         manifolds->count++;
     }
     narrow->general_pairs += count;
-    return FC_OK;
 }
 
 static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
@@ -81,15 +80,18 @@ static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t b
         return FC_OUT_OF_MEMORY;
     }
     fc_fast_path *fast_path = fast_paths[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
-    if (!fast_path || narrow->general) return run_general(narrow, bodies, pairs, count, manifolds);
-
-    for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
     fc_pair deferred[FC_MAX_BATCH + 4];
-    fc_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
-                      deferred, &narrow->axes};
-    fast_path(&batch);
-    manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
-    return run_general(narrow, bodies, deferred, (uint32_t)(batch.deferred - deferred), manifolds);
+    if (fast_path && !narrow->general) {
+        for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
+        fc_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
+                          deferred, &narrow->axes};
+        fast_path(&batch);
+        manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
+        pairs = deferred;
+        count = (uint32_t)(batch.deferred - deferred);
+    }
+    run_general(narrow, bodies, pairs, count, manifolds);
+    return FC_OK;
 }
 
 static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,

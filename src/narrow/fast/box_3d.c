@@ -7,9 +7,6 @@
  * them all but equal the face's, and the normal would flicker. */
 #define FACE_BIAS 0.1f
 
-/* Edges whose cross product is shorter than the root of this are parallel, and give no axis. */
-#define PARALLEL_SINE2 1e-14f
-
 /* Boxes that share an axis, as upright ones do, have no edge axis that is not a face's too. They
  * count as sharing one while its tilt moves the smaller box's corners by less than the bias. */
 #define SHARED_SINE2                                                                               \
@@ -81,7 +78,7 @@ FC_STEP void least_edge(least_axis *found, const relative *r, int j, int j1, int
         int i1 = (i + 1) % 3, i2 = (i + 2) % 3;
         f4 x = axis.at[i1], y = axis.at[i2], sine2 = x * x + y * y;
         f4 overlap = reach.at[i] + r->half_a->at[i1] * f4_abs(y) + r->half_a->at[i2] * f4_abs(x);
-        i4 parallel = sine2 < PARALLEL_SINE2; /* as a float, NaN, which is never the least */
+        i4 parallel = sine2 < FC_PARALLEL_SINE2; /* as a float, NaN, which is never the least */
         consider(&least, (f4)((i4)(overlap / f4_sqrt(sine2)) | parallel), 6 + 3 * j + i);
     }
     *found = least;

@@ -3,17 +3,13 @@
 #include "narrow/fast/lanes.h"
 #include "narrow/fast/primitives.h"
 
-/* Shares of the tolerance: how far the overlap along the normal may exceed the depth, how far the
- * deeper end of a lying capsule may fall short of it, and how far a point may be off a surface. */
+/* Shares of the tolerance: how far the overlap along the normal may exceed the depth, and how far
+ * the deeper end of a lying capsule may fall short of it. */
 #define NORMAL_SHARE 0.4f
 #define END_SHARE 0.25f
-#define MAX_STRAY 5.0f
 
 /* Cores this near count as touching, and take their normal from a separating axis. */
 #define TOUCH_SHARE 0.1f
-
-/* Axes whose cross product is shorter than the root of this are parallel. */
-#define PARALLEL_SINE2 1e-14f
 
 typedef struct touch {
     wvec axis, normal;
@@ -35,7 +31,7 @@ FC_INLINE void emit(fc_batch *batch, const wpair *w, const touch *t) {
     i4 two = t->lying & (t->end_at[1] - t->end_at[0] > w->tolerance) &
              (f4_min(first, second) >= -w->margin) &
              (deeper >= t->depth - END_SHARE * w->tolerance) &
-             (w->a.radius * tilt * tilt <= MAX_STRAY * w->tolerance);
+             (w->a.radius * tilt * tilt <= FC_MAX_STRAY * w->tolerance);
     i4 id = 1 & ~two & (t->at > 0); /* which end, or the nearer one */
     wpoint points[2] = {
         point_at(w, t, f4_select(two, t->end_at[0], t->at), f4_select(two, first, t->depth), id),
@@ -55,13 +51,13 @@ FC_INLINE void lie_on_segment(touch *t, const wpair *w, wvec other_axis, f4 cosi
     FC_UNROLL for (int end = 0; end < 2; end++) {
         wvec on_b = wvec_add_scaled(w->offset, other_axis, (t->end_at[end] - middle) / cosine);
         wvec between = wvec_add_scaled(on_b, t->axis, -t->end_at[end]);
-        f4 gap = wvec_dot(between, t->normal), limit = MAX_STRAY * w->tolerance;
+        f4 gap = wvec_dot(between, t->normal), limit = FC_MAX_STRAY * w->tolerance;
         wvec stray = wvec_add_scaled(between, t->normal, -gap);
         t->end_depth[end] = (w->a.radius + w->b.radius) - gap;
         t->lying &= wvec_dot(stray, stray) <= limit * limit;
     }
     f4 tilt = wvec_dot(other_axis, t->normal);
-    t->lying &= w->b.radius * tilt * tilt <= 0.5f * MAX_STRAY * w->tolerance;
+    t->lying &= w->b.radius * tilt * tilt <= 0.5f * FC_MAX_STRAY * w->tolerance;
 }
 
 void fc_collide_capsules(fc_batch *shared) {
@@ -75,7 +71,7 @@ void fc_collide_capsules(fc_batch *shared) {
         /* The lines' closest point by cross products, which stay accurate near parallel; then each
          * segment's closest point to the other's in turn. */
         wvec across = wvec_cross(u, v);
-        f4 sine2 = f4_max(wvec_dot(across, across), f4_splat(PARALLEL_SINE2));
+        f4 sine2 = f4_max(wvec_dot(across, across), f4_splat(FC_PARALLEL_SINE2));
         f4 at = f4_clamp(wvec_dot(wvec_cross(w.offset, v), across) / sine2, -half_a, half_a);
         f4 on_b = f4_clamp(cosine * at - along_v, -half_b, half_b);
         at = f4_clamp(cosine * on_b + along_u, -half_a, half_a);
@@ -148,7 +144,7 @@ FC_INLINE f4 least_overlap(wvec *normal, const segment *s, wvec half) {
         axis.at[j] = -s->axis.at[i] * inverse;
         f4 overlap = half.at[i] * f4_abs(axis.at[i]) + half.at[j] * f4_abs(axis.at[j]) -
                      f4_abs(s->center.at[i] * axis.at[i] + s->center.at[j] * axis.at[j]);
-        i4 better = (overlap < least) & (sine2 > PARALLEL_SINE2);
+        i4 better = (overlap < least) & (sine2 > FC_PARALLEL_SINE2);
         *normal = wvec_select(better, axis, *normal);
         least = f4_select(better, overlap, least);
     }

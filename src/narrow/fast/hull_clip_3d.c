@@ -41,7 +41,7 @@ typedef struct patch {
 /* Ids come from corners, salted by their hull. An edge's is the product of its ends' and a
  * crossing's the sum of its edges', so none depends on which face was clipped by which. */
 FC_INLINE u4 corner_ids(u4 corners, uint32_t side) {
-    u4 x = (2 * corners + 1 + side) * 0x9e3779b1u;
+    u4 x = (2 * corners + 1 + side) * FC_HASH_FACTOR;
     return (x ^ x >> 15) | 1;
 }
 

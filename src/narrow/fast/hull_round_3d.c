@@ -85,7 +85,7 @@ static bool clip_to_face(fc_manifold *manifold, const probe *p, uint32_t face, f
     manifold->point_count =
         1 + ((stretch * stretch * p->length2 > p->tolerance * p->tolerance) &
              (manifold->points[1].depth >= -p->margin - slack) &
-             (p->radius * rise * rise <= FC_MAX_TILT_ERROR * p->tolerance * p->length2));
+             (p->radius * rise * rise <= FC_MAX_STRAY * p->tolerance * p->length2));
     return true;
 }
 

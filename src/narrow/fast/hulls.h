@@ -3,10 +3,6 @@
 
 #include "narrow/batch.h"
 
-/* A point along a tilted capsule lies inside it by half its radius times the squared sine of the
- * tilt. This many tolerances of that product use a quarter of what the accuracy promise allows. */
-#define FC_MAX_TILT_ERROR 5.0f
-
 /* The greatest of the values offered in each lane, and its index. */
 typedef struct wchoice {
     f4 value;

@@ -82,6 +82,13 @@ FC_INLINE void wpair_defer(fc_batch *batch, const wpair *w, i4 doubtful) {
 /* A square of a length below this has lost bits to underflow, and gives no direction. */
 #define FC_LEAST_LENGTH2 1e-30f
 
+/* Unit vectors whose cross product has a square below this are parallel, to rounding. */
+#define FC_PARALLEL_SINE2 1e-14f
+
+/* The inverse of this is large enough to stand for "never", and still safe to multiply by a length.
+ */
+#define FC_LEAST_DIVISOR 1e-20f
+
 /* A face within 5 degrees of the normal gives a patch of points, as on the general path. */
 #define FC_FACE_COSINE 0.996f
 
@@ -97,8 +104,7 @@ FC_INLINE void wvec_longest_axis(i4 axis[FC_DIM], wvec v) {
     }
 }
 
-/* 1 / x, but finite for 0: large enough to stand for "never", small enough to multiply by a length.
- */
+/* 1 / x, but finite for 0. */
 FC_INLINE f4 f4_safe_inverse(f4 x) {
-    return f4_flip(1 / f4_max(f4_abs(x), f4_splat(1e-20f)), f4_sign(x));
+    return f4_flip(1 / f4_max(f4_abs(x), f4_splat(FC_LEAST_DIVISOR)), f4_sign(x));
 }

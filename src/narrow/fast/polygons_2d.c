@@ -183,7 +183,7 @@ FC_INLINE void clip_edges(wcontact *found, const wpair *w, const wedge *a, const
     f4 tilt_error = w->a.radius * sine_a * sine_a + w->b.radius * sine_b * sine_b;
     contact.has_second = (at[1] - at[0] > w->tolerance) & (ends[0].id != ends[1].id) &
                          (contact.points[1].depth >= -w->margin - slack) &
-                         (tilt_error <= FC_MAX_TILT_ERROR * w->tolerance);
+                         (tilt_error <= FC_MAX_STRAY * w->tolerance);
     *found = contact;
 }
 

@@ -1,15 +1,13 @@
 #include "narrow/general/clip.h"
 
-/* Shares of the tolerance. Equal faces have sides that coincide: the slack keeps their corners
- * from turning into crossings, with other ids, at the whim of rounding. A point may stray from its
- * surface by half of what the accuracy promise allows. */
+/* A share of the tolerance. Equal faces have sides that coincide: the slack keeps their corners
+ * from turning into crossings, with other ids, at the whim of rounding. */
 #define SIDE_SLACK 0.25
-#define MAX_STRAY 5.0
 
 /* Ids come from the names of corners and edges, salted by their shape. They do not depend on which
  * shape holds the reference face. */
 FC_INLINE uint32_t corner_id(uint32_t name, bool of_b) {
-    uint32_t x = (2 * name + 1 + of_b) * 0x9e3779b1u;
+    uint32_t x = (2 * name + 1 + of_b) * FC_HASH_FACTOR;
     return (x ^ x >> 15) | 1;
 }
 
@@ -21,7 +19,7 @@ static void add_point(fc_patch *patch, dvec on_a, double depth, uint32_t id) {
  * angles. Otherwise that point is inside, by the radius times one less the cosine of the tilt. */
 static bool lies_flat(const fc_core *core, dvec normal, double tolerance) {
     double sine = dvec_dot(core->rotation.column[1], normal);
-    return core->radius * sine * sine <= MAX_STRAY * tolerance;
+    return core->radius * sine * sine <= FC_MAX_STRAY * tolerance;
 }
 
 /* An edge as a function of the distance along a tangent. */
@@ -47,7 +45,7 @@ static void clip_edges(fc_patch *patch, dvec normal, double tolerance) {
     const fc_feature *a = &patch->a, *b = &patch->b;
     if (a->count < 2 || b->count < 2) return;
     dvec tangent = dvec_sub(a->corners[1], a->corners[0]);
-    tangent = dvec_add_scaled(tangent, normal, -dvec_dot(tangent, normal));
+    tangent = dvec_without(tangent, normal);
     if (!dvec_normalize(&tangent)) return;
     span sa = span_of(a, tangent), sb = span_of(b, tangent);
     double slack = SIDE_SLACK * tolerance;
@@ -63,7 +61,7 @@ static void clip_edges(fc_patch *patch, dvec normal, double tolerance) {
         dvec between = dvec_sub(on_a, point_at(b, &sb, at));
         double depth = dvec_dot(between, normal);
         dvec stray = dvec_scale(dvec_add_scaled(between, normal, -depth), 0.5);
-        if (dvec_length2(stray) > MAX_STRAY * MAX_STRAY * tolerance * tolerance) {
+        if (dvec_length2(stray) > FC_MAX_STRAY * FC_MAX_STRAY * tolerance * tolerance) {
             patch->count = 0; /* they cross */
             return;
         }

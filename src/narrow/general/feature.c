@@ -129,6 +129,8 @@ static bool find_hull_face(fc_feature *face, const fc_core *core, dvec direction
  * trigonometry. Under a small shape most of them crowd together, to follow the rim along a stretch
  * as long as that shape's diagonal. */
 #define MOST_ARC_CORNERS 7
+#define ARC_STEP 0.22       /* four of these, doubled, are a cube's diagonal over its side */
+#define WIDEST_ARC_STEP 0.1 /* four of these stay short of the far side's first corner */
 
 static int arc_corners(double tangents[MOST_ARC_CORNERS], double radius, double covered) {
     static const double octagon[] = {0.41421356237309505, 1, 2.41421356237309505};
@@ -137,7 +139,7 @@ static int arc_corners(double tangents[MOST_ARC_CORNERS], double radius, double 
         memcpy(tangents, octagon, sizeof octagon);
         return 3;
     }
-    double step = fmin(0.22 * covered / radius, 0.1);
+    double step = fmin(ARC_STEP * covered / radius, WIDEST_ARC_STEP);
     for (int i = 0; i < 4; i++) tangents[i] = step * (i + 1);
     memcpy(tangents + 4, far_side, sizeof far_side);
     return MOST_ARC_CORNERS;

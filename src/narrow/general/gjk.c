@@ -25,7 +25,7 @@ fc_gjk_outcome fc_gjk(fc_penetration *found, fc_simplex *simplex, const fc_diffe
 
         simplex->count++;
         dvec nearest = fc_simplex_reduce(simplex);
-        double next = sqrt(dvec_length2(nearest));
+        double next = dvec_length(nearest);
         if (next <= difference->rounding || (left == 1 && next <= good_enough)) {
             *found = (fc_penetration){normal, 0, fc_simplex_point_on_a(simplex)};
             return FC_GJK_OVERLAP;
