@@ -211,18 +211,21 @@ static bool ray_polytope(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hul
     return hit_span(hit, ray, &span, normal);
 }
 
-/* The nearest face, by its corners. The planes are only asked whether the ray starts inside. */
+/* The nearest face, by its corners. `within` is the planes' word that the ray starts inside, which
+ * counts only if the ray crosses the surface in just one place. */
 static bool ray_sliver(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull, bool within) {
     hit->distance = INFINITY;
-    bool leaves = false;
+    double farthest = -1;
     for (uint32_t face = 0; face < hull->face_count; face++) {
         fc_ray_hit next;
-        if (!ray_face(&next, ray, hull, face) || next.distance >= hit->distance) continue;
+        if (!ray_face(&next, ray, hull, face)) continue;
+        if (next.distance > farthest) farthest = next.distance;
+        if (next.distance >= hit->distance) continue;
         hit->distance = next.distance;
         hit->normal = next.normal;
-        leaves = dvec_dot(dvec_from(hull->planes[face].normal), ray->direction) > 0;
     }
-    return within && leaves ? fc_ray_inside(hit, ray) : hit->distance < INFINITY;
+    if (within && (float)farthest == (float)hit->distance) return fc_ray_inside(hit, ray);
+    return farthest >= 0;
 }
 
 static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape) {
