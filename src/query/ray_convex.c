@@ -232,7 +232,9 @@ static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape)
     const fc_hull *hull = shape->hull;
     if (hull->face_count > 2) {
         bool hits = ray_polytope(hit, ray, hull);
-        return shape->sliver ? ray_sliver(hit, ray, hull, hits && hit->distance == 0) : hits;
+        if (!shape->sliver) return hits;
+        bool in_reach = dvec_length(ray->origin) <= shape->reach;
+        return ray_sliver(hit, ray, hull, hits && hit->distance == 0 && in_reach);
     }
 #if FC_DIM == 3
     if (hull->face_count == 2) return ray_face(hit, ray, hull, 0);
