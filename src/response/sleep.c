@@ -1,4 +1,5 @@
 /* Islands of bodies that touch fall asleep together, and wake together. */
+#include "base/sets.h"
 #include "response/stages.h"
 
 #define TIME_TO_SLEEP 0.5f
@@ -77,17 +78,6 @@ static uint32_t time_rest(fc_solver *solver, const fc_scene *scene) {
     return drowsy;
 }
 
-FC_INLINE uint32_t root_of(uint32_t *parent, uint32_t i) {
-    while (parent[i] != i) i = parent[i] = parent[parent[i]];
-    return i;
-}
-
-FC_INLINE void join(uint32_t *parent, uint32_t a, uint32_t b) {
-    a = root_of(parent, a);
-    b = root_of(parent, b);
-    parent[fc_maxu(a, b)] = fc_minu(a, b);
-}
-
 /* Bodies that are not drowsy start out in island 0, which draws in all that touch them. */
 void fc_settle_islands(fc_solver *solver, const fc_scene *scene) {
     if (time_rest(solver, scene) == 0) return;
@@ -101,10 +91,10 @@ void fc_settle_islands(fc_solver *solver, const fc_scene *scene) {
     for (uint32_t i = 0; i < solver->contacts.count; i++) {
         const fc_contact *contact = solver->contacts.items + i;
         uint32_t a = index[contact->manifold.a], b = index[contact->manifold.b];
-        if (contact->group != FC_NONE && a && b) join(parent, a, b);
+        if (contact->group != FC_NONE && a && b) fc_unite(parent, fc_root_of(parent, a), b);
     }
     for (uint32_t i = 1; i < solver->bodies.list.count; i++) {
-        uint32_t root = root_of(parent, i);
+        uint32_t root = fc_root_of(parent, i);
         if (root) solver->movers.island[list[i].slot] = list[root].slot + 1;
     }
 }

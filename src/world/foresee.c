@@ -16,6 +16,9 @@
 #define LIP 0.004f
 #define RESTING_TRAVEL 0.0005f
 
+/* The last sub-step already brakes for the one after it, so a cast looks a little past that. */
+#define EXTRA_SUB_STEPS 1.25f
+
 /* The cosine above which two normals count as the same. */
 #define SAME_NORMAL 0.99995f
 
@@ -97,8 +100,7 @@ void fc_foresee(fc_world *world) {
     fc_solver *solver = &world->solver;
     meeting pair = {0};
     uint64_t cast_key = 0;
-    /* The last sub-step already brakes for the one after it. */
-    float horizon = solver->timing.dt + 1.25f * solver->timing.h;
+    float horizon = solver->timing.dt + EXTRA_SUB_STEPS * solver->timing.h;
     for (uint32_t i = 0; i < solver->unloaded.count; i++) {
         fc_contact *contact = solver->contacts.items + solver->unloaded.items[i];
         const fc_manifold *m = &contact->manifold;

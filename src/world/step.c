@@ -12,6 +12,13 @@
  * known however it trembles. */
 #define SKIN_OF_THICKNESS 0.01f
 
+/* However far a point turns, it moves by no more than this many times its distance from the axis.
+ */
+#define LONGEST_CHORD 2.0f
+
+/* Storing a position in float32 can move it by this share of its distance from the origin. */
+#define POSITION_ROUNDING (2 * FLT_EPSILON)
+
 /* Added to frame.next_stage, so that the stages of collide and of step cannot be mixed. */
 #define STEPPING 16u
 
@@ -57,7 +64,7 @@ FC_INLINE float swing_of(const fc_world *world, uint32_t slot, bool pushable) {
     float speed2 = 0;
     FC_EACH_SPIN(k) speed2 += angular[k] * angular[k];
     float reach = body->scale * (pushable ? body->shape->mass.reach : body->shape->reach);
-    return fc_minf(sqrtf(speed2) * world->solver.timing.dt, 2) * reach;
+    return fc_minf(sqrtf(speed2) * world->solver.timing.dt, LONGEST_CHORD) * reach;
 }
 
 /* Has the frame find all that the body may touch in this step: whatever is along its path, or
@@ -76,7 +83,7 @@ FC_INLINE bool look_ahead_of(fc_world *world, uint32_t slot, float fall) {
         if (pushable && (scene->columns.flags[slot] & FC_FAST)) {
             /* Its path is swept instead, and it must then see what it was stopped at. */
             travel = FC_VEC_ZERO;
-            around += 2 * FLT_EPSILON * fc_length(body->position);
+            around += POSITION_ROUNDING * fc_length(body->position);
         }
         fc_frame_look_ahead(world, slot, around + fc_length(travel));
     }
