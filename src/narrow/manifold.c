@@ -44,6 +44,14 @@ static float gain(const fc_manifold *m, fc_vec point) {
     return fc_length2(fc_sub(point, a));
 }
 
+/* Ids are hashes, and clipping can name two near corners of a face alike, so they may clash. */
+static void add_point(fc_manifold *m, fc_point point) {
+    for (uint32_t tries = 0; tries < m->point_count; tries++) {
+        for (uint32_t i = 0; i < m->point_count; i++) point.id += m->points[i].id == point.id;
+    }
+    m->points[m->point_count++] = point;
+}
+
 void fc_manifold_reduce(fc_manifold *manifold, const fc_point *points, uint32_t count,
                         float tolerance) {
     manifold->points[0] = points[count == 1 ? 0 : deepest_point(points, count, tolerance)];
@@ -62,7 +70,7 @@ void fc_manifold_reduce(fc_manifold *manifold, const fc_point *points, uint32_t 
         if (!best) return;
         /* A thin plate's edge is two tolerances wide, so a height of half of one must count. */
         if (manifold->point_count == 1) least_gain = 0.5f * tolerance * sqrtf(best_gain);
-        manifold->points[manifold->point_count++] = *best;
+        add_point(manifold, *best);
         manifold->depth = fc_maxf(manifold->depth, best->depth);
     }
 }

@@ -16,8 +16,8 @@ typedef struct transfer {
 } transfer;
 
 FC_INLINE size_t row_words(int column) {
-    if (column == FC_COLUMN_POSITION) return FC_DIM;
-    return column == FC_COLUMN_ROTATION ? FC_ROTATION_FLOATS : 1;
+    const size_t pose[] = {FC_DIM, FC_ROTATION_FLOATS};
+    return column <= FC_COLUMN_ROTATION ? pose[column] : 1;
 }
 FC_INLINE size_t row_bytes(int column) { return 4 * row_words(column); }
 

@@ -149,10 +149,10 @@ FC_STEP bool place_all(uint8_t *unread, fc_scene *scene, const uint32_t *slots, 
 }
 
 static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
-    uint32_t padded[RANGE + 3], others[RANGE];
+    uint32_t padded[RANGE + 4], others[RANGE];
     uint8_t unread[RANGE / 4];
-    for (uint32_t i = 0; i + 4 <= count; i += 4) i4_store(padded + i, i4_load(slots + i));
-    for (uint32_t i = count & ~3u; i < count + 3; i++) padded[i] = slots[fc_minu(i, count - 1)];
+    memcpy(padded, slots, count * sizeof *slots);
+    i4_store(padded + count, i4_splat((int32_t)slots[count - 1]));
     uint32_t other_count = stamp_all(others, scene, slots, count);
     if (place_all(unread, scene, padded, count)) {
         for (uint32_t i = 0; i < count; i++) {

@@ -4,8 +4,8 @@
 
 #define PROMISED_RANGE 1e4
 #define LEAST_SIZE 1e-3
-#define THREAD_RADIUS 1e-6 /* rays see a point as a ball of this share of the least size, scaled   \
-                            */
+/* Rays see a point as a ball of this share of the least size, scaled. */
+#define THREAD_RADIUS 1e-6
 
 void *open_world(float margin, fc_narrow_phase narrow_phase) {
     void *world = NULL;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "shapes/hull/hull.h"
+#include "shapes/body.h"
 
 /* As shares of the size. A support may miss a point that was dropped as noise. */
 #define SUPPORT_TOLERANCE 4e-7
@@ -88,6 +88,7 @@ static void check_support(const fc_hull *hull, fc_vec direction, bool whole) {
     CHECK(truth - dot(hull->vertices[corner].raw, direction.raw) <= SUPPORT_TOLERANCE * cloud.size);
 }
 
+/* The bounds make their own matrix of the rotation, whose rounding the padding has to cover. */
 static void check_bounds(const fc_hull *hull) {
     const float raw[] = {(float)any(), (float)any(), (float)any(), 0.5f};
     fc_rot rotation;
@@ -97,8 +98,8 @@ static void check_bounds(const fc_hull *hull) {
     for (int k = 0; k < FC_DIM; k++) {
         double high = reach(hull->vertices->raw, hull->vertex_count, rows.col[k]);
         double low = -reach(hull->vertices->raw, hull->vertex_count, fc_negate(rows.col[k]));
-        CHECK(fabs(box.max.raw[k] - high) <= SUPPORT_TOLERANCE * cloud.size);
-        CHECK(fabs(box.min.raw[k] - low) <= SUPPORT_TOLERANCE * cloud.size);
+        CHECK(fabs(box.max.raw[k] - high) <= FC_BOUNDS_PADDING * cloud.size);
+        CHECK(fabs(box.min.raw[k] - low) <= FC_BOUNDS_PADDING * cloud.size);
     }
 }
 

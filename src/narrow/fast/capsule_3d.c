@@ -60,10 +60,10 @@ FC_INLINE void lie_on_segment(touch *t, const wpair *w, wvec other_axis, f4 cosi
     t->lying &= w->b.radius * tilt * tilt <= 0.5f * FC_MAX_STRAY * w->tolerance;
 }
 
-void fc_collide_capsules(fc_batch *shared) {
-    fc_batch batch = *shared; /* a copy, which the stores to manifolds cannot alias */
-    for (uint32_t i = 0; i < batch.count; i += 4) {
-        wpair w = wpair_gather(batch.bodies, batch.pairs + i, batch.count - i);
+void fc_collide_capsules(fc_batch *batch) {
+    fc_batch own = *batch; /* a copy, which the stores to manifolds cannot alias */
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
         wvec u = wrot_matrix(w.a.rotation).column[1], v = wrot_matrix(w.b.rotation).column[1];
         f4 half_a = w.a.half.at[1], half_b = w.b.half.at[1], cosine = wvec_dot(u, v);
         f4 along_u = wvec_dot(w.offset, u), along_v = wvec_dot(w.offset, v);
@@ -85,9 +85,9 @@ void fc_collide_capsules(fc_batch *shared) {
         t.doubtful =
             ~((distance - gap <= NORMAL_SHARE * w.tolerance) & (distance2 > FC_LEAST_LENGTH2));
         lie_on_segment(&t, &w, v, cosine);
-        emit(&batch, &w, &t);
+        emit(&own, &w, &t);
     }
-    *shared = batch;
+    *batch = own;
 }
 
 /* A segment in a box's frame, mirrored through its centre so that the way out is the normal. */
@@ -183,10 +183,10 @@ FC_INLINE void lie_on_face(touch *t, const wpair *w, const segment *s, wvec norm
     t->end_depth[1] = w->a.radius - (height + climb * high);
 }
 
-void fc_collide_capsule_box(fc_batch *shared) {
-    fc_batch batch = *shared;
-    for (uint32_t i = 0; i < batch.count; i += 4) {
-        wpair w = wpair_gather(batch.bodies, batch.pairs + i, batch.count - i);
+void fc_collide_capsule_box(fc_batch *batch) {
+    fc_batch own = *batch;
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         touch t = {.axis = wrot_matrix(w.a.rotation).column[1]};
         segment s = {wmat_unapply(turn, w.offset), wvec_negate(wmat_unapply(turn, t.axis)),
@@ -209,7 +209,7 @@ void fc_collide_capsule_box(fc_batch *shared) {
                  wvec_dot(w.b.half, wvec_abs(normal));
         t.doubtful = ~(distance - f4_keep(apart, gap) <= NORMAL_SHARE * w.tolerance);
         lie_on_face(&t, &w, &s, normal);
-        emit(&batch, &w, &t);
+        emit(&own, &w, &t);
     }
-    *shared = batch;
+    *batch = own;
 }

@@ -143,7 +143,8 @@ static void collide(fc_batch *batch, const wpair *w, const wside sides[2], uint3
 /* Keeps the pairs whose balls about their positions are within the margin, padded as a batch is. */
 static uint32_t keep_near(fc_pair *near, const fc_batch *batch) {
     uint32_t count = 0;
-    for (const fc_pair *pair = batch->pairs, *end = pair + batch->count; pair < end; pair++) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const fc_pair *pair = batch->pairs + i;
         const fc_body *a = batch->bodies + pair->a, *b = batch->bodies + pair->b;
         float reach =
             a->shape->reach * a->scale + b->shape->reach * b->scale + a->margin + b->margin;
@@ -156,7 +157,7 @@ static uint32_t keep_near(fc_pair *near, const fc_batch *batch) {
 
 void fc_collide_hulls(fc_batch *batch) {
     bool a_is_box = batch->bodies[batch->pairs->a].shape->type == FC_BOX;
-    fc_pair pairs[FC_MAX_BATCH];
+    fc_pair pairs[FC_MAX_BATCH] = {0};
     uint32_t count = keep_near(pairs, batch);
     fc_axis_entry *entries = fc_axis_cache_recall(batch->axes, pairs, count);
     wside sides[2] = {0};

@@ -9,16 +9,16 @@ FC_INLINE void emit_one_point(fc_batch *batch, const wpair *w, wvec normal, f4 d
     wpair_emit(batch, w, depth >= -w->margin, normal, depth, &point, 1, i4_splat(1));
 }
 
-void fc_collide_spheres(fc_batch *shared) {
-    fc_batch batch = *shared; /* a copy, which the stores to manifolds cannot alias */
-    for (uint32_t i = 0; i < batch.count; i += 4) {
-        wpair w = wpair_gather(batch.bodies, batch.pairs + i, batch.count - i);
+void fc_collide_spheres(fc_batch *batch) {
+    fc_batch own = *batch; /* a copy, which the stores to manifolds cannot alias */
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
         f4 distance2 = wvec_dot(w.offset, w.offset), distance = f4_sqrt(distance2);
         wvec normal = wvec_select(distance2 > FC_LEAST_LENGTH2, wvec_scale(w.offset, 1 / distance),
                                   wvec_splat((fc_vec){{0, 1}}));
-        emit_one_point(&batch, &w, normal, distance);
+        emit_one_point(&own, &w, normal, distance);
     }
-    *shared = batch;
+    *batch = own;
 }
 
 /* The signed distance of a point from a box with `axes` axes, and the unit way out. */
@@ -43,24 +43,24 @@ FC_INLINE f4 distance_from_box(f4 *outward, const f4 *point, const f4 *half, int
 
 /* Both of these see the sphere's centre mirrored through B's, so the way out is the normal. */
 
-void fc_collide_sphere_box(fc_batch *shared) {
-    fc_batch batch = *shared;
-    for (uint32_t i = 0; i < batch.count; i += 4) {
-        wpair w = wpair_gather(batch.bodies, batch.pairs + i, batch.count - i);
+void fc_collide_sphere_box(fc_batch *batch) {
+    fc_batch own = *batch;
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         wvec center = wmat_unapply(turn, w.offset), outward;
         f4 distance = distance_from_box(outward.at, center.at, w.b.half.at, FC_DIM);
-        emit_one_point(&batch, &w, wmat_apply(turn, outward), distance);
+        emit_one_point(&own, &w, wmat_apply(turn, outward), distance);
     }
-    *shared = batch;
+    *batch = own;
 }
 
 #if FC_DIM == 3
 /* In the plane through its axis and the centre, a cylinder is a rectangle. */
-void fc_collide_sphere_cylinder(fc_batch *shared) {
-    fc_batch batch = *shared;
-    for (uint32_t i = 0; i < batch.count; i += 4) {
-        wpair w = wpair_gather(batch.bodies, batch.pairs + i, batch.count - i);
+void fc_collide_sphere_cylinder(fc_batch *batch) {
+    fc_batch own = *batch;
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         wvec center = wmat_unapply(turn, w.offset);
         f4 across2 = center.at[0] * center.at[0] + center.at[2] * center.at[2];
@@ -70,8 +70,8 @@ void fc_collide_sphere_cylinder(fc_batch *shared) {
         f4 radial = way[0] / in_plane[0];
         wvec outward = {{f4_select(off_axis, center.at[0] * radial, way[0]), way[1],
                          f4_keep(off_axis, center.at[2] * radial)}};
-        emit_one_point(&batch, &w, wmat_apply(turn, outward), distance);
+        emit_one_point(&own, &w, wmat_apply(turn, outward), distance);
     }
-    *shared = batch;
+    *batch = own;
 }
 #endif

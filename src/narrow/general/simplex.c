@@ -48,10 +48,11 @@ static void try_triangle(nearest *best, const fc_vertex *v, int i, int j, int k)
         return;
     }
     double inverse = 1 / total;
-    dvec point = DVEC_ZERO;
 #if FC_DIM == 3
     /* Along the normal: a weighted sum would lose its direction as it nears the origin. */
-    point = dvec_scale(normal, dvec_dot(normal, a) * inverse);
+    dvec point = dvec_scale(normal, dvec_dot(normal, a) * inverse);
+#else
+    dvec point = DVEC_ZERO;
 #endif
     double distance2 = dvec_length2(point);
     if (distance2 >= best->distance2) return;
