@@ -33,7 +33,7 @@ import { allocate } from './errors.js';
 
 /** Up to an eighth more, so that a count that drifts a little keeps its views. @param {number} count */
 function roundUp(count) {
-  const step = Math.max(32, 2 ** (28 - Math.clz32(count)));
+  const step = Math.max(32, 0x10000000 >>> Math.clz32(count));
   return Math.ceil(count / step) * step;
 }
 

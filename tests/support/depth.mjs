@@ -11,7 +11,7 @@
 // - Lower, any time: how deep one point lies in A plus how deep it lies in B, from closed forms.
 import { length, tau, toUnit } from './solid.mjs';
 
-const MAX_POINTS = 1500; // a ring of equal minima, as of coaxial cylinders, takes about 1000 for tau / 100
+const MAX_POINTS = 6000; // a ring of equal minima, as of coaxial cylinders, takes thousands at a size ratio of 1000
 const MAX_FACES = 2 * MAX_POINTS + 200;
 const MAX_APPROACH_STEPS = 200;
 const COPLANAR = 1e-13; // of the shapes' size: a few hundred float64 roundings
