@@ -4,7 +4,6 @@
  * Blocks lie end to end from the end of the stack, and a used block of size 0 closes the heap. Free
  * blocks are merged with their free neighbours at once, and are listed by the log2 of their size.
  */
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -67,16 +66,7 @@ static block *take_free_block(uint32_t size) {
     return NULL;
 }
 
-/* Engines count each growth as a whole new buffer, and may collect garbage for it: so a quarter
- * more is asked for first. Pages that are never touched cost nothing. */
-static bool grow_to(size_t pages) {
-    size_t present = __builtin_wasm_memory_size(0);
-    return pages <= present ||
-           __builtin_wasm_memory_grow(0, pages + pages / 4 - present) != SIZE_MAX ||
-           __builtin_wasm_memory_grow(0, pages - present) != SIZE_MAX;
-}
-
-/* Takes a block at the end of the heap, starting with any free one there, so that the heap grows by
+/* Takes a block at the end of the heap, starting with any free one there, so that memory grows by
  * no more than is missing. */
 static block *take_last_block(uint32_t size) {
     if (!heap_end) { /* New memory is zero, so previous_size is right already. */
@@ -88,7 +78,9 @@ static block *take_last_block(uint32_t size) {
     if (spare && spare->size > size) size = spare->size;
     if (size > MAX_HEAP_BYTES - HEADER_BYTES - (uintptr_t)b) return NULL;
 
-    if (!grow_to(((uintptr_t)b + size + HEADER_BYTES + PAGE_BYTES - 1) / PAGE_BYTES)) return NULL;
+    size_t pages = ((uintptr_t)b + size + HEADER_BYTES + PAGE_BYTES - 1) / PAGE_BYTES;
+    size_t present = __builtin_wasm_memory_size(0);
+    if (pages > present && __builtin_wasm_memory_grow(0, pages - present) == SIZE_MAX) return NULL;
     if (spare) unlist(spare);
     b->size = size;
     heap_end = block_at(b, size);
