@@ -1,7 +1,6 @@
 // Worlds that differ only in their broad phase, and the assertion that they agree.
 import assert from 'node:assert/strict';
-
-const BY_MANIFOLD = ['bodyA', 'bodyB', 'partA', 'partB', 'depth', 'pointStart', 'pointCount', 'began', 'time'];
+import { copyContacts } from '../world/fixture.mjs';
 
 export const treeName = (dim) => (dim === 3 ? 'octree' : 'quadtree');
 
@@ -23,23 +22,12 @@ const bytesOf = (array, length) => Buffer.from(array.slice(0, length).buffer);
 function recordFrame(world, dim) {
   const candidates = world.candidates();
   const contacts = world.collide();
-  const { count, endedCount } = contacts;
-  const points = count ? contacts.pointStart[count - 1] + contacts.pointCount[count - 1] : 0;
-  const lengths = {
-    ...Object.fromEntries(BY_MANIFOLD.map((field) => [field, count])),
-    normal: dim * count,
-    point: dim * points,
-    pointDepth: points,
-    pointId: points,
-    endedA: endedCount,
-    endedB: endedCount,
-  };
   const fields = {
     candidateA: bytesOf(candidates.bodyA, candidates.count),
     candidateB: bytesOf(candidates.bodyB, candidates.count),
   };
-  for (const [field, length] of Object.entries(lengths)) fields[field] = bytesOf(contacts[field], length);
-  return { count, fields };
+  for (const [field, array] of Object.entries(copyContacts(contacts, dim))) fields[field] = Buffer.from(array.buffer);
+  return { count: contacts.count, fields };
 }
 
 /** One world for `brute` and one for each choice, all from `make(broadPhase)`. */
