@@ -8,6 +8,15 @@
 /* Nearer than this share of its radius to a cone's axis, a hit is on the apex. */
 #define APEX_RADIUS 1e-7
 
+/* A ray that runs along a hull's face crosses its plane wherever rounding has it, and in double
+ * that may be far outside the other planes. So double may move a hit by only this share of the
+ * size. */
+#define MOST_REFINEMENT 1e-4
+
+/* For a ray in a triangle's plane the corners' weights are rounding noise. So the point that they
+ * give must be on the ray, to this share of the corners' distance. */
+#define ON_RAY 1e-7
+
 /* A ray is brought up to this many times the shape's reach, and so still starts outside. */
 #define CLOSE_REACHES 1.5
 
@@ -108,15 +117,19 @@ bool fc_ray_facet(fc_ray_hit *hit, const fc_sight *sight, const dvec corners[3])
     bool positive = (weight[0] > 0) | (weight[1] > 0) | (weight[2] > 0);
     if (negative == positive) return false;
 
-    double distance = 0;
+    dvec to_hit = DVEC_ZERO;
+    double span2 = 0, per_weight = 1 / (weight[0] + weight[1] + weight[2]);
     FC_EACH_AXIS(i) {
         dvec corner = dvec_sub(corners[i], sight->ray.origin);
-        distance += weight[i] * dvec_dot(corner, sight->ray.direction);
+        to_hit = dvec_add_scaled(to_hit, corner, weight[i] * per_weight);
+        span2 += dvec_length2(corner);
     }
-    distance /= weight[0] + weight[1] + weight[2];
+    double distance = dvec_dot(to_hit, sight->ray.direction), noise2 = ON_RAY * ON_RAY * span2;
+    if (dvec_length2(dvec_without(to_hit, sight->ray.direction)) > noise2) return false;
     dvec normal = dvec_cross(dvec_sub(corners[1], corners[0]), dvec_sub(corners[2], corners[0]));
     double facing = dvec_dot(normal, sight->ray.direction);
-    if (dvec_dot(normal, dvec_sub(corners[0], sight->ray.origin)) == 0) distance = 0;
+    bool in_plane = dvec_dot(normal, dvec_sub(corners[0], sight->ray.origin)) == 0;
+    if (in_plane && distance * distance <= noise2) distance = 0;
     if (distance < 0 || facing == 0) return false;
     hit->distance = distance;
     hit->normal = facing < 0 ? normal : dvec_negate(normal);
@@ -150,7 +163,9 @@ bool fc_ray_facet(fc_ray_hit *hit, const fc_sight *sight, const dvec corners[2])
     }
     dvec normal = dvec_perp(dvec_sub(corners[1], corners[0]));
     hit->distance = (side[0] * ahead[1] - side[1] * ahead[0]) / (side[0] - side[1]);
-    if (dvec_dot(normal, dvec_sub(corners[0], sight->ray.origin)) == 0) hit->distance = 0;
+    if (dvec_dot(normal, dvec_sub(corners[0], sight->ray.origin)) == 0) {
+        hit->distance = ahead[0] > 0 && ahead[1] > 0 ? ahead[ahead[1] < ahead[0]] : 0;
+    }
     hit->normal = dvec_dot(normal, sight->ray.direction) < 0 ? normal : dvec_negate(normal);
     return hit->distance >= 0;
 }
@@ -184,7 +199,7 @@ FC_INLINE f4 gather_planes(wvec *normals, const fc_hull *hull, uint32_t first) {
 }
 
 /* Picks the face in float, four at a time, and then meets that one in double. */
-static bool ray_polytope(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull) {
+static bool ray_polytope(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull, float size) {
     wvec origin = wvec_splat(dvec_round(ray->origin));
     wvec direction = wvec_splat(dvec_round(ray->direction));
     f4 enter = f4_splat(-INFINITY), leave = f4_splat(INFINITY);
@@ -206,7 +221,8 @@ static bool ray_polytope(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hul
     const fc_plane *plane = hull->planes + fc_minu(face, hull->face_count - 1);
     dvec normal = dvec_from(plane->normal);
     double outward = dvec_dot(normal, ray->direction);
-    if (outward < 0) span.enter = (plane->offset - dvec_dot(normal, ray->origin)) / outward;
+    double exact = (plane->offset - dvec_dot(normal, ray->origin)) / outward;
+    if (outward < 0 && fabs(exact - span.enter) <= MOST_REFINEMENT * size) span.enter = exact;
     span.leave = INFINITY;
     return hit_span(hit, ray, &span, normal);
 }
@@ -231,10 +247,11 @@ static bool ray_sliver(fc_ray_hit *hit, const fc_line *ray, const fc_hull *hull,
 static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape) {
     const fc_hull *hull = shape->hull;
     if (hull->face_count > 2) {
-        bool hits = ray_polytope(hit, ray, hull);
+        bool hits = ray_polytope(hit, ray, hull, shape->size);
         if (!shape->sliver) return hits;
-        bool in_reach = dvec_length(ray->origin) <= shape->reach;
-        return ray_sliver(hit, ray, hull, hits && hit->distance == 0 && in_reach);
+        fc_box start = fc_box_make(dvec_round(ray->origin), dvec_round(ray->origin));
+        bool in_bounds = fc_box_contains(&shape->bounds, &start);
+        return ray_sliver(hit, ray, hull, hits && hit->distance == 0 && in_bounds);
     }
 #if FC_DIM == 3
     if (hull->face_count == 2) return ray_face(hit, ray, hull, 0);

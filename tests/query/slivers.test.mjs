@@ -33,3 +33,46 @@ for (const [dim, Kind] of [
     }
   });
 }
+
+test('a ray that runs along a face of a hull hits no empty air', () => {
+  const random = makeRandom(2);
+  const world = new World({ capacity: 1 });
+  const jitter = (x) => x + between(random, -1e-6, 1e-6);
+  for (let round = 0; round < 2000; round++) {
+    // A tetrahedron with an edge on the diagonal, from 1.5 to 3.
+    const points = [1.5, 1.5, 1.5, 3, 3, 3, 3, 2, 2, 2, 2, 3].map(jitter);
+    world.clear();
+    world.add(world.createShape({ type: 'hull', points }));
+    const hit = world.raycast([9, 9, 9], [-1, -1, -1]);
+    if (hit) assertNear(hit.point[0], 2.25, 0.753, 'along the edge'); // tau is 0.003
+  }
+});
+
+test('a ray that starts far from an off-centre sliver does not start inside it', () => {
+  const [low, high] = [4095.21948, 4096];
+  const points = [low, 4095.21826, high, high, high, high, high, low, low, low, low, low];
+  const world = new World({ capacity: 1 });
+  world.add(world.createShape({ type: 'hull', points }), { position: [-4094.21948, -4094.21826, -4095] });
+  assert.ok((world.raycast([-3, -3, -3], [1, 1, 1])?.distance ?? Infinity) > 5);
+});
+
+test('a ray in the plane of a triangle, or the line of a segment, hits nothing before it', () => {
+  const random = makeRandom(3);
+  const whole = () => Math.round(between(random, -9, 9));
+  const [world, flat] = [new World({ capacity: 1 }), new World2d({ capacity: 1 })];
+  for (let round = 0; round < 500; round++) {
+    const [along, across] = [
+      [1 + Math.abs(whole()), whole(), whole()],
+      [0, 1 + Math.abs(whole()), whole()],
+    ];
+    const at = (s, t) => along.map((x, k) => s * x + t * across[k]);
+    world.clear();
+    world.add(world.createShape({ type: 'mesh', positions: [...at(4, -1), ...at(4, 2), ...at(7, 0)] }));
+    assert.ok((world.raycast([0, 0, 0], along)?.distance ?? Infinity) > 3.999 * Math.hypot(...along));
+
+    const line = along.slice(0, 2);
+    flat.clear();
+    flat.add(flat.createShape({ type: 'chain', points: [4, 7].flatMap((s) => line.map((x) => s * x)) }));
+    assert.ok((flat.raycast([0, 0], line)?.distance ?? Infinity) > 3.999 * Math.hypot(...line));
+  }
+});
