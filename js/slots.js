@@ -1,7 +1,7 @@
 import { allocate } from './errors.js';
 
 /** Columns cross into wasm this many slots at a time: few enough to be compared while still in cache. */
-export const CHUNK = 1024;
+export const CHUNK = 4096;
 
 /** Which slots hold a body. */
 export class Slots {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define CACHE_LINE 64u
+#include "base/cache.h"
 
 /* No block is larger, in any build, so that a count of items always fits 31 bits. */
 #define MAX_BYTES 0x7fff0000u
@@ -13,7 +13,7 @@ void *fc_alloc(size_t count, size_t item_size) {
     if (count > MAX_BYTES / item_size) return NULL;
     void *memory = NULL;
     size_t bytes = count ? count * item_size : 1;
-    return posix_memalign(&memory, CACHE_LINE, bytes) == 0 ? memory : NULL;
+    return posix_memalign(&memory, FC_CACHE_LINE, bytes) == 0 ? memory : NULL;
 }
 
 void *fc_alloc_zeroed(size_t count, size_t item_size) {

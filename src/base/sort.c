@@ -1,5 +1,7 @@
 #include "base/sort.h"
 
+#include "base/cache.h"
+
 /* The highest digit first, with about as many values as there are items. That leaves each item
  * within a few places of its own, and one pass of insertion ends the work. */
 
@@ -31,6 +33,7 @@ FC_STEP uint32_t sort_by_digit(fc_sort_item *to, const fc_sort_item *from, uint3
         largest = fc_maxu(largest, ++places[(item->key >> shift) & mask]);
     }
     fc_counts_to_places(places, mask + 1, 0);
+    fc_prefetch_all(to, count * sizeof *to);
     for (const fc_sort_item *item = from; item < from + count; item++) {
         fc_sort_item copy = *item;
         to[places[(copy.key >> shift) & mask]++] = copy;

@@ -6,7 +6,8 @@ static bool grow_columns(fc_columns *columns, size_t old, size_t count) {
            FC_RESIZE(columns->rotation, FC_ROTATION_FLOATS * old, FC_ROTATION_FLOATS * count) &&
            FC_RESIZE(columns->scale, old, count) && FC_RESIZE(columns->shape, old, count) &&
            FC_RESIZE(columns->layer, old, count) && FC_RESIZE(columns->mask, old, count) &&
-           FC_RESIZE(columns->flags, old, count);
+           FC_RESIZE(columns->flags, old, count) &&
+           FC_RESIZE(columns->even, 0, count / FC_COLUMN_BLOCK + 1);
 }
 
 bool fc_scene_reserve(fc_scene *scene, uint32_t capacity) {
@@ -29,7 +30,7 @@ bool fc_scene_reserve(fc_scene *scene, uint32_t capacity) {
 void fc_scene_free(fc_scene *scene) {
     const fc_columns *columns = &scene->columns;
     FC_FREE_ALL(columns->position, columns->rotation, columns->scale, columns->shape,
-                columns->layer, columns->mask, columns->flags, scene->role, scene->kind,
+                columns->layer, columns->mask, columns->flags, columns->even, scene->role, scene->kind,
                 scene->bodies, scene->bounds, scene->active, scene->stamp, scene->trails,
                 scene->active_index, scene->static_tree.nodes.items);
     *scene = (fc_scene){0};

@@ -16,10 +16,15 @@ typedef enum fc_role {
     FC_ROLE_COUNT
 } fc_role;
 
+/* Columns are compared a block of this many slots at a time. Shorter runs defeat the processor's
+ * reading ahead. */
+#define FC_COLUMN_BLOCK 4096u
+
 /* The columns as last written, bit for bit, empty slots included. */
 typedef struct fc_columns {
     float *position, *rotation, *scale;
     uint32_t *shape, *layer, *mask, *flags;
+    uint8_t *even; /* by block: a bit for each fc_column that is known to hold one value there */
 } fc_columns;
 
 /* Past this many moved bodies, the queries give up their tree instead of noting each. */

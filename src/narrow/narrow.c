@@ -72,6 +72,14 @@ static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_
     return FC_OK;
 }
 
+/* The kernels are too long to wait for more than a few bodies at a time. */
+FC_STEP void fetch_bodies(const fc_body *bodies, const fc_pair *pairs, uint32_t count) {
+    for (const fc_pair *pair = pairs; pair < pairs + count; pair++) {
+        fc_body_prefetch(bodies + pair->a);
+        fc_body_prefetch(bodies + pair->b);
+    }
+}
+
 /* `pairs` has room up to a multiple of four. */
 static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
                             uint32_t count, fc_manifold_list *manifolds) {
@@ -81,6 +89,7 @@ static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t b
     }
     fc_fast_path *fast_path = fast_paths[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
     fc_pair deferred[FC_MAX_BATCH + 4];
+    fetch_bodies(bodies, pairs, count);
     if (fast_path && !narrow->general) {
         for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
         fc_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,

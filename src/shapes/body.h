@@ -1,6 +1,7 @@
 /* A shape with a pose: what the narrow phase and the queries work on. */
 #pragma once
 
+#include "base/cache.h"
 #include "base/tolerance.h"
 #include "shapes/shape.h"
 
@@ -29,6 +30,12 @@ typedef struct fc_body {
         uint32_t same_size_in_wasm[2];
     };
 } fc_body;
+
+/* In 2D a body may lie across two cache lines. */
+FC_INLINE void fc_body_prefetch(const fc_body *body) {
+    fc_prefetch(body);
+    if (FC_DIM == 2) fc_prefetch(&body->size);
+}
 
 /* Gives a body its shape and scale; its pose and margin stay. */
 FC_INLINE void fc_body_set_shape(fc_body *body, const fc_shape *shape, float scale) {

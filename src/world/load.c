@@ -3,9 +3,6 @@
 #include "narrow/narrow.h"
 #include "world/place.h"
 
-/* Slots are compared this many at a time, and those that moved are then placed while in cache. */
-#define RANGE 256u
-
 /* The columns by fc_column, as plain words. The first two are the pose. */
 #define COLUMNS (FC_COLUMN_FLAGS + 1)
 #define EACH_COLUMN(c) FC_UNROLL for (int c = 0; c < COLUMNS; c++) /* NOLINT */
@@ -108,12 +105,30 @@ FC_INLINE i4 difference(const char *from, const char *to, size_t at, size_t vect
     return bits;
 }
 
-/* Whether a range of rows is the same in all but the pose, as nearly all are. */
-FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end) {
+/* The columns, the pose aside, that hold one value in the whole block from row `start` on. */
+FC_STEP uint32_t even_columns(const transfer *t, uint32_t start) {
+    uint32_t even = 0;
+    for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
+        const char *first = t->from[c] + 4 * (size_t)start, *at = first;
+        const char *end = first + 4 * (size_t)FC_COLUMN_BLOCK;
+        i4 value = i4_splat(i4_load(first)[0]);
+        for (; at < end; at += 128) {
+            i4 bits = i4_splat(0);
+            FC_UNROLL for (size_t v = 0; v < 8; v++) bits |= i4_load(at + 16 * v) ^ value;
+            if (i4_any(bits)) break;
+        }
+        even |= (uint32_t)(at == end) << c;
+    }
+    return even;
+}
+
+/* Whether a range of rows is the same in all but the pose, as nearly all are. Of a column that is
+ * `even` on both sides, only the first rows are read. */
+FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end, uint32_t even) {
     i4 bits = i4_splat(0);
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
         const char *from = t->from[c], *to = t->to[c];
-        size_t at = 4 * (size_t)start, stop = 4 * (size_t)end;
+        size_t at = 4 * (size_t)start, stop = even >> c & 1 ? at + 16 : 4 * (size_t)end;
         for (; at + 128 <= stop; at += 128) bits |= difference(from, to, at, 8);
         for (; at < stop; at += 16) bits |= difference(from, to, at, 1);
     }
@@ -215,13 +230,17 @@ static uint32_t describe_all(fc_scene *scene, const fc_registry *shapes, uint32_
     return kept;
 }
 
+/* The range lies within one block. Those that moved are placed while they are in cache. */
 static void load_range(fc_scene *scene, const fc_registry *shapes, const transfer *t,
                        uint32_t first, uint32_t start, uint32_t end) {
-    uint32_t moved[RANGE + 4], altered[RANGE + 4];
+    uint32_t moved[FC_COLUMN_BLOCK + 4], altered[FC_COLUMN_BLOCK + 4];
     uint32_t whole = end - (end - start) % 4; /* the caller's columns may not be read past */
     uint32_t moved_count = copy_poses(moved, t, first, start, whole);
-    uint32_t altered_count =
-        is_same_but_pose(t, start, whole) ? 0 : copy_rest(altered, t, first, start, whole);
+    uint8_t *was_even = scene->columns.even + (first + start) / FC_COLUMN_BLOCK;
+    uint32_t even = end - start == FC_COLUMN_BLOCK ? even_columns(t, start) : 0;
+    bool same = is_same_but_pose(t, start, whole, even & *was_even);
+    uint32_t altered_count = same ? 0 : copy_rest(altered, t, first, start, whole);
+    *was_even = (uint8_t)even;
     for (uint32_t row = whole; row < end; row++) {
         if (copy_row(t, row)) altered[altered_count++] = first + row;
     }
@@ -231,11 +250,17 @@ static void load_range(fc_scene *scene, const fc_registry *shapes, const transfe
     fc_place_bodies(scene, moved, moved_count);
 }
 
+/* The row at which the block of row `start` ends, or else `count`. */
+static uint32_t range_end(uint32_t first, uint32_t start, uint32_t count) {
+    return fc_minu(count, start + FC_COLUMN_BLOCK - (first + start) % FC_COLUMN_BLOCK);
+}
+
 void fc_load_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first, uint32_t count,
                   const fc_bodies *rows) {
     const transfer t = plan_transfer(scene, first, rows);
-    for (uint32_t start = 0; start < count; start += RANGE) {
-        load_range(scene, shapes, &t, first, start, fc_minu(count, start + RANGE));
+    for (uint32_t start = 0, end; start < count; start = end) {
+        end = range_end(first, start, count);
+        load_range(scene, shapes, &t, first, start, end);
     }
 }
 
@@ -255,10 +280,12 @@ void fc_load_new_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first
     const transfer t = plan_transfer(scene, first, rows);
     for (uint32_t row = 0; row < count; row++) write_defaults(&scene->columns, first + row);
     for (int c = 0; c < COLUMNS; c++) memmove(t.to[c], t.from[c], row_bytes(c) * count);
-    for (uint32_t start = 0; start < count; start += RANGE) {
-        uint32_t added[RANGE];
+    for (uint32_t start = 0, end; start < count; start = end) {
+        end = range_end(first, start, count);
+        scene->columns.even[(first + start) / FC_COLUMN_BLOCK] = 0;
+        uint32_t added[FC_COLUMN_BLOCK];
         uint32_t added_count = 0;
-        for (uint32_t row = start; row < fc_minu(count, start + RANGE); row++) {
+        for (uint32_t row = start; row < end; row++) {
             if (describe(scene, shapes, first + row)) added[added_count++] = first + row;
         }
         fc_place_bodies(scene, added, added_count);

@@ -148,7 +148,21 @@ FC_STEP bool place_all(uint8_t *unread, fc_scene *scene, const uint32_t *slots, 
     return any;
 }
 
+/* The processor reads ahead by itself only where the slots lie close together. */
+FC_STEP void fetch_scattered(const fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    if (slots[count - 1] - slots[0] < 2 * count) return;
+    const fc_body *bodies = scene->bodies;
+    const fc_box *bounds = scene->bounds;
+    const uint64_t *stamp = scene->stamp;
+    for (const uint32_t *slot = slots; slot < slots + count; slot++) {
+        fc_body_prefetch(bodies + *slot);
+        fc_prefetch(bounds + *slot);
+        fc_prefetch(stamp + *slot);
+    }
+}
+
 static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    fetch_scattered(scene, slots, count);
     uint32_t padded[RANGE + 4], others[RANGE];
     uint8_t unread[RANGE / 4];
     memcpy(padded, slots, count * sizeof *slots);

@@ -71,17 +71,27 @@ static void write_normals(const fc_contacts *c, size_t first, sorted_range m, ui
     }
 }
 
-/* Copies `most` points of each manifold, and keeps as many as it has. */
+/* In 3D, all points but the first lie in a manifold's second cache line. */
+FC_INLINE void fetch_last_points(sorted_range m, uint32_t count) {
+    for (uint32_t i = 0; FC_DIM == 3 && i < count; i++) {
+        fc_prefetch(m[i]->points + (m[i]->point_count > 1 ? FC_MAX_POINTS - 1 : 0));
+    }
+}
+
+/* Copies `most` points for each manifold, and keeps as many as it has. What follows a lone point is
+ * junk, so it comes from a manifold that is in cache already. */
 FC_INLINE void write_points(fc_contacts *c, uint32_t first, sorted_range m, uint32_t count,
                             int most) {
     float *position = c->point, *depth = c->point_depth;
     uint32_t *id = c->point_id, *starts = c->point_start + first;
     uint8_t *counts = c->point_count + first;
     size_t total = c->point_total;
+    const fc_point *junk = m[0]->points;
     for (uint32_t i = 0; i < count; i++) {
         const fc_point *points = m[i]->points;
         uint32_t point_count = m[i]->point_count;
         FC_UNROLL for (int k = 0; k < most; k++) {
+            if (FC_DIM == 3 && k == 1) points = point_count > 1 ? points : junk;
             f4_store(position + FC_DIM * (total + k), f4_load(points + k));
             depth[total + k] = points[k].depth;
             id[total + k] = points[k].id;
@@ -111,6 +121,7 @@ static void write_manifolds(fc_contacts *c, const fc_frame *frame) {
         if (point_counts <= 1) {
             write_points(c, first, sorted, count, 1);
         } else {
+            fetch_last_points(sorted, count);
             write_points(c, first, sorted, count, FC_MAX_POINTS);
         }
     }
