@@ -1,5 +1,6 @@
 /* Fetching memory before it is needed. Between two frames a game turns the caches over, so most of
- * what a frame touches first comes from main memory, and a long kernel waits for it line by line. */
+ * what a frame touches first comes from main memory, and a long kernel waits for it line by line.
+ */
 #pragma once
 
 #include "base/base.h"
@@ -10,6 +11,6 @@
  * short loop of its own, where many such reads are in flight at once. */
 FC_INLINE void fc_prefetch(const void *address) { (void)*(const volatile char *)address; }
 
-/* Fetches an array that is about to be used in no order, or as one of many side by side. In order,
- * it comes several times faster. Does nothing if it is too large to stay in the cache. */
-void fc_prefetch_all(const void *items, size_t bytes);
+/* Fetches an array that is about to be used so many times, in no order. In order it comes several
+ * times faster. Does nothing if the uses are few, or if it is too large to stay in the cache. */
+void fc_prefetch_all(const void *items, size_t bytes, size_t uses);

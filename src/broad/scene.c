@@ -30,9 +30,9 @@ bool fc_scene_reserve(fc_scene *scene, uint32_t capacity) {
 void fc_scene_free(fc_scene *scene) {
     const fc_columns *columns = &scene->columns;
     FC_FREE_ALL(columns->position, columns->rotation, columns->scale, columns->shape,
-                columns->layer, columns->mask, columns->flags, columns->even, scene->role, scene->kind,
-                scene->bodies, scene->bounds, scene->active, scene->stamp, scene->trails,
-                scene->active_index, scene->static_tree.nodes.items);
+                columns->layer, columns->mask, columns->flags, columns->even, scene->role,
+                scene->kind, scene->bodies, scene->bounds, scene->active, scene->stamp,
+                scene->trails, scene->active_index, scene->static_tree.nodes.items);
     *scene = (fc_scene){0};
 }
 
@@ -40,7 +40,7 @@ static void forget_emptied_slots(fc_scene *scene) {
     while (scene->end > 0 && scene->role[scene->end - 1] == FC_ROLE_EMPTY) scene->end--;
     if (scene->end > 0) return;
     scene->common_bits = UINT32_MAX;
-    scene->flags_seen = 0;
+    scene->flags_seen = scene->kinds_seen = 0;
 }
 
 void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role) {

@@ -55,8 +55,9 @@ typedef struct fc_scene {
     /* Bits that every body's layer and mask have had since the scene was last empty. While any is
      * left, no pair can fail the layer test. */
     uint32_t common_bits;
-    /* Flags that any body has had since then, so that unused features cost nothing. */
-    uint32_t flags_seen;
+    /* Flags that any body has had since then, and a bit for each kind, so that unused features
+     * cost nothing. */
+    uint32_t flags_seen, kinds_seen;
 
     /* Items are slots. A leaf counts only while its slot's role is FC_ROLE_SETTLED. */
     fc_bvh static_tree;

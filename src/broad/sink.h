@@ -28,6 +28,11 @@ bool fc_sink_take(void *sink, const uint32_t *a, const uint32_t *b, uint32_t cou
 
 bool fc_sink_flush(fc_pair_sink *sink);
 
+/* Before about so many exact tests. */
+FC_INLINE void fc_sink_fetch_bounds(const fc_pair_sink *sink, uint32_t tests) {
+    fc_prefetch_all(sink->scene->bounds, sink->scene->end * sizeof(fc_box), tests);
+}
+
 FC_INLINE bool fc_sink_drain(fc_pair_sink *sink) {
     return sink->count < FC_SINK_BATCH || fc_sink_flush(sink);
 }

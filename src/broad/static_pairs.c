@@ -64,13 +64,31 @@ static void forget_renewed(fc_static_pairs *kept, uint32_t places_before) {
 
 static bool remember(void *context, const uint32_t *places, const uint32_t *slots, uint32_t count) {
     fc_static_pairs *kept = context;
-    uint32_t total = kept->neighbours.count + count;
-    if (total > MAX_NEIGHBOURS_PER_MOVER * kept->fat.count + SPARE_NEIGHBOURS ||
-        !FC_RESERVE(kept->neighbours, total))
+    uint32_t total = kept->found.count + count;
+    if (kept->neighbours.count + total >
+            MAX_NEIGHBOURS_PER_MOVER * kept->fat.count + SPARE_NEIGHBOURS ||
+        !FC_RESERVE(kept->found, total))
         return false;
-    fc_neighbour *out = kept->neighbours.items + kept->neighbours.count;
-    for (uint32_t i = 0; i < count; i++) out[i] = (fc_neighbour){places[i], slots[i]};
-    kept->neighbours.count = total;
+    fc_sort_item *out = kept->found.items + kept->found.count;
+    for (uint32_t i = 0; i < count; i++) out[i] = (fc_sort_item){places[i], slots[i]};
+    kept->found.count = total;
+    return true;
+}
+
+/* Merges from the back, in place. */
+static bool merge_found(fc_static_pairs *kept) {
+    uint32_t old = kept->neighbours.count, added = kept->found.count;
+    if (!FC_RESERVE(kept->neighbours, old + added) ||
+        !fc_sort(&kept->found, &kept->spare, fc_bits_below(kept->fat.count)))
+        return false;
+    kept->neighbours.count = old + added;
+    fc_neighbour *list = kept->neighbours.items;
+    for (; added > 0; added--) {
+        fc_sort_item last = kept->found.items[added - 1];
+        for (; old > 0 && list[old - 1].place > last.key; old--)
+            list[old + added - 1] = list[old - 1];
+        list[old + added - 1] = (fc_neighbour){(uint32_t)last.key, last.value};
+    }
     return true;
 }
 
@@ -82,8 +100,10 @@ static bool update(fc_static_pairs *kept, const fc_scene *scene) {
         return false;
     renew_fat_boxes(kept, scene);
     if (kept->searches.count > 0 || count < places_before) forget_renewed(kept, places_before);
+    kept->found.count = 0;
     return fc_bvh_query(&scene->static_tree, kept->fat.items, kept->searches.items,
-                        kept->searches.count, remember, kept);
+                        kept->searches.count, remember, kept) &&
+           merge_found(kept);
 }
 
 /* Passes on the pairs whose static is still settled. `sink` is an fc_pair_sink. */
@@ -97,6 +117,7 @@ static bool take_settled(void *sink, const uint32_t *a, const uint32_t *b, uint3
 static bool report_neighbours(const fc_static_pairs *kept, fc_pair_sink *sink) {
     const uint32_t *active = sink->scene->active;
     const uint8_t *role = sink->scene->role;
+    fc_sink_fetch_bounds(sink, kept->neighbours.count);
     for (uint32_t first = 0; first < kept->neighbours.count; first += FC_SINK_BATCH) {
         const fc_neighbour *at = kept->neighbours.items + first;
         const fc_neighbour *end = at + fc_minu(kept->neighbours.count - first, FC_SINK_BATCH);
@@ -133,6 +154,7 @@ bool fc_static_pairs_find(fc_static_pairs *kept, fc_pair_sink *sink) {
 }
 
 void fc_static_pairs_free(fc_static_pairs *kept) {
-    FC_FREE_ALL(kept->fat.items, kept->renewed.items, kept->searches.items, kept->neighbours.items);
+    FC_FREE_ALL(kept->fat.items, kept->renewed.items, kept->searches.items, kept->found.items,
+                kept->spare.items, kept->neighbours.items);
     *kept = (fc_static_pairs){0};
 }

@@ -2,6 +2,7 @@
  * statics that overlap it are remembered; the tree is searched only when the mover leaves it. */
 #pragma once
 
+#include "base/sort.h"
 #include "broad/sink.h"
 
 typedef struct fc_neighbour {
@@ -14,8 +15,11 @@ typedef struct fc_static_pairs {
     /* By place in the active list. A fat box is a region of space, and serves whichever body is in
      * that place, if it is inside. */
     fc_box_list fat;
-    FC_LIST(uint8_t) renewed; /* 1 if the fat box was replaced in this call */
-    fc_index_list searches;   /* the places to search the tree for */
+    FC_LIST(uint8_t) renewed;  /* 1 if the fat box was replaced in this call */
+    fc_index_list searches;    /* the places to search the tree for */
+    fc_sort_list found, spare; /* by those searches: places and slots */
+    /* In order of place, so that this stage and all later ones walk through the bodies and do not
+     * jump about. */
     FC_LIST(fc_neighbour) neighbours;
     uint32_t tree_version;
     uint32_t frames_to_wait; /* while above 0, nothing is kept */

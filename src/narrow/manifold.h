@@ -12,17 +12,16 @@ typedef struct fc_point {
     uint32_t id; /* holds while the same features touch; distinct within a manifold */
 } fc_point;
 
+/* One cache line in 2D. Two in 3D, the first of which holds a whole one-point manifold. */
 typedef struct fc_manifold {
     fc_vec normal; /* unit, from A to B */
     float depth;   /* that of the deepest point; negative for a gap */
     uint32_t a, b; /* slots; a < b once the manifold is in a frame's list */
     uint32_t part_a, part_b;
     uint32_t point_count;
-    float time;
     fc_point points[FC_MAX_POINTS];
 #if FC_DIM == 3
-    uint32_t
-        padding[2]; /* to two cache lines, the first of which holds a whole one-point manifold */
+    uint32_t padding[3];
 #endif
 } fc_manifold;
 
@@ -35,7 +34,6 @@ FC_INLINE void fc_manifold_name(fc_manifold *manifold, uint32_t from, uint32_t t
     manifold->a = fc_minu(from, to);
     manifold->b = fc_maxu(from, to);
     manifold->part_a = manifold->part_b = 0;
-    manifold->time = 1;
 }
 
 /* Sets the manifold's points to at most FC_MAX_POINTS well-spread ones of `count` (at least one),

@@ -103,12 +103,12 @@ static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t b
     return FC_OK;
 }
 
-static fc_status run_bin(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
-                         uint32_t count, uint32_t max_manifolds, fc_manifold_list *manifolds) {
+static fc_status run_bin(fc_narrow *narrow, const fc_narrow_input *input, uint32_t bin,
+                         fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
     FC_TRY(bin % FC_KIND_COUNT == FC_KIND_CONCAVE
-               ? run_concave(narrow, bodies, pairs, count, max_manifolds, manifolds)
-               : run_convex(narrow, bodies, bin, pairs, count, manifolds));
-    return manifolds->count > max_manifolds ? FC_TOO_MANY_PAIRS : FC_OK;
+               ? run_concave(narrow, input->bodies, pairs, count, input->max_manifolds, manifolds)
+               : run_convex(narrow, input->bodies, bin, pairs, count, manifolds));
+    return manifolds->count > input->max_manifolds ? FC_TOO_MANY_PAIRS : FC_OK;
 }
 
 typedef struct bins {
@@ -121,14 +121,12 @@ typedef struct bins {
 FC_STEP uint32_t fill_bins(bins *b, const uint8_t *kinds, const fc_pair **next,
                            const fc_pair *end) {
     for (const fc_pair *pair = *next; pair < end; pair++) {
-        uint32_t kind_a = kinds[pair->a], kind_b = kinds[pair->b];
-        uint32_t swap = kind_b < kind_a;
+        uint32_t first = pair->a, second = pair->b;
+        uint32_t kind_a = kinds[first], kind_b = kinds[second];
         uint32_t bin = fc_minu(kind_a, kind_b) * (FC_KIND_COUNT - 1) + kind_a + kind_b;
-        uint64_t both;
-        memcpy(&both, pair, sizeof both);
-        both = both << (32 * swap) | both >> (-(32 * swap) & 63);
         uint32_t size = b->size[bin]++;
-        memcpy(b->pairs[bin] + size, &both, sizeof both);
+        b->pairs[bin][size] =
+            (fc_pair){kind_b < kind_a ? second : first, kind_b < kind_a ? first : second};
         if (size + 1 < FC_MAX_BATCH) continue;
         *next = pair + 1;
         return bin;
@@ -136,22 +134,33 @@ FC_STEP uint32_t fill_bins(bins *b, const uint8_t *kinds, const fc_pair **next,
     return BINS;
 }
 
-fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t *kinds,
-                        const fc_pair *pairs, uint32_t count, uint32_t max_manifolds,
+/* The same where all bodies are of one kind, as long as there are pairs to fill its bin. */
+static uint32_t fill_only_bin(bins *b, const uint8_t *kinds, const fc_pair **next) {
+    uint32_t bin = kinds[(*next)->a] * (FC_KIND_COUNT + 1);
+    memcpy(b->pairs[bin], *next, sizeof b->pairs[bin]);
+    *next += FC_MAX_BATCH;
+    return bin;
+}
+
+fc_status fc_narrow_run(fc_narrow *narrow, const fc_narrow_input *input,
                         fc_manifold_list *manifolds) {
     narrow->general_pairs = 0;
     /* A frame that is tried again keeps its manifolds, and must keep their axes with them. */
-    if (count == 0) return FC_OK;
+    if (input->count == 0) return FC_OK;
     narrow->axes.found.count = 0;
     bins b;
     memset(b.size, 0, sizeof b.size);
-    const fc_pair *end = pairs + count;
-    for (uint32_t bin; (bin = fill_bins(&b, kinds, &pairs, end)) < BINS; b.size[bin] = 0) {
-        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], FC_MAX_BATCH, max_manifolds, manifolds));
+    const fc_pair *pairs = input->pairs, *end = pairs + input->count;
+    for (uint32_t bin; pairs < end; b.size[bin] = 0) {
+        bin = input->has_one_kind && (size_t)(end - pairs) >= FC_MAX_BATCH
+                  ? fill_only_bin(&b, input->kinds, &pairs)
+                  : fill_bins(&b, input->kinds, &pairs, end);
+        if (bin == BINS) break;
+        FC_TRY(run_bin(narrow, input, bin, b.pairs[bin], FC_MAX_BATCH, manifolds));
     }
     for (uint32_t bin = 0; bin < BINS; bin++) {
-        if (b.size[bin] == 0) continue;
-        FC_TRY(run_bin(narrow, bodies, bin, b.pairs[bin], b.size[bin], max_manifolds, manifolds));
+        if (b.size[bin] > 0)
+            FC_TRY(run_bin(narrow, input, bin, b.pairs[bin], b.size[bin], manifolds));
     }
     return FC_OK;
 }

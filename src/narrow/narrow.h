@@ -14,10 +14,17 @@ typedef struct fc_narrow {
 
 fc_kind fc_kind_of(const fc_body *body);
 
-/* Appends the manifolds of `count` pairs, in no order, but those of one pair together and sorted
- * by part. `bodies` and `kinds` are indexed by slot. Fails once the list passes `max_manifolds`. */
-fc_status fc_narrow_run(fc_narrow *narrow, const fc_body *bodies, const uint8_t *kinds,
-                        const fc_pair *pairs, uint32_t count, uint32_t max_manifolds,
+typedef struct fc_narrow_input {
+    const fc_body *bodies; /* by slot */
+    const uint8_t *kinds;  /* likewise */
+    bool has_one_kind;     /* true only if all bodies are of the same */
+    const fc_pair *pairs;
+    uint32_t count;
+    uint32_t max_manifolds; /* the run fails once the list passes this */
+} fc_narrow_input;
+
+/* Appends the pairs' manifolds, in no order, but those of one pair together and sorted by part. */
+fc_status fc_narrow_run(fc_narrow *narrow, const fc_narrow_input *input,
                         fc_manifold_list *manifolds);
 
 void fc_narrow_free(fc_narrow *narrow);

@@ -69,8 +69,8 @@ static bool find_hit(fc_cast_hit *hit, const sweep *s, const fc_sweeper *a, cons
 }
 
 /* The bodies are rounded to float32 for the clipping, which a margin makes up for. */
-static fc_manifold describe_hit(const fc_scene *scene, const fc_sweeper *a, const fc_sweeper *b,
-                                const fc_cast_hit *hit) {
+static fc_sweep_hit describe_hit(const fc_scene *scene, const fc_sweeper *a, const fc_sweeper *b,
+                                 const fc_cast_hit *hit) {
     fc_manifold m = {0};
     if (are_solid(scene, a->slot, b->slot)) {
         fc_body first = body_at(scene, a, hit->time), second = body_at(scene, b, hit->time);
@@ -91,8 +91,7 @@ static fc_manifold describe_hit(const fc_scene *scene, const fc_sweeper *a, cons
     m.normal = fc_plain_zeros(m.normal);
     m.part_a = m.a == a->slot ? hit->own_part : hit->part;
     m.part_b = m.a == a->slot ? hit->part : hit->own_part;
-    m.time = (float)hit->time;
-    return m;
+    return (fc_sweep_hit){m, (float)hit->time};
 }
 
 static void sweep_pair(sweep *s, const fc_sweeper *a, const fc_sweeper *b) {
@@ -157,9 +156,9 @@ static void find_hits(sweep *s, fc_queries *queries) {
     }
 }
 
-static void stop_at(fc_sweeper *sweeper, const fc_manifold *hit) {
+static void stop_at(fc_sweeper *sweeper, const fc_sweep_hit *hit) {
     if (!sweeper || !sweeper->can_stop) return;
-    double closing = fabs(dvec_dot(dvec_from(hit->normal), sweeper->travel));
+    double closing = fabs(dvec_dot(dvec_from(hit->manifold.normal), sweeper->travel));
     double gap = STOP_GAP * sweeper->radius;
     double share = closing * hit->time > gap ? hit->time - gap / closing : 0;
     sweeper->stop_time = hit->time;
@@ -178,15 +177,15 @@ static bool choose_hits(fc_sweeps *sweeps, const fc_scene *scene, fc_sort_list *
     order->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = order->items[i].value;
-        const fc_manifold *hit = sweeps->hits.items + index;
-        fc_sweeper *a = fc_sweeper_of(sweeps, hit->a), *b = fc_sweeper_of(sweeps, hit->b);
+        const fc_sweep_hit *hit = sweeps->hits.items + index;
+        const fc_manifold *m = &hit->manifold;
+        fc_sweeper *a = fc_sweeper_of(sweeps, m->a), *b = fc_sweeper_of(sweeps, m->b);
         if ((a && a->stop_time < hit->time) || (b && b->stop_time < hit->time)) continue;
-        if (hit->point_count > 0) {
+        if (m->point_count > 0) {
             stop_at(a, hit);
             stop_at(b, hit);
         }
-        order->items[order->count++] =
-            (fc_sort_item){fc_short_pair_key(hit->a, hit->b, bits), index};
+        order->items[order->count++] = (fc_sort_item){fc_short_pair_key(m->a, m->b, bits), index};
     }
     return fc_sort(order, spare, 2 * bits);
 }

@@ -19,14 +19,19 @@ typedef struct fc_sweeper {
 /* Where a body that is not swept ends the frame, from its position. False leaves it out. */
 typedef bool fc_end_of(const void *context, uint32_t slot, dvec *shift);
 
+typedef struct fc_sweep_hit {
+    fc_manifold manifold; /* of the moment of the hit, with depth 0 */
+    float time;
+} fc_sweep_hit;
+
 /* All zeros at first. */
 typedef struct fc_sweeps {
     FC_LIST(fc_sweeper) sweepers;
     fc_index_list place; /* by slot: an index of `sweepers`, which counts if that one agrees */
     fc_box_list boxes;
     fc_bvh tree;
-    fc_manifold_list hits; /* each of the moment of its hit, with depth 0 */
-    fc_sort_list order;    /* the hits that count, keyed like the frame's own order */
+    FC_LIST(fc_sweep_hit) hits;
+    fc_sort_list order; /* the hits that count, keyed like the frame's own order */
 } fc_sweeps;
 
 /* Null if the body is not swept. */

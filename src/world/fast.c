@@ -51,7 +51,7 @@ static fc_status merge_hits(fc_world *world, fc_float_list *impulse_list) {
         if (i == added || (impulses && run.touches)) continue;
         from = run.end;
         uint32_t index = frame->manifolds.count + i;
-        frame->manifolds.items[index] = sweeps->hits.items[sweeps->order.items[i].value];
+        frame->manifolds.items[index] = sweeps->hits.items[sweeps->order.items[i].value].manifold;
         if (impulses) impulses[to] = run.impulse;
         order[to++] = (fc_sort_item){key, index};
         points += FC_MAX_POINTS;

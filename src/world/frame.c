@@ -90,8 +90,14 @@ fc_status fc_frame_find_manifolds(fc_world *world) {
     }
     frame->moment = 0;
     uint32_t kept = frame->manifolds.count;
-    FC_TRY(fc_narrow_run(&world->narrow, scene->bodies, scene->kind, frame->candidates.items,
-                         frame->candidates.count, world->max_pairs, &frame->manifolds));
+    fc_narrow_input input = {scene->bodies,
+                             scene->kind,
+                             fc_count_bits(scene->kinds_seen) == 1,
+                             frame->candidates.items,
+                             frame->candidates.count,
+                             world->max_pairs};
+    fc_prefetch_all(scene->bodies, scene->end * sizeof(fc_body), 2 * (size_t)input.count);
+    FC_TRY(fc_narrow_run(&world->narrow, &input, &frame->manifolds));
     if (scene->flags_seen & FC_SENSOR) strip_sensors(&frame->manifolds, kept, scene->columns.flags);
     frame->moment = fc_scene_tick(scene);
     frame->placements = scene->placements;

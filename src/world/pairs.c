@@ -58,8 +58,8 @@ fc_status FC_API(contact)(fc_world *world, const fc_placement *a, const fc_place
     /* A narrow phase of its own, so that the world's caches neither help nor change. */
     fc_narrow narrow = {.general = world->narrow.general};
     fc_manifold_list manifolds = {0};
-    fc_status status =
-        fc_narrow_run(&narrow, bodies, kinds, &(fc_pair){0, 1}, 1, world->max_pairs, &manifolds);
+    fc_narrow_input input = {bodies, kinds, false, &(fc_pair){0, 1}, 1, world->max_pairs};
+    fc_status status = fc_narrow_run(&narrow, &input, &manifolds);
     if (status == FC_OK) *contact = deepest_of(&manifolds);
     fc_free(manifolds.items);
     fc_narrow_free(&narrow);

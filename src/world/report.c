@@ -60,14 +60,14 @@ static void write_names(const fc_contacts *c, uint32_t first, sorted_range m, ui
 static void write_normals(const fc_contacts *c, size_t first, sorted_range m, uint32_t count) {
     float *normal = c->normal + FC_DIM * first, *depth = c->depth + first, *time = c->time + first;
     for (size_t i = 0; i < count; i += 4) {
-        f4 rows[4], times = {m[i]->time, m[i + 1]->time, m[i + 2]->time, m[i + 3]->time};
+        f4 rows[4];
         FC_UNROLL for (int lane = 0; lane < 4; lane++) rows[lane] = f4_load(m[i + lane]);
         FC_UNROLL for (int lane = 0; lane < 4; lane++) {
             f4_store(normal + FC_DIM * (i + lane), rows[lane]);
         }
         f4_transpose(rows);
         f4_store(depth + i, rows[FC_DIM]);
-        f4_store(time + i, times);
+        f4_store(time + i, f4_splat(1));
     }
 }
 
@@ -86,12 +86,11 @@ FC_INLINE void write_points(fc_contacts *c, uint32_t first, sorted_range m, uint
     uint32_t *id = c->point_id, *starts = c->point_start + first;
     uint8_t *counts = c->point_count + first;
     size_t total = c->point_total;
-    const fc_point *junk = m[0]->points;
     for (uint32_t i = 0; i < count; i++) {
         const fc_point *points = m[i]->points;
         uint32_t point_count = m[i]->point_count;
         FC_UNROLL for (int k = 0; k < most; k++) {
-            if (FC_DIM == 3 && k == 1) points = point_count > 1 ? points : junk;
+            if (FC_DIM == 3 && k == 1) points = point_count > 1 ? points : m[0]->points;
             f4_store(position + FC_DIM * (total + k), f4_load(points + k));
             depth[total + k] = points[k].depth;
             id[total + k] = points[k].id;
@@ -126,6 +125,15 @@ static void write_manifolds(fc_contacts *c, const fc_frame *frame) {
         }
     }
     memset(c->impulse, 0, c->count * sizeof *c->impulse);
+}
+
+/* The hits of fast bodies lie past the end of the frame's manifolds, in their own order. */
+static void write_hit_times(float *time, const fc_frame *frame, const fc_sweeps *sweeps) {
+    for (uint32_t i = 0; sweeps->order.count > 0 && i < frame->order.count; i++) {
+        uint32_t index = frame->order.items[i].value, first = frame->manifolds.count;
+        if (index >= first)
+            time[i] = sweeps->hits.items[sweeps->order.items[index - first].value].time;
+    }
 }
 
 FC_INLINE void write_ended(fc_contacts *c, uint64_t key) {
@@ -169,6 +177,7 @@ static void write_events(fc_contacts *c, fc_history *history) {
 
 void fc_report(fc_world *world) {
     write_manifolds(&world->contacts, &world->frame);
+    write_hit_times(world->contacts.time, &world->frame, &world->sweeps);
     write_events(&world->contacts, &world->history);
     fc_axis_cache_commit(&world->narrow.axes);
     world->stats.bodies = world->scene.active_count + world->scene.role_count[FC_ROLE_SETTLED];

@@ -78,7 +78,7 @@ static void count_entries(const fc_column_set *set, uint32_t count, column_layou
 static void sort_into_spare(const fc_column_set *set, uint32_t count) {
     uint32_t *places = set->step_places.items;
     fc_column_entry *sorted = set->spare.items;
-    fc_prefetch_all(sorted, count * sizeof *sorted);
+    fc_prefetch_all(sorted, count * sizeof *sorted, count);
     for (const fc_column_entry *at = set->entries.items, *end = at + count; at < end; at++) {
         i4 entry = at->whole;
         sorted[places[(uint16_t)at->axis[0].min]++].whole = entry;
@@ -88,7 +88,7 @@ static void sort_into_spare(const fc_column_set *set, uint32_t count) {
 static void scatter(const fc_column_set *set, uint32_t count, column_layout layout) {
     uint32_t *places = set->ends.items;
     fc_column_entry *entries = set->entries.items;
-    fc_prefetch_all(entries, set->entries.count * sizeof *entries);
+    fc_prefetch_all(entries, set->entries.count * sizeof *entries, count);
     for (const fc_column_entry *at = set->spare.items, *end = at + count; at < end; at++) {
         i4 entry = at->whole;
         uint32_t place[4];

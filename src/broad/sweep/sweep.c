@@ -125,6 +125,7 @@ bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink) {
     uint32_t count = set->entries.count;
     bool going = true;
     sink->test_bounds = true;
+    fc_sink_fetch_bounds(sink, count);
     for (uint32_t first = 0; going && first < count;) {
         s.entries = set->entries.items + first;
         uint32_t done = sweep_window(&s, count - first);

@@ -59,7 +59,6 @@ FC_INLINE void wpair_emit(fc_batch *batch, const wpair *w, i4 hits, wvec normal,
         f4_store(m, heads[lane]);
         f4_store(&m->a, names[lane]);
         m->point_count = (uint32_t)counts[lane];
-        m->time = 1;
     }
     batch->manifolds = next;
     FC_UNROLL for (int k = 0; k < most; k++) {

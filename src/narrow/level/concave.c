@@ -185,7 +185,6 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
     for (uint32_t i = 0; i < work->order.count; i++) {
         fc_manifold *manifold = manifolds->items + manifolds->count++;
         *manifold = work->found.items[work->order.items[i].value];
-        manifold->time = 1;
         make_ids_distinct(manifold);
         for (uint32_t k = 0; k < manifold->point_count; k++) {
             manifold->points[k].position = fc_add(manifold->points[k].position, origin);
