@@ -105,9 +105,13 @@ static bool collide_in_order(fc_manifold *manifold, const fc_body *a, const fc_b
 
 /* The larger body goes first, so that swapping the two changes only the normal's sign, and the
  * larger face is the reference. */
+FC_INLINE bool goes_second(const fc_body *a, const fc_body *b) {
+    return b->size != a->size ? b->size > a->size : b->shape->type > a->shape->type;
+}
+
 bool fc_trace_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
                      fc_vec *axis, fc_trace *trace) {
-    bool swap = b->size != a->size ? b->size > a->size : b->shape->type > a->shape->type;
+    bool swap = goes_second(a, b);
     if (trace) trace->swapped = swap;
     float sign = swap ? -1 : 1;
     *axis = fc_scale(*axis, sign);
@@ -121,6 +125,28 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
                        fc_vec *axis) {
     return fc_trace_convex(manifold, a, b, margin, axis, NULL);
 }
+
+#if FC_DIM == 3
+bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
+                      const fc_known_axis *axis, float margin) {
+    bool swap = goes_second(a, b);
+    fc_difference difference;
+    fc_difference_init(&difference, swap ? b : a, swap ? a : b);
+    fc_penetration found = {first_direction(&difference, axis->normal), axis->depth,
+                            dvec_from(axis->on_a)};
+    fc_vec normal = dvec_round(found.normal);
+    if (swap) {
+        found.normal = dvec_negate(found.normal);
+        found.on_a =
+            dvec_add_scaled(dvec_add(found.on_a, difference.b.position), found.normal, found.depth);
+    }
+    if (!build_manifold(manifold, swap ? b : a, &difference, &found, axis->is_witness, margin,
+                        NULL))
+        return false;
+    manifold->normal = normal;
+    return manifold->depth >= found.depth - CLIP_SHARE * difference.tolerance;
+}
+#endif
 
 bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_body *b, float margin,
                         float tolerance, fc_vec *axis) {

@@ -20,7 +20,22 @@ typedef struct fc_separation {
 bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, float margin,
                        fc_vec *axis);
 
-/* As above, with no points. The distance is good to `tolerance`, or to rounding if that is 0. */
+#if FC_DIM == 3
+/* The axis of least overlap, as a fast path has found it. Vectors have the world's axes. */
+typedef struct fc_known_axis {
+    fc_vec normal;
+    float depth;
+    fc_vec on_a;     /* from A's position: about where the two would touch once moved apart */
+    bool is_witness; /* it is just there */
+} fc_known_axis;
+
+/* The points of two bodies with no radius, along a known axis. False if none is as deep as that. */
+bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
+                      const fc_known_axis *axis, float margin);
+#endif
+
+/* As fc_collide_convex, with no points. The distance is good to `tolerance`, or to rounding if that
+ * is 0. */
 bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_body *b, float margin,
                         float tolerance, fc_vec *axis);
 

@@ -1,6 +1,7 @@
 #include "narrow/narrow.h"
 
 #include "narrow/convex.h"
+#include "narrow/fast/cylinder.h"
 #include "narrow/fast/hulls.h"
 #include "narrow/fast/primitives.h"
 
@@ -24,6 +25,9 @@ static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
     [FC_KIND_CAPSULE][FC_KIND_HULL] = fc_collide_round_hull,
     [FC_KIND_BOX][FC_KIND_HULL] = fc_collide_hulls,
     [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_hulls,
+    [FC_KIND_CAPSULE][FC_KIND_CYLINDER] = fc_collide_capsule_cylinder,
+    [FC_KIND_BOX][FC_KIND_CYLINDER] = fc_collide_hull_cylinder,
+    [FC_KIND_HULL][FC_KIND_CYLINDER] = fc_collide_hull_cylinder,
 #else
     [FC_KIND_SPHERE][FC_KIND_HULL] = fc_collide_polygons,
     [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_polygons,

@@ -19,14 +19,9 @@
 #define FACE_BLOCKS (FC_SMALL_HULL_FACES / 4)
 #define EDGE_BLOCKS (FC_SMALL_HULL_EDGES / 4)
 
-/* How deep the other hull's two parts lie under four faces. */
-typedef struct wdepths {
-    f4 ball_center, corner;
-} wdepths;
-
 typedef struct search {
     const fc_posed_hull *hulls;
-    wdepths depths[2][FACE_BLOCKS];
+    fc_face_depths depths[2][FACE_BLOCKS];
     float tolerance;
     float limit; /* only an overlap below this is of interest */
     fc_hull_axis *best;
@@ -56,8 +51,8 @@ FC_INLINE uint64_t measure_depths(search *s, uint32_t side, const fc_hull_parts 
     uint64_t hopeful = 0;
     for (uint32_t i = (own->hull->face_count + 3) / 4; i-- > 0;) {
         f4 offset = blocks[i].offset * scale;
-        wdepths depths = {offset - wvec_dot(blocks[i].normal, center),
-                          offset - wvec_dot(blocks[i].normal, corner)};
+        fc_face_depths depths = {offset - wvec_dot(blocks[i].normal, center),
+                                 offset - wvec_dot(blocks[i].normal, corner)};
         s->depths[side][i] = depths;
         hopeful =
             hopeful << 4 | i4_bits(f4_max(depths.ball_center + radius, depths.corner) < limit);
@@ -107,20 +102,18 @@ static void search_faces(search *s, uint32_t side, const fc_hull_parts *parts) {
     s->limit = overlap - BIAS * s->tolerance;
 }
 
-/* The edges that each part of the other hull could overlap by less than the limit. Across an edge,
- * a point lies at least as deep as under the shallower of its faces, over the bend if negative. */
-static uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side) {
-    const fc_small_hull *hull = s->hulls[side].hull;
-    f4 for_corner = f4_splat(s->limit);
-    f4 for_center = for_corner - s->hulls[!side].hull->inner_radius * s->hulls[!side].scale;
+/* Across an edge, a point lies at least as deep as under the shallower of its faces, over the bend
+ * if negative. */
+uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
+                               const fc_face_depths *depths, float radius, float limit) {
+    f4 for_corner = f4_splat(limit), for_center = for_corner - radius;
     uint64_t by_ball = 0, by_corner = 0;
     for (uint32_t i = (hull->face_count + 3) / 4; i-- > 0;) {
         f4 bend = hull->face_blocks[i].bend;
-        const wdepths *depths = s->depths[side] + i;
         by_ball =
-            by_ball << 4 | i4_bits(depths->ball_center < f4_max(for_center, for_center * bend));
+            by_ball << 4 | i4_bits(depths[i].ball_center < f4_max(for_center, for_center * bend));
         by_corner =
-            by_corner << 4 | i4_bits(depths->corner < f4_max(for_corner, for_corner * bend));
+            by_corner << 4 | i4_bits(depths[i].corner < f4_max(for_corner, for_corner * bend));
     }
     i4 set = edges_of_faces(hull, by_ball);
     uint32_t count = 0;
@@ -134,6 +127,12 @@ static uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side
     }
     if (count > 0) memset(list + count, list[count - 1], 4);
     return count;
+}
+
+FC_INLINE uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side) {
+    const fc_posed_hull *other = s->hulls + !side;
+    return fc_list_hopeful_edges(list, s->hulls[side].hull, s->depths[side],
+                                 other->hull->inner_radius * other->scale, s->limit);
 }
 
 /* The normals are multiplied by B's scale, so that B's edges can be used as they are stored. */

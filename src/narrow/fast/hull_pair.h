@@ -36,6 +36,16 @@ fc_verdict fc_find_hull_axis(fc_hull_axis *axis, const fc_posed_hull hulls[2],
                              const fc_hull_parts parts[2], float bound, float margin,
                              float tolerance);
 
+/* How deep two parts of another shape lie under four faces. */
+typedef struct fc_face_depths {
+    f4 ball_center, corner;
+} fc_face_depths;
+
+/* Lists the edges that each part could overlap by less than `limit`, and repeats the last three
+ * times. `radius` is the ball's. */
+uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
+                               const fc_face_depths *depths, float radius, float limit);
+
 /* Sets the manifold's normal, depth and points. False if no point of both surfaces is found at the
  * axis's depth: then a gap is wider than the axis shows, or rounding has misled the search. */
 bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc_hull_axis *axis,
@@ -116,6 +126,17 @@ FC_INLINE uint64_t edge_set_half(i4 set, uint32_t half) {
 
 /* The first lane that holds the least value. */
 FC_INLINE uint32_t f4_least_lane(f4 a) { return fc_lowest_bit(i4_bits(a == f4_least(a)) | 8); }
+
+typedef struct fc_choice {
+    float value;
+    uint32_t index;
+} fc_choice;
+
+/* The greatest of all four lanes. */
+FC_INLINE fc_choice wchoice_best(wchoice best) {
+    uint32_t lane = f4_least_lane(-best.value);
+    return (fc_choice){best.value[lane], (uint32_t)best.index[lane]};
+}
 
 /* How far a hull reaches along a direction of its own frame, unscaled, in four parts. */
 FC_INLINE f4 small_hull_reach(const fc_small_hull *hull, wvec direction) {

@@ -18,18 +18,8 @@ typedef struct probe {
     f4 highest[FC_SMALL_HULL_FACES / 4]; /* the core's higher end above each face */
 } probe;
 
-typedef struct choice {
-    float value;
-    uint32_t index;
-} choice;
-
-FC_INLINE choice greatest(wchoice best) {
-    uint32_t lane = f4_least_lane(-best.value);
-    return (choice){best.value[lane], (uint32_t)best.index[lane]};
-}
-
 /* The face that the whole core lies farthest above. */
-FC_INLINE choice widest_face_gap(probe *p) {
+FC_INLINE fc_choice widest_face_gap(probe *p) {
     wvec start = row_splat(p->start), run = row_splat(p->run);
     wchoice best = wchoice_none();
     i4 index = {0, 1, 2, 3};
@@ -40,7 +30,7 @@ FC_INLINE choice widest_face_gap(probe *p) {
         p->highest[i] = f4_max(first, second);
         best = wchoice_offer(best, f4_min(first, second), index);
     }
-    return greatest(best);
+    return wchoice_best(best);
 }
 
 /* The point midway between the surfaces, under the core's point `at` of the way along it. */
@@ -174,7 +164,7 @@ static fc_verdict touch_edge(fc_manifold *manifold, const probe *p, uint32_t edg
 }
 
 static fc_verdict collide(fc_manifold *manifold, probe *p) {
-    choice face = widest_face_gap(p);
+    fc_choice face = widest_face_gap(p);
     if (face.value > p->radius + p->margin) return FC_APART;
     /* Outside the hull a point over a face is as close as can be, and a sphere has no other axes.
      */
@@ -191,13 +181,14 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
         widest = wchoice_offer(widest, r.gap, index);
         closest = wchoice_offer(closest, -wvec_dot(r.between, r.between), index);
     }
-    choice edge = greatest(widest);
+    fc_choice edge = wchoice_best(widest);
     bool face_wins = face.value >= edge.value - SLACK * p->tolerance;
     if (face_wins && !settled && clip_to_face(manifold, p, face.index, face.value))
         return FC_TOUCHING;
     bool crosses = fc_maxf(face.value, edge.value) <= 0;
     if (crosses && !(edge.value > face.value)) return FC_IN_DOUBT;
-    return touch_edge(manifold, p, list[crosses ? edge.index : greatest(closest).index], crosses);
+    return touch_edge(manifold, p, list[crosses ? edge.index : wchoice_best(closest).index],
+                      crosses);
 }
 
 void fc_collide_round_hull(fc_batch *batch) {
