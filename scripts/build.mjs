@@ -8,8 +8,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { encodeDense } from './inline/dense.mjs';
-import { encodeQuick } from './inline/quick.mjs';
+import { encodeDense, encodeQuick } from './inline/encode.mjs';
 import { ensureNodeModules } from './lib/install.mjs';
 import { main, ROOT, runTool, ScriptError, writeIfChanged } from './lib/shell.mjs';
 import { buildWasm } from './lib/wasm.mjs';
@@ -23,7 +22,7 @@ const GENERATED = join(ROOT, 'build/generated');
  * @type {Record<number, { file: string, coders: string[], encode: (...modules: Uint8Array[]) => object }>}
  */
 const MODULES = {
-  3: { file: 'flatcollide.wasm', coders: ['quick-decoder'], encode: encodeQuick },
+  3: { file: 'flatcollide.wasm', coders: ['quick-encoder', 'quick-decoder'], encode: encodeQuick },
   2: { file: 'flatcollide-2d.wasm', coders: ['dense-encoder', 'dense-decoder'], encode: encodeDense },
 };
 

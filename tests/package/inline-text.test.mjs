@@ -5,14 +5,13 @@ import fc from 'fast-check';
 import built2d from '../../build/generated/wasm-2d.js';
 import built3d from '../../build/generated/wasm-3d.js';
 import { decodeInline } from '../../js/inline-text.js';
-import { encodeDense } from '../../scripts/inline/dense.mjs';
-import { encodeQuick } from '../../scripts/inline/quick.mjs';
+import { encodeDense, encodeQuick } from '../../scripts/inline/encode.mjs';
 
-const denseEncoder = readFileSync(new URL('../../build/wasm/dense-encoder.wasm', import.meta.url));
+const encoderOf = (format) => readFileSync(new URL(`../../build/wasm/${format}-encoder.wasm`, import.meta.url));
 
 const FORMATS = [
-  ['quick', (bytes) => encodeQuick(bytes, built3d.decoder), built3d, 'flatcollide.wasm'],
-  ['dense', (bytes) => encodeDense(bytes, denseEncoder, built2d.decoder), built2d, 'flatcollide-2d.wasm'],
+  ['quick', encodeQuick, built3d, 'flatcollide.wasm'],
+  ['dense', encodeDense, built2d, 'flatcollide-2d.wasm'],
 ];
 
 /** Every value; nothing; instructions that are cut short; and a run that makes the odds extreme, then breaks. */
@@ -28,7 +27,7 @@ const HARD_CASES = [
 for (const [name, encode, built, file] of FORMATS) {
   test(`any bytes come back from their ${name} text, which is printable ASCII`, () => {
     const survives = fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
-      const inline = encode(bytes);
+      const inline = encode(bytes, encoderOf(name), built.decoder);
       assert.match(inline.text, /^[#-~]*$/);
       assert.deepEqual(decodeInline(inline), bytes);
     });
