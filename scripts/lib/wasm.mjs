@@ -20,6 +20,8 @@ const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext',
  */
 function optimise(wasmOpt, bytes, path, names) {
   const flags = ['-O3', '--low-memory-unused', '--strip-producers', '--strip-target-features'];
+  // Left to itself, wasm-opt inlines every function that has one caller, which undoes FC_STEP.
+  flags.push('--one-caller-inline-max-function-size=20');
   flags.push(names ? '--debuginfo' : '--strip-debug', ...FEATURES.map((feature) => `--enable-${feature}`));
   const key = createHash('sha256').update(bytes).update(flags.join()).digest('hex');
   if (!existsSync(`${path}.key`) || readFileSync(`${path}.key`, 'utf8') !== key) {
