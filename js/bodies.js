@@ -40,10 +40,17 @@ const SHAPE = 3;
 
 /** New bodies' rows, made whole before any of them reaches the world. */
 class Rows {
-  /** @param {Core} core @param {number} count */
-  constructor(core, count) {
+  /**
+   * @param {Core} core
+   * @param {number} count
+   * @param {boolean[]} [isUniform] by column: all its rows will be alike, so that one chunk of them can serve for all
+   */
+  constructor(core, count, isUniform = []) {
     this.slots = allocate(Uint32Array, count);
-    this.arrays = core.columns.map(({ Type, width }) => allocate(Type, width * count));
+    this.strides = core.columns.map(({ width }, c) => (isUniform[c] ? 0 : width));
+    this.arrays = core.columns.map(({ Type, width }, c) =>
+      allocate(Type, width * (isUniform[c] ? Math.min(count, CHUNK) : count)),
+    );
     this.words = this.arrays.map(({ buffer }) => new Uint32Array(buffer));
   }
 }
@@ -66,7 +73,7 @@ function fillUnnamed(core, { slots, arrays }, c) {
 }
 
 /** @param {Core} core @param {Rows} rows @param {number} row @param {number} status */
-function refusal(core, { slots, arrays }, row, status) {
+function refusal(core, { slots, arrays, strides }, row, status) {
   const { column } = core.lastError();
   if (status === Status.unknownShape) {
     return unknownShape(slots.length > 1 ? `shapes[${row}]` : 'shape', arrays[SHAPE][row]);
@@ -75,8 +82,8 @@ function refusal(core, { slots, arrays }, row, status) {
     const message = `id ${slots[row]} is in use: remove that body first, or pick another id.`;
     return new FlatcollideError('SLOT_IN_USE', message, slots[row]);
   }
-  const { width } = core.columns[column];
-  return core.invalidBody(slots[row], column, arrays[column].subarray(width * row, width * (row + 1)));
+  const at = strides[column] * row;
+  return core.invalidBody(slots[row], column, arrays[column].subarray(at, at + core.columns[column].width));
 }
 
 /** @param {ColumnArray} to @param {number} at @param {ColumnArray} from @param {number} start @param {number} length */
@@ -95,12 +102,12 @@ function runLength(slots, start) {
 /** Adds all the rows, or none. @param {Core} core @param {Rows} rows */
 function commit(core, rows) {
   const { api, columns, store, transfer } = core;
-  const { slots } = rows;
+  const { slots, strides } = rows;
   for (let start = 0, length = 0; start < slots.length; start += length) {
     length = runLength(slots, start);
     const stage = transfer.stage();
     for (let c = 0; c < DETECTION_COLUMNS; c++) {
-      copy(stage[c], 0, rows.words[c], columns[c].width * start, columns[c].width * length);
+      copy(stage[c], 0, rows.words[c], strides[c] * start, columns[c].width * length);
     }
     const status = api.add_bodies(core.world, slots[start], length, transfer.rows);
     if (status === Status.ok) continue;
@@ -112,10 +119,10 @@ function commit(core, rows) {
     length = runLength(slots, start);
     for (let c = 0; c < columns.length; c++) {
       const { width } = columns[c];
-      copy(store.arrays[c], width * slots[start], rows.arrays[c], width * start, width * length);
+      copy(store.arrays[c], width * slots[start], rows.arrays[c], strides[c] * start, width * length);
     }
+    core.slots.take(slots[start], length);
   }
-  for (let row = 0; row < slots.length; row++) core.slots.take(slots[row]);
 }
 
 /** @param {Core} core @param {Uint32Array} slots */
@@ -182,12 +189,15 @@ export class Adder {
     /** @type {Record<string, unknown>} */
     const values = checkKeys('columns', columns, this.#keys);
     checkLengths(core);
-    const rows = new Rows(core, length);
+    const isUniform = core.columns.map(
+      ({ name }, c) => c !== SHAPE && values[name] === undefined && !core.store.isOwn[c],
+    );
+    const rows = new Rows(core, length, isUniform);
     if (values.id === undefined) findFree(core, rows.slots);
     else rows.slots.set(checkNumbers('id', values.id, length, slotRule(core)));
     core.columns.forEach(({ name, rule }, c) => {
       if (c === SHAPE) rows.arrays[c].set(checkNumbers('shapes', shapes, length, rule));
-      else if (values[name] === undefined) fillUnnamed(core, rows, c);
+      else if (isUniform[c] || values[name] === undefined) fillUnnamed(core, rows, c);
       else this.#fill(rows, c, values[name]);
     });
     commit(core, rows);

@@ -6,7 +6,11 @@ export const MAX_COORDINATE = 1e15;
 
 /**
  * What a number must be. Floats are judged as they will be stored, in float32.
- * @typedef {{ test: (x: number) => boolean, wanted: string }} Rule
+ * @typedef {object} Rule
+ * @property {(x: number) => boolean} test
+ * @property {string} wanted
+ * @property {boolean} [wantsWhole] without this, all that lies between two numbers that pass must pass too. With it,
+ *   all whole numbers there must.
  */
 
 /** @type {Rule} */
@@ -25,12 +29,17 @@ export const POSITIVE = {
 export const NOT_NEGATIVE = { test: (x) => x >= 0 && x <= MAX_COORDINATE, wanted: 'a finite number from 0 to 1e15' };
 
 /** Negative too, since `1 << 31` and `~0` are. @type {Rule} */
-export const BITS = { test: (x) => x === x >>> 0 || x === (x | 0), wanted: 'a whole number of 32 bits' };
+export const BITS = {
+  test: (x) => x === x >>> 0 || x === (x | 0),
+  wanted: 'a whole number of 32 bits',
+  wantsWhole: true,
+};
 
 /** @param {number} least @param {number} most @returns {Rule} */
 export const whole = (least, most) => ({
   test: (x) => Number.isInteger(x) && x >= least && x <= most,
   wanted: `a whole number from ${least} to ${most}`,
+  wantsWhole: true,
 });
 
 const LENGTH = whole(0, 2 ** 32 - 1);
@@ -59,6 +68,24 @@ export function checkList(name, value) {
   return list;
 }
 
+/** Shorter arrays are quicker to check number by number. */
+const LONG_ARRAY = 64;
+
+/** Passes a long typed array by its least and greatest numbers alone. @param {ArrayLike<number>} list @param {Rule} rule */
+function isWithin(list, rule) {
+  if (list.length < LONG_ARRAY || !(list instanceof Uint32Array || (list instanceof Float32Array && !rule.wantsWhole)))
+    return false;
+  let least = list[0];
+  let greatest = least;
+  for (let i = 1; i < list.length; i++) {
+    const x = list[i];
+    if (x < least) least = x;
+    else if (x > greatest) greatest = x;
+    else if (Number.isNaN(x)) return false;
+  }
+  return rule.test(least) && rule.test(greatest);
+}
+
 /**
  * An array-like of exactly `length` numbers.
  * @param {string} name @param {unknown} value @param {number} length @param {Rule} rule
@@ -68,6 +95,7 @@ export function checkNumbers(name, value, length, rule) {
   if (typeof value !== 'object' || value === null || list.length !== length) {
     throw badArgument(name, value, `an array of ${length} numbers`);
   }
+  if (isWithin(list, rule)) return list;
   for (let i = 0; i < length; i++) {
     const x = list[i];
     if (typeof x !== 'number' || !rule.test(x)) throw badArgument(`${name}[${i}]`, x, rule.wanted);

@@ -1,6 +1,7 @@
 import { allocate } from './errors.js';
 
-/** Columns cross into wasm this many slots at a time: few enough to be compared while still in cache. */
+/** Columns cross into wasm this many slots at a time: few enough to be compared while still in cache. It is
+ * FC_COLUMN_BLOCK in C. */
 export const CHUNK = 4096;
 
 /** Which slots hold a body. */
@@ -43,13 +44,15 @@ export class Slots {
     }
   }
 
-  /** @param {number} slot */
-  take(slot) {
-    const chunk = Math.floor(slot / CHUNK);
-    this.live[slot] = 1;
-    this.count++;
-    this.end = Math.max(this.end, slot + 1);
-    this.used[chunk] = Math.max(this.used[chunk], (slot % CHUNK) + 1);
+  /** @param {number} first @param {number} count */
+  take(first, count) {
+    const end = first + count;
+    this.live.fill(1, first, end);
+    this.count += count;
+    this.end = Math.max(this.end, end);
+    for (let chunk = Math.floor(first / CHUNK); CHUNK * chunk < end; chunk++) {
+      this.used[chunk] = Math.max(this.used[chunk], Math.min(end - CHUNK * chunk, CHUNK));
+    }
   }
 
   /** @param {number} slot */

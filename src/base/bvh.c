@@ -177,22 +177,21 @@ static fc_box group_box(const fc_box *boxes, const fc_bvh_scratch *groups, uint3
     return box;
 }
 
-/* `groups` is null when the leaves are the items themselves. */
-static void fit_nodes(fc_bvh *tree, const fc_box *boxes, const fc_bvh_scratch *groups) {
-    for (uint32_t n = tree->nodes.count; n-- > 0;) {
-        fc_bvh_node *node = &tree->nodes.items[n];
-        f4 low[4], high[4];
-        NO_UNROLL for (int i = 0; i < 4; i++) {
-            uint32_t child = node->child[i];
-            fc_box box = child == FC_BVH_UNUSED ? fc_box_empty()
-                         : child < FC_BVH_LEAF  ? fc_bvh_node_box(&tree->nodes.items[child])
-                         : groups               ? group_box(boxes, groups, child ^ FC_BVH_LEAF)
-                                                : boxes[child ^ FC_BVH_LEAF];
-            low[i] = fc_box_low(&box);
-            high[i] = fc_box_high(&box);
-        }
-        fc_boxes_to_lanes(&node->min, &node->max, low, high);
+/* `groups` is null when the leaves are the items themselves. This is a call for each node because a
+ * large tree is often built only once, and engines optimise a function between its calls. */
+FC_STEP void fit_node(fc_bvh_node *nodes, uint32_t n, const fc_box *boxes,
+                      const fc_bvh_scratch *groups) {
+    f4 low[4], high[4];
+    NO_UNROLL for (int i = 0; i < 4; i++) {
+        uint32_t child = nodes[n].child[i];
+        fc_box box = child == FC_BVH_UNUSED ? fc_box_empty()
+                     : child < FC_BVH_LEAF  ? fc_bvh_node_box(nodes + child)
+                     : groups               ? group_box(boxes, groups, child ^ FC_BVH_LEAF)
+                                            : boxes[child ^ FC_BVH_LEAF];
+        low[i] = fc_box_low(&box);
+        high[i] = fc_box_high(&box);
     }
+    fc_boxes_to_lanes(&nodes[n].min, &nodes[n].max, low, high);
 }
 
 /* Like FC_RESERVE, but it keeps and clears nothing and spares little: these lists are large, and
@@ -235,7 +234,8 @@ static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t coun
     tree->nodes.count = b->node_count;
     for (size_t n = 0; n < b->node_count; n++)
         i4_store(tree->nodes.items[n].child, i4_load(b->children - 4 * (n + 1)));
-    fit_nodes(tree, b->boxes, b->group_size ? scratch : NULL);
+    for (uint32_t n = b->node_count; n-- > 0;)
+        fit_node(tree->nodes.items, n, b->boxes, b->group_size ? scratch : NULL);
     return true;
 }
 
