@@ -115,18 +115,8 @@ uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
         by_corner =
             by_corner << 4 | i4_bits(depths[i].corner < f4_max(for_corner, for_corner * bend));
     }
-    i4 set = edges_of_faces(hull, by_ball);
-    uint32_t count = 0;
-    for (uint32_t half = 0; half < 2; half++) {
-        for (uint64_t bits = edge_set_half(set, half); bits; bits &= bits - 1) {
-            uint32_t edge = 64 * half + (uint32_t)__builtin_ctzll(bits);
-            list[count] = (uint8_t)edge;
-            count +=
-                (by_corner >> hull->edges[edge].left | by_corner >> hull->edges[edge].right) & 1;
-        }
-    }
-    if (count > 0) memset(list + count, list[count - 1], 4);
-    return count;
+    i4 set = edges_of_faces(hull, by_ball) & edges_of_faces(hull, by_corner);
+    return fc_list_bits(list, edge_set_half(set, 0), edge_set_half(set, 1));
 }
 
 FC_INLINE uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side) {
