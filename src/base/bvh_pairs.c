@@ -3,6 +3,8 @@
  * none is mispredicted. */
 #include "base/bvh.h"
 
+#include "base/cache.h"
+
 enum {
     BATCH = 128,
     QUEUE = 2048,
@@ -72,6 +74,13 @@ static bool report_hits(search *s, uint32_t at_least) {
     return s->report(s->context, s->hit_a, s->hit_b, count);
 }
 
+FC_INLINE void fetch_nodes(const fc_bvh_node *nodes, const uint32_t *indices, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        fc_prefetch(nodes + indices[i]);
+        fc_prefetch(nodes[indices[i]].child + 3);
+    }
+}
+
 /* Runs the newest tasks until at most `left` remain. Batches shrink as the queue fills. */
 static bool run_tasks(search *s, uint32_t left) {
     while (report_hits(s, HIT_BATCH)) {
@@ -84,10 +93,12 @@ static bool run_tasks(search *s, uint32_t left) {
             i4_store(box + i, i4_load(s->task_box + end.tasks + i));
             i4_store(node + i, i4_load(s->task_node + end.tasks + i));
         }
-        if (s->boxes)
+        if (s->boxes) {
+            fetch_nodes(s->nodes, node, count);
             for (uint32_t i = 0; i < count; i++) test_query(s, &end, box[i], node[i]);
-        else
+        } else {
             for (uint32_t i = 0; i < count; i++) test_child(s, &end, box[i], node[i], FC_ALL_LANES);
+        }
         s->task_count = end.tasks;
         s->hit_count = end.hits;
     }

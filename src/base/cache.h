@@ -11,6 +11,7 @@
  * short loop of its own, where many such reads are in flight at once. */
 FC_INLINE void fc_prefetch(const void *address) { (void)*(const volatile char *)address; }
 
-/* Fetches an array that is about to be used so many times, in no order. In order it comes several
- * times faster. Does nothing if the uses are few, or if it is too large to stay in the cache. */
+/* Fetches an array that is about to be used so many times. In order, and with nothing else to do,
+ * it comes several times faster. Does nothing if the uses are few, or if the array is too large to
+ * stay in the cache. */
 void fc_prefetch_all(const void *items, size_t bytes, size_t uses);

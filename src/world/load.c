@@ -130,6 +130,7 @@ FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end, u
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
         const char *from = t->from[c], *to = t->to[c];
         size_t at = 4 * (size_t)start, stop = even >> c & 1 ? at + 16 : 4 * (size_t)end;
+        fc_prefetch_all(to + at, stop - at, end - start);
         for (; at + 128 <= stop; at += 128) bits |= difference(from, to, at, 8);
         for (; at < stop; at += 16) bits |= difference(from, to, at, 1);
     }
@@ -172,6 +173,8 @@ FC_STEP uint32_t copy_poses(uint32_t *changed, const transfer *t, uint32_t first
     const char *from_position = t->from[FC_COLUMN_POSITION];
     const char *from_rotation = t->from[FC_COLUMN_ROTATION];
     char *to_position = t->to[FC_COLUMN_POSITION], *to_rotation = t->to[FC_COLUMN_ROTATION];
+    fc_prefetch_all(to_position + position * start, position * (end - start), end - start);
+    fc_prefetch_all(to_rotation + rotation * start, rotation * (end - start), end - start);
     uint32_t *next = changed;
     i4 slots = (int32_t)(first + start) + (i4){0, 1, 2, 3};
     for (size_t row = start; row < end; row += 4, slots += 4) {
