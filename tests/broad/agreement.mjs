@@ -1,6 +1,7 @@
 // Worlds that differ only in their broad phase, and the assertion that they agree.
+
 import assert from 'node:assert/strict';
-import { copyContacts } from '../world/fixture.mjs';
+import { copyContacts } from '../support/contacts.mjs';
 
 export const treeName = (dim) => (dim === 3 ? 'octree' : 'quadtree');
 
@@ -26,7 +27,8 @@ function recordFrame(world, dim) {
     candidateA: bytesOf(candidates.bodyA, candidates.count),
     candidateB: bytesOf(candidates.bodyB, candidates.count),
   };
-  for (const [field, array] of Object.entries(copyContacts(contacts, dim))) fields[field] = Buffer.from(array.buffer);
+  const { count, endedCount, ...arrays } = copyContacts(contacts, dim);
+  for (const [field, array] of Object.entries(arrays)) fields[field] = Buffer.from(array.buffer);
   return { count: contacts.count, fields };
 }
 

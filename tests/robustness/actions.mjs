@@ -1,19 +1,10 @@
 // What a game may do to a world. Each action takes a Session and a source of random numbers, and checks its own outcome.
 import assert from 'node:assert/strict';
 import { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from 'flatcollide';
-import { pairsOf, poseOf, readManifolds } from '../support/contacts.mjs';
+import { copyContacts, pairsOf, poseOf, readManifolds } from '../support/contacts.mjs';
 import { between, integer, pick } from '../support/random.mjs';
 import { add as plus, times, vector } from '../support/vector.mjs';
-import {
-  anyRotation,
-  broadPhases,
-  compoundOf,
-  convexShapes,
-  copyContacts,
-  levelShapes,
-  spread,
-  TILE_COUNT,
-} from './catalog.mjs';
+import { anyRotation, broadPhases, compoundOf, convexShapes, levelShapes, spread, TILE_COUNT } from './catalog.mjs';
 import { DETECTION, defaultBody, MOTION, readBody, stored } from './model.mjs';
 
 const FLAGS = [0, 0, 0, 0, STATIC, STATIC, FAST, FAST, SENSOR, DISABLED, LOCK_ROTATION];

@@ -1,6 +1,7 @@
 // One long run, boiled down to a hash. Browsers load this too. The scene is made by arithmetic that every engine must round
 // alike, so with no Math.sin.
-import { anyRotation, compoundOf, convexShapes, copyContacts, levelShapes, spread, TILE_COUNT } from './catalog.mjs';
+import { copyContacts } from '../support/contacts.mjs';
+import { anyRotation, compoundOf, convexShapes, levelShapes, spread, TILE_COUNT } from './catalog.mjs';
 
 const BODIES = 60;
 

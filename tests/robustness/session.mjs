@@ -1,8 +1,9 @@
 // A world under test, its model, and a twin that gets only the calls that are meant to change something.
+
 import assert from 'node:assert/strict';
 import * as flatcollide3d from 'flatcollide';
 import * as flatcollide2d from 'flatcollide/2d';
-import { copyContacts } from './catalog.mjs';
+import { copyContacts } from '../support/contacts.mjs';
 import { DETECTION, MOTION, Model, readBody, writeBody } from './model.mjs';
 
 export const LIBRARIES = { 2: flatcollide2d, 3: flatcollide3d };

@@ -41,3 +41,19 @@ export function placedBody(world, dim, slot, shape) {
     scale: scale[slot],
   };
 }
+
+/** All that a frame's result says, in arrays of its own that are cut to their counts. */
+export function copyContacts(contacts, dim) {
+  const { count, endedCount, pointStart, pointCount } = contacts;
+  const points = count > 0 ? pointStart[count - 1] + pointCount[count - 1] : 0;
+  const lengths = {
+    normal: dim * count,
+    point: dim * points,
+    pointDepth: points,
+    pointId: points,
+    endedA: endedCount,
+    endedB: endedCount,
+  };
+  const copy = ([name, value]) => [name, typeof value === 'number' ? value : value.slice(0, lengths[name] ?? count)];
+  return Object.fromEntries(Object.entries(contacts).map(copy));
+}

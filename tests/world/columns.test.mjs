@@ -1,10 +1,12 @@
 // Who owns the arrays, and how long they last.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertRefused } from '../support/assert.mjs';
+import { copyContacts } from '../support/contacts.mjs';
 import { inBothDimensions } from '../support/dimensions.mjs';
 import { times, turn } from '../support/vector.mjs';
-import { COLUMNS, copyColumns, copyContacts, eventsOf, rowOf, rowOfBalls, touchingIn } from './fixture.mjs';
+import { COLUMNS, copyColumns, eventsOf, rowOf, rowOfBalls, touchingIn } from './fixture.mjs';
 
 inBothDimensions((dimension) => {
   const { World, dim, vec } = dimension;

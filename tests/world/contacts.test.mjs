@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertNear, assertRefused } from '../support/assert.mjs';
-import { pairsOf, placedBody, readManifold, readManifolds } from '../support/contacts.mjs';
+import { copyContacts, pairsOf, placedBody, readManifold, readManifolds } from '../support/contacts.mjs';
 import { inBothDimensions } from '../support/dimensions.mjs';
 import { boundsGap, boundsOf, sceneWorld } from '../support/scene.mjs';
 import { times } from '../support/vector.mjs';
-import { asText, copyColumns, copyContacts, eventsOf, rowOfBalls, touchingIn } from './fixture.mjs';
+import { asText, copyColumns, eventsOf, rowOfBalls, touchingIn } from './fixture.mjs';
 
 inBothDimensions((dimension) => {
   const { World, dim, vec, box, STATIC, SENSOR, DISABLED } = dimension;

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertRefused } from '../support/assert.mjs';
+import { copyContacts } from '../support/contacts.mjs';
 import { inBothDimensions } from '../support/dimensions.mjs';
-import { copyColumns, copyContacts, eventsOf, rowOf, rowOfBalls, touchingIn } from './fixture.mjs';
+import { copyColumns, eventsOf, rowOf, rowOfBalls, touchingIn } from './fixture.mjs';
 
 const NAN = Number.NaN;
 

@@ -23,25 +23,7 @@ export const touchingIn = (world) => eventsOf(world).touching;
 export const COLUMNS =
   'position rotation scale shape layer mask flags velocity angularVelocity inverseMass restitution friction'.split(' ');
 
-const MANIFOLD_FIELDS = 'bodyA bodyB partA partB depth pointStart pointCount began impulse time'.split(' ');
-
 export const copyColumns = (world) => Object.fromEntries(COLUMNS.map((name) => [name, world.bodies[name].slice()]));
-
-/** A copy of the used part of every field. */
-export function copyContacts(contacts, dim) {
-  const { count, endedCount } = contacts;
-  const points = count > 0 ? contacts.pointStart[count - 1] + contacts.pointCount[count - 1] : 0;
-  const lengths = {
-    ...Object.fromEntries(MANIFOLD_FIELDS.map((name) => [name, count])),
-    normal: dim * count,
-    point: dim * points,
-    pointDepth: points,
-    pointId: points,
-    endedA: endedCount,
-    endedB: endedCount,
-  };
-  return Object.fromEntries(Object.entries(lengths).map(([name, length]) => [name, contacts[name].slice(0, length)]));
-}
 
 /** One body's values in a column. */
 export function rowOf(world, name, slot) {

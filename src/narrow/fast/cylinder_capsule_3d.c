@@ -10,7 +10,7 @@ typedef struct search {
     f4 half, radius, half_height;
     wvec normal; /* the best so far */
     f4 overlap;
-    f4 at; /* where along the core it touches */
+    f4 at; /* where along the core it touches, if that lies square to the normal */
 } search;
 
 /* Takes the direction, which need not be unit, if the overlap along it is the least yet. */
@@ -82,19 +82,17 @@ void fc_collide_capsule_cylinder(fc_batch *batch) {
                     {{zero, zero, zero}},
                     f4_splat(INFINITY),
                     zero};
-        i4 down = f4_sign(-s.center.at[1]);
-        consider(&s, (wvec){{zero, f4_flip(f4_splat(1), down), zero}},
-                 f4_flip(s.half, down ^ f4_sign(s.axis.at[1])));
+        consider(&s, (wvec){{zero, f4_flip(f4_splat(1), f4_sign(-s.center.at[1])), zero}}, zero);
         consider_end(&s, s.half);
         consider_end(&s, -s.half);
         i4 doubtful = consider_edge(&s, w.tolerance);
 
-        /* The answer holds if moving the core out along it brings that point to the surface. */
-        f4 at = f4_clamp(s.at, -s.half, s.half), slack = SLACK * w.tolerance;
+        /* The answer holds if moving the core out along it brings its point to the surface. */
+        f4 lean = s.half * wvec_dot(s.normal, s.axis), slack = SLACK * w.tolerance;
+        f4 at = f4_select(2 * f4_abs(lean) > slack, f4_flip(s.half, f4_sign(lean)),
+                          f4_clamp(s.at, -s.half, s.half));
         wvec out = wvec_add_scaled(wvec_add_scaled(s.center, s.axis, at), s.normal, -s.overlap);
-        f4 lean = wvec_dot(s.normal, s.axis), shortfall = s.half * f4_abs(lean) - at * lean;
-        doubtful |= ~(f4_max(cylinder_excess(out, s.radius, s.half_height), shortfall) <= slack) |
-                    may_lie(&s, &w);
+        doubtful |= ~(cylinder_excess(out, s.radius, s.half_height) <= slack) | may_lie(&s, &w);
 
         f4 depth = s.overlap + w.a.radius;
         wvec normal = wmat_apply(turn, s.normal);

@@ -10,7 +10,7 @@
  * miss their shapes by the third. */
 #define BIAS 0.06f
 #define ROUNDING 0.2f
-#define MISS 2.0f
+#define MISS 0.25f
 
 /* What of the hull gives an axis, and for an edge, what of the cylinder. */
 typedef enum feature { FACE, CORNER, EDGE_ON_SIDE, EDGE_ON_RIM } feature;
@@ -225,8 +225,11 @@ static fc_verdict find_axis(fc_known_axis *found, search *s, float margin) {
     *found = (fc_known_axis){row_vec(s->normal), s->overlap, wvec_lane(&on_hull, 0),
                              s->feature == FACE ? is_on_hull(s, on_hull)
                                                 : is_on_cylinder(s, on_cylinder)};
-    /* A gap is at least as wide as any axis shows, and may be wider. */
-    return s->overlap < -BIAS * s->tolerance ? FC_IN_DOUBT : FC_TOUCHING;
+    /* A gap is at least as wide as any axis shows. It is no wider if the shapes have points
+     * straight across it, which on a face the clipping looks for. */
+    bool may_be_wider =
+        s->overlap < -BIAS * s->tolerance && !found->is_witness && s->feature != FACE;
+    return may_be_wider ? FC_IN_DOUBT : FC_TOUCHING;
 }
 
 static void collide(fc_batch *batch, fc_pair pair, search *s, float margin) {

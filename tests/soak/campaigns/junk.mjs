@@ -1,7 +1,8 @@
 // Junk in every argument, option and column: a result or a FlatcollideError, no trap, hang or NaN, and a world that goes on.
+
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
-import { broadPhases, copyContacts } from '../../robustness/catalog.mjs';
+import { broadPhases } from '../../robustness/catalog.mjs';
 import {
   assertNoNaN,
   detach,
@@ -15,6 +16,7 @@ import {
   watch,
 } from '../../robustness/junk.mjs';
 import { readBody } from '../../robustness/model.mjs';
+import { copyContacts } from '../../support/contacts.mjs';
 import { integer, makeRandom, pick } from '../../support/random.mjs';
 import { times, vector } from '../../support/vector.mjs';
 

@@ -1,8 +1,9 @@
 // A world's wasm memory runs out at a random moment: a clear error, nothing lost, and the same results once there is room.
+
 import assert from 'node:assert/strict';
-import { copyContacts } from '../../robustness/catalog.mjs';
 import { makeStage, survive } from '../../robustness/junk.mjs';
 import { meter, smallModule } from '../../robustness/metered.mjs';
+import { copyContacts } from '../../support/contacts.mjs';
 import { logBetween, makeRandom, pick } from '../../support/random.mjs';
 
 export const description = 'worlds whose wasm memory is all but used up';
