@@ -126,6 +126,11 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
     return fc_trace_convex(manifold, a, b, margin, axis, NULL);
 }
 
+/* Clipping needs to know about where the smaller body lies on the larger. */
+static dvec guess_contact(const fc_difference *d, dvec normal) {
+    return d->a.size < d->b.size ? fc_core_support(&d->a, normal) : fc_core_support(&d->b, dvec_negate(normal));
+}
+
 #if FC_DIM == 3
 bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
                       const fc_known_axis *axis, float margin) {
@@ -140,6 +145,7 @@ bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
         found.on_a =
             dvec_add_scaled(dvec_add(found.on_a, difference.b.position), found.normal, found.depth);
     }
+    if (!axis->is_witness) found.on_a = guess_contact(&difference, found.normal);
     if (!build_manifold(manifold, swap ? b : a, &difference, &found, axis->is_witness, margin,
                         NULL))
         return false;
@@ -182,8 +188,7 @@ bool fc_clip_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b, f
     fc_difference difference;
     fc_difference_init(&difference, a, b);
     fc_penetration along = {first_direction(&difference, normal), INFINITY, DVEC_ZERO};
-    along.on_a = a->size < b->size ? fc_core_support(&difference.a, along.normal)
-                                   : fc_core_support(&difference.b, dvec_negate(along.normal));
+    along.on_a = guess_contact(&difference, along.normal);
     return build_manifold(manifold, a, &difference, &along, false, margin, NULL);
 }
 

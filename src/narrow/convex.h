@@ -25,8 +25,8 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
 typedef struct fc_known_axis {
     fc_vec normal;
     float depth;
-    fc_vec on_a;     /* from A's position: about where the two would touch once moved apart */
-    bool is_witness; /* it is just there */
+    fc_vec on_a;     /* from A's position: where the two would touch once moved apart */
+    bool is_witness; /* false if that point was not found */
 } fc_known_axis;
 
 /* The points of two bodies with no radius, along a known axis. False if none is as deep as that. */

@@ -10,7 +10,7 @@ import { ROOT, which } from '../../scripts/lib/shell.mjs';
 import { launchChromium } from '../support/browser.mjs';
 
 const PATIENCE_MILLISECONDS = 300_000;
-const SERVED = /^\/(dist|tests\/robustness)\/[\w-]+\.m?js$/;
+const SERVED = /^\/(dist|tests\/robustness|tests\/support)\/[\w-]+\.m?js$/;
 
 /** No telemetry, updates or other background connections. Names are not resolved, so none could leave the machine. */
 const FIREFOX_PREFERENCES = {
