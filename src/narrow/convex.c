@@ -128,7 +128,8 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
 
 /* Clipping needs to know about where the smaller body lies on the larger. */
 static dvec guess_contact(const fc_difference *d, dvec normal) {
-    return d->a.size < d->b.size ? fc_core_support(&d->a, normal) : fc_core_support(&d->b, dvec_negate(normal));
+    return d->a.size < d->b.size ? fc_core_support(&d->a, normal)
+                                 : fc_core_support(&d->b, dvec_negate(normal));
 }
 
 #if FC_DIM == 3

@@ -1,6 +1,5 @@
 /* Box against box: the fifteen separating axes, in A's frame. */
 #include "narrow/fast/box_patch.h"
-#include "narrow/fast/lanes.h"
 #include "narrow/fast/primitives.h"
 
 /* An edge axis must beat the faces by this share of the tolerance. Between resting boxes several of
@@ -84,17 +83,21 @@ FC_STEP void least_edge(least_axis *found, const relative *r, int j, int j1, int
     *found = least;
 }
 
-/* The unit axis with this index, from A toward B. */
-FC_INLINE wvec axis_of(const relative *r, i4 index) {
-    i4 is_edge = index >= 6;
-    i4 j = i4_select(is_edge, -(index >= 9) - (index >= 12), index - 3);
-    i4 i = index - (is_edge & (6 + 3 * j));
-    wvec of_a, of_b = wvec_select(j == 0, r->turn.column[0],
-                                  wvec_select(j == 1, r->turn.column[1], r->turn.column[2]));
-    FC_EACH_AXIS(k) of_a.at[k] = f4_keep(i == k, f4_splat(1));
-    wvec axis = wvec_select(is_edge, wvec_cross(of_a, of_b), wvec_select(index < 3, of_a, of_b));
-    f4 length = f4_flip(f4_sqrt(wvec_dot(axis, axis)), f4_sign(wvec_dot(axis, r->offset)));
-    return wvec_scale(axis, 1 / length);
+FC_INLINE wvec axis_of_a(i4 i) {
+    wvec axis;
+    FC_EACH_AXIS(k) axis.at[k] = f4_keep(i == k, f4_splat(1));
+    return axis;
+}
+
+/* Zero unless j is from 0 to 2, as above. */
+FC_INLINE wvec axis_of_b(const relative *r, i4 j) {
+    wvec axis;
+    FC_EACH_AXIS(k) {
+        axis.at[k] = (f4)(((j == 0) & (i4)r->turn.column[0].at[k]) |
+                          ((j == 1) & (i4)r->turn.column[1].at[k]) |
+                          ((j == 2) & (i4)r->turn.column[2].at[k]));
+    }
+    return axis;
 }
 
 FC_INLINE void append(fc_box_hits *hits, const wpair *w, const f4 axes[4], i4 lanes) {
@@ -111,17 +114,37 @@ FC_INLINE f4 greatest_part(wvec v) {
     return f4_max(f4_max(f4_abs(v.at[0]), f4_abs(v.at[1])), f4_abs(v.at[2]));
 }
 
-/* Sorts the pairs that no axis separates by whether a face lies across their normal. */
-FC_STEP void keep_hits(fc_box_hits *faces, fc_box_hits *edges, const wpair *w, const relative *r,
-                       const least_axis *least) {
-    wvec axis = axis_of(r, least->index);
-    i4 on_face =
-        f4_max(greatest_part(axis), greatest_part(wmat_unapply(r->turn, axis))) > FC_FACE_COSINE;
-    i4 near = least->overlap >= -w->margin;
+/* The axis of least overlap, either way along it, and whether a face lies across it. */
+typedef struct found_axis {
+    wvec axis;
+    i4 on_face;
+} found_axis;
+
+FC_STEP void use_edges(found_axis *found, const relative *r, i4 index, i4 by_edge) {
+    i4 j = -(index >= 9) - (index >= 12);
+    wvec axis = wvec_cross(axis_of_a(index - (6 + 3 * j)), axis_of_b(r, j));
+    axis = wvec_scale(axis, 1 / f4_sqrt(wvec_dot(axis, axis)));
+    found->axis = wvec_select(by_edge, axis, found->axis);
+    found->on_face =
+        ~by_edge |
+        (f4_max(greatest_part(axis), greatest_part(wmat_unapply(r->turn, axis))) > FC_FACE_COSINE);
+}
+
+/* Sorts the pairs that no axis separates by whether a face lies across their normal. Where all four
+ * rest on faces, as in a stack, they need not wait for others. */
+FC_STEP void keep_hits(fc_batch *batch, fc_box_hits *faces, fc_box_hits *edges, const wpair *w,
+                       const relative *r, const found_axis *found, f4 overlap) {
+    wvec normal =
+        wmat_apply(r->turn_a, wvec_flip(found->axis, f4_sign(wvec_dot(found->axis, r->offset))));
+    i4 near = overlap >= -w->margin;
+    if (i4_bits(near & found->on_face) == FC_ALL_LANES) {
+        fc_clip_four_boxes(batch, w, &normal, overlap, true);
+        return;
+    }
     f4 rows[4];
-    wvec_rows(rows, wmat_apply(r->turn_a, axis), least->overlap, i4_splat(0));
-    append(faces, w, rows, near & on_face);
-    append(edges, w, rows, near & ~on_face);
+    wvec_rows(rows, normal, overlap, i4_splat(0));
+    append(faces, w, rows, near & found->on_face);
+    append(edges, w, rows, near & ~found->on_face);
 }
 
 void fc_collide_boxes(fc_batch *batch) {
@@ -133,15 +156,17 @@ void fc_collide_boxes(fc_batch *batch) {
         least_axis least;
         relate(&r, &w);
         least_face(&least, &r);
-        i4 askew = ~share_an_axis(&r);
+        found_axis found = {wvec_add(axis_of_a(least.index), axis_of_b(&r, least.index - 3)),
+                            i4_splat(-1)};
+        i4 askew = ~share_an_axis(&r) & (least.overlap >= -w.margin);
         if (i4_any(askew)) {
             least_axis edge = {f4_splat(INFINITY), i4_splat(0)};
             FC_EACH_AXIS(j) least_edge(&edge, &r, j, (j + 1) % 3, (j + 2) % 3);
             i4 by_edge = askew & (edge.overlap < least.overlap - FACE_BIAS * w.tolerance);
             least.overlap = f4_select(by_edge, edge.overlap, least.overlap);
-            least.index = i4_select(by_edge, edge.index, least.index);
+            use_edges(&found, &r, edge.index, by_edge);
         }
-        keep_hits(&faces, &edges, &w, &r, &least);
+        keep_hits(batch, &faces, &edges, &w, &r, &found, least.overlap);
     }
     fc_clip_boxes(batch, &faces, true);
     fc_clip_boxes(batch, &edges, false);

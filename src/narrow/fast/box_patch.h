@@ -1,7 +1,7 @@
 /* The second half of box against box: from a normal to the points. */
 #pragma once
 
-#include "narrow/batch.h"
+#include "narrow/fast/lanes.h"
 
 /* Pairs that no axis separates. */
 typedef struct fc_box_hits {
@@ -12,3 +12,7 @@ typedef struct fc_box_hits {
 
 /* Clips each pair along its axis: to a patch of points if `spread`, and else to the deepest. */
 void fc_clip_boxes(fc_batch *batch, fc_box_hits *hits, bool spread);
+
+/* The same for four pairs that are at hand. */
+void fc_clip_four_boxes(fc_batch *batch, const wpair *w, const wvec *normal, f4 overlap,
+                        bool spread);

@@ -4,8 +4,6 @@
  * whichever box owns the normal, and crossing edges need no case of their own. */
 #include "narrow/fast/box_patch.h"
 
-#include "narrow/fast/lanes.h"
-
 /* Shares of the tolerance. Within the slack, a corner of B on the rim of A's face stays a corner,
  * with its id. Depths within EQUAL are equal, so that rounding does not pick the points. If none
  * comes within SHORTFALL of the axis's overlap, the faces do not hold the closest points. */
@@ -237,8 +235,8 @@ FC_STEP void place_point(wpoint *point, const candidate *c, const face *a, const
     *point = (wpoint){wvec_add(w->a.position, at), depth, c->id};
 }
 
-static void clip_four(fc_batch *batch, const wpair *w, const wvec *normal, f4 overlap,
-                      bool spread) {
+void fc_clip_four_boxes(fc_batch *batch, const wpair *w, const wvec *normal, f4 overlap,
+                        bool spread) {
     patch p;
     p.slack = SLACK * w->tolerance;
     p.shallowest = -w->margin - EQUAL * w->tolerance;
@@ -273,6 +271,6 @@ void fc_clip_boxes(fc_batch *batch, fc_box_hits *hits, bool spread) {
         wpair w = wpair_gather(batch->bodies, hits->pairs + i, hits->count - i);
         f4 axis[4] = {hits->axes[i], hits->axes[i + 1], hits->axes[i + 2], hits->axes[i + 3]};
         f4_transpose(axis);
-        clip_four(batch, &w, &(wvec){{axis[0], axis[1], axis[2]}}, axis[3], spread);
+        fc_clip_four_boxes(batch, &w, &(wvec){{axis[0], axis[1], axis[2]}}, axis[3], spread);
     }
 }
