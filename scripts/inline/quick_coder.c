@@ -1,4 +1,4 @@
-/* The quick text for an inlined module: after gzip, a fifth smaller than the .wasm file.
+/* The quick text for an inlined module: after gzip, a sixth smaller than the .wasm file.
  *
  * Code repeats itself, but with other operands. So each field goes to a stream of its own, where
  * gzip finds longer repeats and a narrower alphabet. The encoder gives the streams as bytes, and
