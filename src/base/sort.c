@@ -14,21 +14,6 @@
 /* A group of up to this many is left to the insertion. */
 #define INSERTION_LIMIT 24u
 
-static void bubble(fc_sort_item *items, uint32_t count) {
-    uint64_t key = items[0].key;
-    uint32_t value = items[0].value;
-    for (fc_sort_item *at = items; at + 1 < items + count; at++) {
-        uint64_t next_key = at[1].key;
-        uint32_t next_value = at[1].value;
-        uint64_t swap = -(uint64_t)(next_key < key), keys = (key ^ next_key) & swap;
-        uint32_t values = (value ^ next_value) & (uint32_t)swap;
-        *at = (fc_sort_item){key ^ keys, value ^ values};
-        key = next_key ^ keys;
-        value = next_value ^ values;
-    }
-    items[count - 1] = (fc_sort_item){key, value};
-}
-
 static void insertion_sort(fc_sort_item *items, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
         fc_sort_item item = items[i];
@@ -84,7 +69,6 @@ bool fc_sort(fc_sort_list *list, fc_sort_list *spare, uint32_t key_bits) {
         *spare = *list;
         *list = grouped;
         list->count = count;
-        bubble(list->items, count);
     }
     insertion_sort(list->items, count);
     return true;
