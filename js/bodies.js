@@ -197,7 +197,7 @@ export class Adder {
     else rows.slots.set(checkNumbers('id', values.id, length, slotRule(core)));
     core.columns.forEach(({ name, rule }, c) => {
       if (c === SHAPE) rows.arrays[c].set(checkNumbers('shapes', shapes, length, rule));
-      else if (isUniform[c] || values[name] === undefined) fillUnnamed(core, rows, c);
+      else if (values[name] === undefined) fillUnnamed(core, rows, c);
       else this.#fill(rows, c, values[name]);
     });
     commit(core, rows);

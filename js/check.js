@@ -9,37 +9,50 @@ export const MAX_COORDINATE = 1e15;
  * @typedef {object} Rule
  * @property {(x: number) => boolean} test
  * @property {string} wanted
- * @property {boolean} [wantsWhole] without this, all that lies between two numbers that pass must pass too. With it,
- *   all whole numbers there must.
+ * @property {typeof Float32Array | typeof Uint32Array} [rangeIn] in an array of this type, all numbers pass if the
+ *   least and the greatest do
  */
 
 /** @type {Rule} */
-export const FINITE = { test: (x) => Number.isFinite(Math.fround(x)), wanted: 'a finite number' };
+export const FINITE = {
+  test: (x) => Number.isFinite(Math.fround(x)),
+  wanted: 'a finite number',
+  rangeIn: Float32Array,
+};
 
 /** @type {Rule} */
-export const COORDINATE = { test: (x) => Math.abs(x) <= MAX_COORDINATE, wanted: 'a finite number, from -1e15 to 1e15' };
+export const COORDINATE = {
+  test: (x) => Math.abs(x) <= MAX_COORDINATE,
+  wanted: 'a finite number, from -1e15 to 1e15',
+  rangeIn: Float32Array,
+};
 
 /** @type {Rule} */
 export const POSITIVE = {
   test: (x) => Math.fround(x) > 0 && x <= MAX_COORDINATE,
   wanted: 'a finite number above 0, up to 1e15',
+  rangeIn: Float32Array,
 };
 
 /** @type {Rule} */
-export const NOT_NEGATIVE = { test: (x) => x >= 0 && x <= MAX_COORDINATE, wanted: 'a finite number from 0 to 1e15' };
+export const NOT_NEGATIVE = {
+  test: (x) => x >= 0 && x <= MAX_COORDINATE,
+  wanted: 'a finite number from 0 to 1e15',
+  rangeIn: Float32Array,
+};
 
 /** Negative too, since `1 << 31` and `~0` are. @type {Rule} */
 export const BITS = {
   test: (x) => x === x >>> 0 || x === (x | 0),
   wanted: 'a whole number of 32 bits',
-  wantsWhole: true,
+  rangeIn: Uint32Array,
 };
 
 /** @param {number} least @param {number} most @returns {Rule} */
 export const whole = (least, most) => ({
   test: (x) => Number.isInteger(x) && x >= least && x <= most,
   wanted: `a whole number from ${least} to ${most}`,
-  wantsWhole: true,
+  rangeIn: Uint32Array,
 });
 
 const LENGTH = whole(0, 2 ** 32 - 1);
@@ -73,8 +86,7 @@ const LONG_ARRAY = 64;
 
 /** Passes a long typed array by its least and greatest numbers alone. @param {ArrayLike<number>} list @param {Rule} rule */
 function isWithin(list, rule) {
-  if (list.length < LONG_ARRAY || !(list instanceof Uint32Array || (list instanceof Float32Array && !rule.wantsWhole)))
-    return false;
+  if (list.length < LONG_ARRAY || !rule.rangeIn || !(list instanceof rule.rangeIn)) return false;
   let least = list[0];
   let greatest = least;
   for (let i = 1; i < list.length; i++) {

@@ -53,11 +53,7 @@ export const RAY_KEYS = ['maxDistance', ...FILTER_KEYS];
 /** @typedef {import('./check.js').Rule} Rule */
 
 /** @type {Rule} */
-const SLOT = {
-  test: (x) => Number.isInteger(x) && x >= -1 && x < NONE,
-  wanted: 'a slot, or -1 for none',
-  wantsWhole: true,
-};
+const SLOT = { test: (x) => Number.isInteger(x) && x >= -1 && x < NONE, wanted: 'a slot, or -1 for none' };
 
 /** @type {Rule} */
 export const DISTANCE = { test: (x) => x >= 0, wanted: 'a number from 0 to Infinity' };

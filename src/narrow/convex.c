@@ -126,7 +126,7 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
     return fc_trace_convex(manifold, a, b, margin, axis, NULL);
 }
 
-/* Clipping needs to know about where the smaller body lies on the larger. */
+/* Clipping needs only a rough place for the contact, so a point of the smaller core stands in. */
 static dvec guess_contact(const fc_difference *d, dvec normal) {
     return d->a.size < d->b.size ? fc_core_support(&d->a, normal)
                                  : fc_core_support(&d->b, dvec_negate(normal));
@@ -151,7 +151,8 @@ bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
                         NULL))
         return false;
     manifold->normal = normal;
-    return manifold->depth >= found.depth - CLIP_SHARE * difference.tolerance;
+    return manifold->depth >=
+           found.depth + a->radius + b->radius - CLIP_SHARE * difference.tolerance;
 }
 #endif
 

@@ -21,7 +21,8 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
                        fc_vec *axis);
 
 #if FC_DIM == 3
-/* The axis of least overlap, as a fast path has found it. Vectors have the world's axes. */
+/* The axis of least overlap, as a fast path has found it for two cores. Vectors have the world's
+ * axes. */
 typedef struct fc_known_axis {
     fc_vec normal;
     float depth;
@@ -29,7 +30,7 @@ typedef struct fc_known_axis {
     bool is_witness; /* false if that point was not found */
 } fc_known_axis;
 
-/* The points of two bodies with no radius, along a known axis. False if none is as deep as that. */
+/* The points of two bodies along a known axis. False if none is as deep as that. */
 bool fc_collide_along(fc_manifold *manifold, const fc_body *a, const fc_body *b,
                       const fc_known_axis *axis, float margin);
 #endif

@@ -17,7 +17,7 @@ fc_kind fc_kind_of(const fc_body *body);
 typedef struct fc_narrow_input {
     const fc_body *bodies; /* by slot */
     const uint8_t *kinds;  /* likewise */
-    bool has_one_kind;     /* true only if all bodies are of the same */
+    bool has_one_kind;     /* true only if all bodies are of one kind */
     const fc_pair *pairs;
     uint32_t count;
     uint32_t max_manifolds; /* the run fails once the list passes this */

@@ -234,7 +234,7 @@ static uint32_t describe_all(fc_scene *scene, const fc_registry *shapes, uint32_
     return kept;
 }
 
-/* The range lies within one block. Those that moved are placed while they are in cache. */
+/* The range lies within one block. Its bodies that moved are placed while they are in cache. */
 static void load_range(fc_scene *scene, const fc_registry *shapes, const transfer *t,
                        uint32_t first, uint32_t start, uint32_t end) {
     uint32_t moved[FC_COLUMN_BLOCK + 4], altered[FC_COLUMN_BLOCK + 4];

@@ -129,7 +129,7 @@ static void write_manifolds(fc_contacts *c, const fc_frame *frame) {
 
 /* The hits of fast bodies lie past the end of the frame's manifolds, in their own order. */
 static void write_hit_times(float *time, const fc_frame *frame, const fc_sweeps *sweeps) {
-    for (uint32_t i = 0; sweeps->order.count > 0 && i < frame->order.count; i++) {
+    for (uint32_t i = 0; i < frame->order.count; i++) {
         uint32_t index = frame->order.items[i].value, first = frame->manifolds.count;
         if (index >= first)
             time[i] = sweeps->hits.items[sweeps->order.items[index - first].value].time;
@@ -177,7 +177,8 @@ static void write_events(fc_contacts *c, fc_history *history) {
 
 void fc_report(fc_world *world) {
     write_manifolds(&world->contacts, &world->frame);
-    write_hit_times(world->contacts.time, &world->frame, &world->sweeps);
+    if (world->scene.flags_seen & FC_FAST)
+        write_hit_times(world->contacts.time, &world->frame, &world->sweeps);
     write_events(&world->contacts, &world->history);
     fc_axis_cache_commit(&world->narrow.axes);
     world->stats.bodies = world->scene.active_count + world->scene.role_count[FC_ROLE_SETTLED];

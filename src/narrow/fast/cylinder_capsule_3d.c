@@ -92,14 +92,21 @@ void fc_collide_capsule_cylinder(fc_batch *batch) {
         f4 at = f4_select(2 * f4_abs(lean) > slack, f4_flip(s.half, f4_sign(lean)),
                           f4_clamp(s.at, -s.half, s.half));
         wvec out = wvec_add_scaled(wvec_add_scaled(s.center, s.axis, at), s.normal, -s.overlap);
-        doubtful |= ~(cylinder_excess(out, s.radius, s.half_height) <= slack) | may_lie(&s, &w);
+        doubtful |= ~(cylinder_excess(out, s.radius, s.half_height) <= slack);
 
         f4 depth = s.overlap + w.a.radius;
         wvec normal = wmat_apply(turn, s.normal);
-        wvec from_a = wvec_add_scaled(wvec_scale(axis, at), normal, w.a.radius - 0.5f * depth);
+        wvec on_core = wvec_scale(axis, at);
+        wvec from_a = wvec_add_scaled(on_core, normal, w.a.radius - 0.5f * depth);
         wpoint point = {wvec_add(w.a.position, from_a), depth, 1 & (at > 0)};
-        i4 near = depth >= -w.margin;
-        wpair_emit(batch, &w, near & ~doubtful, normal, depth, &point, 1, i4_splat(1));
+        i4 near = depth >= -w.margin, sure = near & ~doubtful, lying = may_lie(&s, &w);
+        wpair_emit(batch, &w, sure & ~lying, normal, depth, &point, 1, i4_splat(1));
         wpair_defer(batch, &w, near & doubtful);
+        for (uint32_t lanes = i4_bits(sure & lying) & w.live; lanes; lanes &= lanes - 1) {
+            uint32_t lane = fc_lowest_bit(lanes);
+            fc_known_axis known = {wvec_lane(&normal, lane), s.overlap[lane],
+                                   wvec_lane(&on_core, lane), true};
+            clip_along(batch, w.pairs[lane], &known);
+        }
     }
 }

@@ -1,7 +1,6 @@
 /* A box or a hull against a cylinder, in the hull's frame, with its faces, corners and edges across
  * the lanes. Normals point from the hull to the cylinder. The general path's clipping makes the
  * points. */
-#include "narrow/convex.h"
 #include "narrow/fast/cylinder.h"
 #include "narrow/fast/hull_pair.h"
 
@@ -251,16 +250,11 @@ static void collide(fc_batch *batch, fc_pair pair, search *s, float margin) {
     }
     fc_known_axis axis;
     fc_verdict verdict = find_axis(&axis, s, margin);
-    if (verdict == FC_APART) return;
-    if (verdict == FC_TOUCHING) {
-        axis.normal = fc_rotate(a->rotation, axis.normal);
-        axis.on_a = fc_rotate(a->rotation, axis.on_a);
-        if (fc_collide_along(batch->manifolds, a, batch->bodies + pair.b, &axis, margin)) {
-            fc_manifold_name(batch->manifolds++, pair.a, pair.b);
-            return;
-        }
-    }
-    *batch->deferred++ = pair;
+    if (verdict == FC_IN_DOUBT) *batch->deferred++ = pair;
+    if (verdict != FC_TOUCHING) return;
+    axis.normal = fc_rotate(a->rotation, axis.normal);
+    axis.on_a = fc_rotate(a->rotation, axis.on_a);
+    clip_along(batch, pair, &axis);
 }
 
 void fc_collide_hull_cylinder(fc_batch *batch) {

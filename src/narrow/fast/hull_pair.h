@@ -36,13 +36,14 @@ fc_verdict fc_find_hull_axis(fc_hull_axis *axis, const fc_posed_hull hulls[2],
                              const fc_hull_parts parts[2], float bound, float margin,
                              float tolerance);
 
-/* How deep two parts of another shape lie under four faces. */
+/* How deep two parts of another shape lie under four faces: its inner ball's center, and a corner
+ * or any other point. */
 typedef struct fc_face_depths {
     f4 ball_center, corner;
 } fc_face_depths;
 
-/* Lists the edges that each part could overlap by less than `limit`, and repeats the last three
- * times. `radius` is the ball's. */
+/* Lists the edges that each part could overlap by less than `limit`, padded as by fc_list_bits.
+ * `radius` is the ball's. */
 uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
                                const fc_face_depths *depths, float radius, float limit);
 

@@ -139,10 +139,20 @@ static bool cuts(const side_plane *side, dvec from, dvec to, const outline_point
     return false;
 }
 
+/* Turns a face into one of its sides. */
+static void keep_side(fc_feature *face, uint32_t side) {
+    uint32_t next = side + 1 < face->count ? side + 1 : 0,
+             names[2] = {face->names[side], face->names[next]};
+    dvec corners[2] = {face->corners[side], face->corners[next]};
+    memcpy(face->names, names, sizeof names);
+    memcpy(face->corners, corners, sizeof corners);
+    face->count = 2;
+}
+
 /* The side planes stand along the contact normal, not the face's own. So each point that is left
  * lies on the incident feature and straight across from a point of the reference face. */
 static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, double tolerance) {
-    const fc_feature *reference = reference_is_b ? &patch->b : &patch->a;
+    fc_feature *reference = reference_is_b ? &patch->b : &patch->a;
     const fc_feature *incident = reference_is_b ? &patch->a : &patch->b;
     dvec outward = reference_is_b ? dvec_negate(normal) : normal;
     outline_point outlines[2][FC_MAX_PATCH];
@@ -164,6 +174,11 @@ static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, doub
         count = clip_by_side(clipped, outline, count, incident->count > 2, &side, reference,
                              reference_is_b);
         outline = clipped;
+        if (count > 0 || incident->count != 2) continue;
+        /* A round side may lie along the face's edge, just past it. */
+        keep_side(reference, i);
+        clip_edges(patch, normal, tolerance);
+        return;
     }
 
     double per_height = 1 / dvec_dot(reference->normal, outward);
