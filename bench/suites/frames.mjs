@@ -43,7 +43,8 @@ export async function run({ scenes, peers, duel, progress, table }) {
       results.push(result);
     }
     all.push(...results);
-    fastest.push(results.toSorted((a, b) => (a.peer?.mean ?? 0) - (b.peer?.mean ?? 0))[0]);
+    // By ratio, since the machine's pace may differ between one peer's run and the next.
+    fastest.push(results.toSorted((a, b) => (a.peer?.mean ?? 0) / a.mean - (b.peer?.mean ?? 0) / b.mean)[0]);
   }
   table(`A frame, in ms${peers.length > 0 ? ', beside the fastest peer' : ''}`, fastest.map(frameRow));
   if (all.length > fastest.length) table('Beside every peer; "core" is its detection alone', all.map(frameRow));
