@@ -32,6 +32,9 @@ static fc_pair *put_pairs(const fc_pair_sink *sink, fc_pair *out, const uint32_t
     if (sink->test_bounds) {
         for (; a < whole_end; a += 4, b += 4)
             out = put_lanes(out, i4_load(a), i4_load(b), test_four(bounds, a, b));
+    } else {
+        for (; a < whole_end; a += 4, b += 4)
+            out = put_lanes(out, i4_load(a), i4_load(b), FC_ALL_LANES);
     }
     for (; a < end; a++, b++) {
         *out = (fc_pair){fc_minu(*a, *b), fc_maxu(*a, *b)};

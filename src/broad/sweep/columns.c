@@ -7,6 +7,9 @@
 
 enum { CORNERS = 1 << (FC_DIM - 1) };
 
+/* All of 16 bits, but for a column at each end. */
+#define LONGEST_WITHOUT_WRAP ((float)((1 << 16) - (2 << FC_COLUMN_BITS)))
+
 /* What turns an entry's coordinates into the byte offsets of its columns' counters. */
 typedef struct column_layout {
     s8 masks, strides;
@@ -50,6 +53,7 @@ static void quantise(fc_column_set *set, const fc_sweep_plan *plan, const fc_bro
     fc_sweep_plan p = *plan;
     fc_column_entry *out = set->entries.items;
     uint32_t *oversized = set->oversized.items;
+    f4 lowest = p.high, highest = p.low;
     for (const uint32_t *at = input->slots, *end = at + input->count; at < end; at++) {
         uint32_t slot = *at;
         f4 low = f4_clamp((fc_box_low(&bounds[slot]) - p.origin) * p.scale, p.low, p.high);
@@ -58,11 +62,14 @@ static void quantise(fc_column_set *set, const fc_sweep_plan *plan, const fc_bro
         i4 entry = i4_permute((i4)both, p.permutation);
         entry[3] = (int32_t)slot;
         out->whole = entry;
+        lowest = f4_min(lowest, low);
+        highest = f4_max(highest, low);
         if (__builtin_expect(i4_bits(high - low > p.longest), 0))
             *oversized++ = slot;
         else
             out++;
     }
+    set->wraps = i4_any(highest - lowest > LONGEST_WITHOUT_WRAP);
     set->oversized.count = (uint32_t)(oversized - set->oversized.items);
 }
 

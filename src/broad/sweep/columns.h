@@ -30,6 +30,7 @@ typedef struct fc_column_set {
     fc_column_entry_list entries;
     fc_index_list ends;      /* by column: the index of its closing entry */
     fc_index_list oversized; /* the slots that are too large, in the order of the input */
+    bool wraps; /* bodies lie so far apart that their coordinates may seem to overlap */
     fc_column_entry_list spare;
     fc_index_list step_places;
 } fc_column_set;

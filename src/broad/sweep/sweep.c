@@ -28,6 +28,7 @@ typedef struct sweep {
     uint32_t hits[HIT_BATCH + WINDOW / 2 + 1];
     const fc_column_entry *entries; /* of the window */
     fc_pair_sink *sink;
+    bool wraps;
     uint64_t steps, checks;
 } sweep;
 
@@ -48,23 +49,38 @@ static void fill_window(sweep *s, uint32_t count) {
     }
 }
 
-/* Hands the hits to the sink. Each round takes one lane from every hit that has any left. */
+/* Whether one entry ends just where the other begins, on some axis. Quantising keeps order, so two
+ * that overlap without that have boxes that do. */
+FC_INLINE bool only_meet(i4 one, i4 other) {
+    s8 turned = (s8)((u4)other << 16 | (u4)other >> 16);
+    return s8_bits((s8)one == turned) & ((1u << 2 * FC_DIM) - 1);
+}
+
+/* Hands the hits to the sink. Its exact test is two cache misses in a large world, so those that
+ * are sure go without it, from the front of the lists. Each round takes one lane from every hit
+ * that has any left. */
 static bool report_hits(sweep *s, const uint32_t *end) {
     uint32_t a[HIT_BATCH + WINDOW / 2], b[HIT_BATCH + WINDOW / 2];
     const fc_column_entry *entries = s->entries;
     while (end > s->hits) {
-        uint32_t *kept = s->hits, count = (uint32_t)(end - s->hits);
+        uint32_t *kept = s->hits, count = (uint32_t)(end - s->hits), sure = 0;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t hit = s->hits[i], lane = fc_lowest_bit(hit);
             uint32_t first = (hit >> GROUP_SHIFT) % (WINDOW / LANES) * LANES + lane % LANES;
             uint32_t second = first + 1 + 2 * (hit >> STEP_SHIFT) + lane / LANES;
-            a[i] = entries[first].tag & FC_ENTRY_SLOT;
-            b[i] = entries[second].tag & FC_ENTRY_SLOT;
+            bool is_sure = !only_meet(entries[first].whole, entries[second].whole);
+            uint32_t at = is_sure ? sure : count - 1 - (i - sure);
+            sure += is_sure;
+            a[at] = entries[first].tag & FC_ENTRY_SLOT;
+            b[at] = entries[second].tag & FC_ENTRY_SLOT;
             *kept = hit &= hit - 1;
             kept += (hit & HIT_LANES) != 0;
         }
         s->checks += count;
-        if (!fc_sink_take(s->sink, a, b, count)) return false;
+        s->sink->test_bounds = s->wraps;
+        if (!fc_sink_take(s->sink, a, b, sure)) return false;
+        s->sink->test_bounds = true;
+        if (!fc_sink_take(s->sink, a + sure, b + sure, count - sure)) return false;
         end = kept;
     }
     return true;
@@ -124,8 +140,8 @@ bool fc_sweep_columns(const fc_column_set *set, fc_pair_sink *sink) {
     s.steps = s.checks = 0;
     uint32_t count = set->entries.count;
     bool going = true;
-    sink->test_bounds = true;
-    fc_sink_fetch_bounds(sink, count);
+    s.wraps = set->wraps;
+    if (s.wraps) fc_sink_fetch_bounds(sink, count);
     for (uint32_t first = 0; going && first < count;) {
         s.entries = set->entries.items + first;
         uint32_t done = sweep_window(&s, count - first);
