@@ -1,17 +1,25 @@
+import { median } from '../harness/statistics.mjs';
 import { format } from '../harness/table.mjs';
 
 export const about = '10,000 against 100,000 bodies; a million spheres; 100 bodies in a world of any capacity';
 
 /** @typedef {import('../harness/suite.mjs').Context} Context */
 
+/** The two sizes cannot share a process without sharing caches, so they take turns by whole runs. */
+const ROUNDS = 3;
+
 /** @param {Context} context */
 async function tenfold({ scenes, duel, progress, table }) {
   const rows = [];
   for (const scene of scenes) {
-    const small = await duel({ scene, count: 10_000 });
-    const large = await duel({ scene, count: 100_000 });
-    progress(`${scene}: ${format(small.mean)} ms, then ${format(large.mean)} ms`);
-    rows.push({ scene, '10,000': small.mean, '100,000': large.mean, ratio: large.mean / small.mean });
+    /** @type {number[][]} */
+    const means = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [i, count] of [10_000, 100_000].entries()) means[i].push((await duel({ scene, count })).mean);
+    }
+    const [small, large] = means.map(median);
+    progress(`${scene}: ${format(small)} ms, then ${format(large)} ms`);
+    rows.push({ scene, '10,000': small, '100,000': large, ratio: large / small });
   }
   table('Ten times the bodies: mean frame, in ms', rows);
 }
