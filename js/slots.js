@@ -1,7 +1,9 @@
 import { allocate } from './errors.js';
 
-/** Columns cross into wasm this many slots at a time: few enough to be compared while still in cache. It is
- * FC_COLUMN_BLOCK in C. */
+/**
+ * Columns cross into wasm this many slots at a time: few enough to be compared while still in cache.
+ * It is FC_COLUMN_BLOCK in C.
+ */
 export const CHUNK = 4096;
 
 /** Which slots hold a body. */

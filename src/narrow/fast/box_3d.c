@@ -83,13 +83,14 @@ FC_STEP void least_edge(least_axis *found, const relative *r, int j, int j1, int
     *found = least;
 }
 
+/* Both are zero where the index is not from 0 to 2. */
+
 FC_INLINE wvec axis_of_a(i4 i) {
     wvec axis;
     FC_EACH_AXIS(k) axis.at[k] = f4_keep(i == k, f4_splat(1));
     return axis;
 }
 
-/* Zero unless j is from 0 to 2, as above. */
 FC_INLINE wvec axis_of_b(const relative *r, i4 j) {
     wvec axis;
     FC_EACH_AXIS(k) {

@@ -141,8 +141,8 @@ static bool cuts(const side_plane *side, dvec from, dvec to, const outline_point
 
 /* Turns a face into one of its sides. */
 static void keep_side(fc_feature *face, uint32_t side) {
-    uint32_t next = side + 1 < face->count ? side + 1 : 0,
-             names[2] = {face->names[side], face->names[next]};
+    uint32_t next = side + 1 < face->count ? side + 1 : 0;
+    uint32_t names[2] = {face->names[side], face->names[next]};
     dvec corners[2] = {face->corners[side], face->corners[next]};
     memcpy(face->names, names, sizeof names);
     memcpy(face->corners, corners, sizeof corners);
