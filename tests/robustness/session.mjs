@@ -115,8 +115,8 @@ export class Session {
   }
 
   /** Takes these columns of the bodies that may move into the model, as the call is free to change them. */
-  adopt(columns, leftOut) {
-    for (const [slot, { flags }] of this.model.bodies) {
+  adopt(columns, leftOut, bodies = this.model.bodies) {
+    for (const [slot, { flags }] of bodies) {
       if (flags & (STATIC | DISABLED) || leftOut.includes(slot)) continue;
       const body = readBody(this.world, slot);
       for (const name of columns)

@@ -42,6 +42,9 @@ export function placedBody(world, dim, slot, shape) {
   };
 }
 
+/** A detached array is empty, and refuses to be sliced. */
+const cut = (array, length) => (array.length > 0 ? array.slice(0, length) : new array.constructor(0));
+
 /** All that a frame's result says, in arrays of its own that are cut to their counts. */
 export function copyContacts(contacts, dim) {
   const { count, endedCount, pointStart, pointCount } = contacts;
@@ -54,6 +57,6 @@ export function copyContacts(contacts, dim) {
     endedA: endedCount,
     endedB: endedCount,
   };
-  const copy = ([name, value]) => [name, typeof value === 'number' ? value : value.slice(0, lengths[name] ?? count)];
+  const copy = ([name, value]) => [name, typeof value === 'number' ? value : cut(value, lengths[name] ?? count)];
   return Object.fromEntries(Object.entries(contacts).map(copy));
 }
