@@ -1,5 +1,6 @@
 #include "shapes/shape.h"
 
+#include "base/dvec.h"
 #include "shapes/level/parts.h"
 
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
@@ -57,7 +58,9 @@ static fc_status describe_hull(fc_shape *shape, const fc_shape_def *def, uint32_
     FC_TRY(fc_hull_build(&shape->hull, def->points, def->point_count, def->max_vertices));
     fc_shape_set_bounds(shape, fc_hull_bounds(shape->hull, &FC_ROT_IDENTITY));
     for (uint32_t i = 0; i < shape->hull->vertex_count; i++) {
-        shape->reach = fc_maxf(shape->reach, fc_length(shape->hull->vertices[i]));
+        /* In double, since the squares of a speck underflow. */
+        shape->reach =
+            fc_maxf(shape->reach, (float)dvec_length(dvec_from(shape->hull->vertices[i])));
     }
     shape->sliver = is_sliver(shape->hull, shape->reach);
     return FC_OK;

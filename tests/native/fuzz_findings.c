@@ -81,11 +81,27 @@ static void a_ray_that_hits_a_speck_has_a_normal(void *world) {
     check_hit(&hit);
 }
 
+/* The squares of its lengths underflow in float32. */
+static void a_ray_does_not_start_inside_a_distant_speck(void *world) {
+    const float away = 0.000118255615f;
+    const float points[] = {-4.51690978e-33f, -4.47778235e-33f, -4.47780108e-33f, -4.71325803e-32f,
+                            -3.57773666e-32f, 2.39613611e-29f,  -5.97038724e-33f, -5.97038724e-33f,
+                            -5.97038724e-33f, -7.46298294e-33f, -7.46298294e-33f, -7.46298294e-33f};
+    add(world, 0,
+        placed(make(world,
+                    (fc_shape_def){FC_HULL, .points = points, .point_count = COUNT_OF(points) / 3}),
+               0, 0, 0));
+    fc_hit hit = {0};
+    MUST(raycast, world, &(fc_ray){{away, away, away}, {-away, -away, -away}, INFINITY}, NULL,
+         &hit);
+    CHECK(hit.body == FC_NONE || hit.distance > away);
+}
+
 int main(void) {
-    void (*const tests[])(void *) = {a_speck_is_stopped_by_a_box,
-                                     a_point_that_leaves_another_does_not_hit_it_later,
-                                     a_mesh_of_needles_is_refused, a_cast_hits_a_level_of_no_size,
-                                     a_ray_that_hits_a_speck_has_a_normal};
+    void (*const tests[])(void *) = {
+        a_speck_is_stopped_by_a_box,          a_point_that_leaves_another_does_not_hit_it_later,
+        a_mesh_of_needles_is_refused,         a_cast_hits_a_level_of_no_size,
+        a_ray_that_hits_a_speck_has_a_normal, a_ray_does_not_start_inside_a_distant_speck};
     for (dim = 2; dim <= 3; dim++) {
         for (uint32_t i = 0; i < COUNT_OF(tests); i++) {
             void *world = NULL;
