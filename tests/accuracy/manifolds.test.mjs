@@ -210,18 +210,19 @@ function defineTests({ World, dim, vec, ball, box }, narrowPhase) {
   });
 
   // EPA's normal on a round side is too rough to find the line at every angle.
-  const byFastPath = narrowPhase === 'auto' ? test : () => {};
-  byFastPath('an upright cylinder touches along its whole height, all the way round an upright edge', () => {
-    const post = { type: 'cylinder', radius: 0.3, halfHeight: 0.45 };
-    for (let angle = 0; angle < Math.PI / 2; angle += 0.004) {
-      const reach = post.radius - SUNK;
-      const placed = { shape: post, position: [0.5 + reach * Math.cos(angle), 0, 0.5 + reach * Math.sin(angle)] };
-      for (const manifold of cubes.flatMap((shape) => inEitherOrder({ shape, position: [0, 0, 0] }, placed))) {
-        const heights = pointsOf(manifold).map(([, y]) => y);
-        assertNear([Math.min(...heights), Math.max(...heights)], [-0.45, 0.45], NEAR, `the span at angle ${angle}`);
+  if (narrowPhase === 'auto') {
+    test('an upright cylinder touches along its whole height, all the way round an upright edge', () => {
+      const post = { type: 'cylinder', radius: 0.3, halfHeight: 0.45 };
+      for (let angle = 0; angle < Math.PI / 2; angle += 0.004) {
+        const reach = post.radius - SUNK;
+        const placed = { shape: post, position: [0.5 + reach * Math.cos(angle), 0, 0.5 + reach * Math.sin(angle)] };
+        for (const manifold of cubes.flatMap((shape) => inEitherOrder({ shape, position: [0, 0, 0] }, placed))) {
+          const heights = pointsOf(manifold).map(([, y]) => y);
+          assertNear([Math.min(...heights), Math.max(...heights)], [-0.45, 0.45], NEAR, `the span at angle ${angle}`);
+        }
       }
-    }
-  });
+    });
+  }
 
   test('an upright capsule touches a pillar at both ends', () => {
     const pillar = { shape: { ...cylinder, halfHeight: 2 }, position: [0, 0, 0] };

@@ -30,9 +30,8 @@ typedef struct search {
     uint32_t index;
 } search;
 
-FC_INLINE bool is_better(const search *s, float overlap) {
-    return overlap < s->overlap - BIAS * s->tolerance;
-}
+/* Only an overlap below this is of interest. */
+FC_INLINE float limit_of(const search *s) { return s->overlap - BIAS * s->tolerance; }
 
 FC_INLINE void take(search *s, f4 normal, float overlap, feature feature, uint32_t index) {
     s->normal = normal;
@@ -61,18 +60,14 @@ FC_STEP void search_faces(search *s) {
 /* The overlap along a unit direction, and the corner that reaches farthest. */
 FC_STEP fc_choice measure(const search *s, f4 direction) {
     wvec d = row_splat(direction);
-    wchoice best = wchoice_none();
-    i4 index = {0, 1, 2, 3};
-    for (uint32_t i = 0; 4 * i < s->hull->corner_count; i++, index += 4) {
-        best = wchoice_offer(best, wvec_dot(s->blocks[i], d), index);
-    }
+    wchoice best = farthest_corners(s->blocks, s->hull->corner_count, d);
     best.value = best.value * s->scale - wvec_dot(s->center, d) + reach_along(s, d);
     return wchoice_best(best);
 }
 
 FC_INLINE void consider_corners(search *s, f4 direction) {
     fc_choice corner = measure(s, direction);
-    if (is_better(s, corner.value)) take(s, direction, corner.value, CORNER, corner.index);
+    if (corner.value < limit_of(s)) take(s, direction, corner.value, CORNER, corner.index);
 }
 
 /* Only the corner that is nearest to the axis can touch the side, and only the cap that faces the
@@ -146,8 +141,8 @@ FC_STEP bool search_four_edges(search *s, const uint8_t edges[4]) {
         f4 past_left = a->across * x + a->up * y,
            before_right = a->up * right_across - a->across * right_up;
         f4 facing = a->across * (right_across - y) + a->up * (right_up + x);
-        i4 wins = (f4_min(f4_min(past_left, before_right), facing) >= 0) &
-                  (a->overlap < s->overlap - BIAS * s->tolerance);
+        i4 wins =
+            (f4_min(f4_min(past_left, before_right), facing) >= 0) & (a->overlap < limit_of(s));
         if (!i4_any(wins)) continue;
         uint32_t lane = f4_least_lane(f4_select(wins, a->overlap, f4_splat(INFINITY)));
         take(s, wvec_row(&across, lane) * a->across[lane] + wvec_row(&up, lane) * a->up[lane],
@@ -163,9 +158,8 @@ FC_INLINE bool search_edges(search *s) {
         s->depths[i].corner = blocks[i].offset * s->scale - wvec_dot(blocks[i].normal, deepest);
     }
     uint8_t list[FC_SMALL_HULL_EDGES + 4];
-    uint32_t count =
-        fc_list_hopeful_edges(list, s->hull, s->depths, fc_minf(s->radius[0], s->half_height[0]),
-                              s->overlap - BIAS * s->tolerance);
+    uint32_t count = fc_list_hopeful_edges(list, s->hull, s->depths,
+                                           fc_minf(s->radius[0], s->half_height[0]), limit_of(s));
     bool settled = true;
     for (uint32_t i = 0; i < count; i += 4) settled &= search_four_edges(s, list + i);
     return settled;

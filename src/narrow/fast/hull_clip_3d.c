@@ -151,12 +151,8 @@ static void add_reference_corners(patch *found, const polygon *reference, const 
 /* Along a direction of the hull's own frame. */
 static uint32_t farthest_corner(const fc_small_hull *hull, f4 direction) {
     if (!hull->blocks) return i4_bits(direction > 0) & 7;
-    wchoice best = wchoice_none();
-    i4 index = {0, 1, 2, 3};
-    for (uint32_t i = 0; 4 * i < hull->corner_count; i++, index += 4) {
-        best = wchoice_offer(best, wvec_dot(hull->blocks[i], row_splat(direction)), index);
-    }
-    return fc_minu((uint32_t)best.index[f4_least_lane(-best.value)], hull->corner_count - 1);
+    wchoice best = farthest_corners(hull->blocks, hull->corner_count, row_splat(direction));
+    return fc_minu(wchoice_best(best).index, hull->corner_count - 1);
 }
 
 /* The edge of the farthest corner that lies flattest. The face most in line with the direction

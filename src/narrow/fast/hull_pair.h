@@ -139,6 +139,16 @@ FC_INLINE fc_choice wchoice_best(wchoice best) {
     return (fc_choice){best.value[lane], (uint32_t)best.index[lane]};
 }
 
+/* Each lane's farthest corner along a direction of the hull's own frame, and its unscaled reach. */
+FC_INLINE wchoice farthest_corners(const wvec *blocks, uint32_t corner_count, wvec direction) {
+    wchoice best = wchoice_none();
+    i4 index = {0, 1, 2, 3};
+    for (uint32_t i = 0; 4 * i < corner_count; i++, index += 4) {
+        best = wchoice_offer(best, wvec_dot(blocks[i], direction), index);
+    }
+    return best;
+}
+
 /* How far a hull reaches along a direction of its own frame, unscaled, in four parts. */
 FC_INLINE f4 small_hull_reach(const fc_small_hull *hull, wvec direction) {
     f4 best = f4_splat(-INFINITY);
