@@ -75,3 +75,14 @@ for (const [name, probe] of Object.entries(PROBES)) {
     test(`${name} ${how} a rim has one point, from a fast path`, () => assertMeets(probe, PLACES.rim, depth));
   }
 }
+
+test("a point's id holds while the middle of a capsule slides across a cylinder", () => {
+  const world = new World({ capacity: 2 });
+  world.add(world.createShape(CYLINDER));
+  world.add(world.createShape(capsule), { position: [0.69, 0, 0], rotation: turn(3, Math.PI / 2, X) });
+  const ids = [-0.3, -0.001, 0.001, 0.3].map((z) => {
+    world.bodies.position[3 + 2] = z;
+    return readManifolds(world.collide(), 3)[0].points[0].id;
+  });
+  assert.equal(new Set(ids).size, 1, `the ids are ${ids}`);
+});
