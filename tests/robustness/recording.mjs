@@ -5,7 +5,7 @@ import { anyRotation, compoundOf, convexShapes, levelShapes, spread, TILE_COUNT 
 
 const BODIES = 60;
 
-function makeRandom(seed) {
+export function makeRandom(seed) {
   let state = seed;
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -14,7 +14,7 @@ function makeRandom(seed) {
 }
 
 /** Takes in every bit of every number in a value. */
-class Hash {
+export class Hash {
   value = 0x811c9dc5;
   #number = new Float64Array(1);
   #words = new Uint32Array(this.#number.buffer);
