@@ -13,6 +13,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 include(cmake/cglm.cmake)
 
 file(GLOB_RECURSE FC_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c")
+list(FILTER FC_SOURCES EXCLUDE REGEX "/src/core/[^/]*$") # Stands in for what the core modules leave out.
 
 # Adds the object library flatcollide_<dim>d: every source but those of the other dimension.
 function(fc_add_dimension dim)

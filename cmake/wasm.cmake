@@ -23,12 +23,12 @@ endfunction()
 # The sources that a frame, a step or a batch of rays spends its time in. The rest are built for
 # size alone, with inlining left to the compiler. 3D has room to count more of them as hot.
 set(hot_2d
-  "base/" "broad/([a-z_]+[.]c|sweep/|cells/cell_set|cluster/cluster_pairs)"
-  "narrow/(fast|general|narrow|convex|manifold|axis_cache)"
-  "response/(bodies|color|motion|rows|solver|substep|warm_start)" "query/search_rays"
-  "shapes/(body|hull/support)" "world/(frame|load|motion|place|report|step)")
+  "base/" "bodies/" "broad/([a-z_]+[.]c|sap/|cells/cell_set|cluster/cluster_pairs)" "collide/"
+  "narrow/(kernels|general|narrow|convex|manifold|axis_cache)"
+  "dynamics/(bodies|color|rows|solver|step|substep|warm_start)" "query/search_rays"
+  "shapes/(body|kind|hull/support)" "motion/store" "api/motion")
 set(hot_3d ${hot_2d}
-  "broad/" "narrow/" "response/" "query/(ray|search|index)" "shapes/level/")
+  "broad/" "narrow/" "motion/" "dynamics/" "query/(ray|search|index)" "shapes/level/")
 
 foreach(dim 3 2)
   list(JOIN hot_${dim}d "|" hot_pattern)

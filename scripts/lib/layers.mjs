@@ -4,7 +4,17 @@ import { join, posix } from 'node:path';
 import { ROOT } from './shell.mjs';
 
 /** Lowest first. Folders on one level do not see each other. */
-const C_LAYERS = [['base'], ['shapes'], ['broad', 'narrow'], ['query', 'response'], ['world']];
+const C_LAYERS = [
+  ['base'],
+  ['shapes'],
+  ['bodies'],
+  ['broad', 'narrow', 'motion'],
+  ['collide', 'query'],
+  ['ccd', 'character'],
+  ['dynamics'],
+  ['debug'],
+  ['api'],
+];
 
 /** @param {string} folder */
 const levelOf = (folder) => C_LAYERS.findIndex((layer) => layer.includes(folder));
@@ -18,6 +28,7 @@ function checkC(file, text) {
   if (levelOf(folder) < 0) return [`${file}: src/${folder} is not a layer listed in scripts/lib/layers.mjs`];
   return [...text.matchAll(/^\s*#\s*include "(?:\.\.\/)*((\w+)\/.*)"/gm)]
     .filter(([, , target]) => target !== folder && levelOf(target) >= levelOf(folder))
+    .filter(([, path]) => path !== 'api/world.h')
     .map(([, path]) => `${file}: src/${folder} may not include ${path}`);
 }
 

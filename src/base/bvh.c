@@ -20,7 +20,7 @@ enum {
 #define NO_UNROLL _Pragma("GCC unroll 1")
 
 typedef struct builder {
-    const fc_box *boxes;
+    const fc_aabb *boxes;
     fc_bvh_scratch *scratch;
     uint32_t group_size; /* 0 when the leaves are the items themselves */
     /* The back part of `spare` takes the four children of each node, until the number of nodes is
@@ -52,16 +52,17 @@ FC_INLINE i4 spread_bits(i4 x) {
 
 /* A key is a size class and then a place on the curve. The classes keep boxes that are far larger
  * than both the others and the gaps between them in subtrees of their own. */
-static void make_keys(const fc_box *boxes, const uint32_t *order, uint32_t *keys, uint32_t count,
+static void make_keys(const fc_aabb *boxes, const uint32_t *order, uint32_t *keys, uint32_t count,
                       uint32_t axis_bits) {
     f4 low = f4_splat(INFINITY), high = -low;
     uint64_t size_bits = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const fc_box *box = &boxes[order[i]];
-        f4 center = fc_box_low(box) + fc_box_high(box);
+        const fc_aabb *box = &boxes[order[i]];
+        f4 center = fc_aabb_low(box) + fc_aabb_high(box);
         low = f4_min(low, center);
         high = f4_max(high, center);
-        size_bits += (uint32_t)((i4)f4_greatest(fc_box_high(box) - fc_box_low(box)))[0] & INT32_MAX;
+        size_bits +=
+            (uint32_t)((i4)f4_greatest(fc_aabb_high(box) - fc_aabb_low(box)))[0] & INT32_MAX;
     }
     /* A float's bits are close to its logarithm, so their mean is close to the geometric mean. */
     float typical = fc_float_of_bits((uint32_t)(size_bits / count));
@@ -70,8 +71,8 @@ static void make_keys(const fc_box *boxes, const uint32_t *order, uint32_t *keys
     f4 class_limits = large * (f4){1, 8, 64, INFINITY};
     float scale = span > LEAST_SPAN ? (float)((1u << axis_bits) - 1) / span : 0;
     for (uint32_t i = 0; i < count; i++) {
-        const fc_box *box = &boxes[order[i]];
-        f4 min = fc_box_low(box), max = fc_box_high(box);
+        const fc_aabb *box = &boxes[order[i]];
+        f4 min = fc_aabb_low(box), max = fc_aabb_high(box);
         i4 cell = spread_bits(f4_round((min + max - low) * scale));
         uint32_t key = fc_count_bits(i4_bits(f4_greatest(max - min) > class_limits))
                        << (FC_DIM * axis_bits);
@@ -168,30 +169,30 @@ static uint32_t add_node(builder *b, uint32_t first, uint32_t end, uint32_t dept
     return node;
 }
 
-static fc_box group_box(const fc_box *boxes, const fc_bvh_scratch *groups, uint32_t group) {
+static fc_aabb group_box(const fc_aabb *boxes, const fc_bvh_scratch *groups, uint32_t group) {
     const uint32_t *start = groups->group_start.items + group;
-    fc_box box = fc_box_empty();
+    fc_aabb box = fc_aabb_empty();
     NO_UNROLL for (uint32_t i = start[0]; i < start[1]; i++) {
-        box = fc_box_union(&box, &boxes[groups->order.items[i]]);
+        box = fc_aabb_union(&box, &boxes[groups->order.items[i]]);
     }
     return box;
 }
 
 /* `groups` is null when the leaves are the items themselves. This is a call for each node because a
  * large tree is often built only once, and engines optimise a function between its calls. */
-FC_STEP void fit_node(fc_bvh_node *nodes, uint32_t n, const fc_box *boxes,
+FC_STEP void fit_node(fc_bvh_node *nodes, uint32_t n, const fc_aabb *boxes,
                       const fc_bvh_scratch *groups) {
     f4 low[4], high[4];
     NO_UNROLL for (int i = 0; i < 4; i++) {
         uint32_t child = nodes[n].child[i];
-        fc_box box = child == FC_BVH_UNUSED ? fc_box_empty()
-                     : child < FC_BVH_LEAF  ? fc_bvh_node_box(nodes + child)
-                     : groups               ? group_box(boxes, groups, child ^ FC_BVH_LEAF)
-                                            : boxes[child ^ FC_BVH_LEAF];
-        low[i] = fc_box_low(&box);
-        high[i] = fc_box_high(&box);
+        fc_aabb box = child == FC_BVH_UNUSED ? fc_aabb_empty()
+                      : child < FC_BVH_LEAF  ? fc_bvh_node_box(nodes + child)
+                      : groups               ? group_box(boxes, groups, child ^ FC_BVH_LEAF)
+                                             : boxes[child ^ FC_BVH_LEAF];
+        low[i] = fc_aabb_low(&box);
+        high[i] = fc_aabb_high(&box);
     }
-    fc_boxes_to_lanes(&nodes[n].min, &nodes[n].max, low, high);
+    fc_aabbs_to_lanes(&nodes[n].min, &nodes[n].max, low, high);
 }
 
 /* Like FC_RESERVE, but it keeps and clears nothing and spares little: these lists are large, and
@@ -239,25 +240,25 @@ static bool build(fc_bvh *tree, builder *b, const uint32_t *items, uint32_t coun
     return true;
 }
 
-bool fc_bvh_build(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint32_t count,
+bool fc_bvh_build(fc_bvh *tree, const fc_aabb *boxes, const uint32_t *items, uint32_t count,
                   fc_bvh_scratch *scratch) {
     return build(tree, &(builder){.boxes = boxes, .scratch = scratch}, items, count);
 }
 
-bool fc_bvh_build_once(fc_bvh *tree, const fc_box *boxes, const uint32_t *items, uint32_t count) {
+bool fc_bvh_build_once(fc_bvh *tree, const fc_aabb *boxes, const uint32_t *items, uint32_t count) {
     fc_bvh_scratch scratch = {0};
     bool built = fc_bvh_build(tree, boxes, items, count, &scratch);
     fc_bvh_scratch_free(&scratch);
     return built;
 }
 
-bool fc_bvh_build_groups(fc_bvh *tree, const fc_box *boxes, uint32_t count, uint32_t group_size,
+bool fc_bvh_build_groups(fc_bvh *tree, const fc_aabb *boxes, uint32_t count, uint32_t group_size,
                          fc_bvh_scratch *scratch) {
     builder b = {.boxes = boxes, .scratch = scratch, .group_size = group_size};
     return build(tree, &b, NULL, count);
 }
 
-bool fc_bvh_list_boxes(const fc_bvh *tree, fc_box_list *boxes) {
+bool fc_bvh_list_boxes(const fc_bvh *tree, fc_aabb_list *boxes) {
     for (uint32_t n = 0; n < tree->nodes.count; n++)
         if (!FC_PUSH(*boxes, fc_bvh_node_box(&tree->nodes.items[n]))) return false;
     return true;

@@ -15,7 +15,7 @@ enum {
 
 typedef struct search {
     const fc_bvh_node *nodes;
-    const fc_box *boxes; /* null when the tasks' boxes are children, named 4 * node + lane */
+    const fc_aabb *boxes; /* null when the tasks' boxes are children, named 4 * node + lane */
     fc_bvh_report *report;
     void *context;
     uint32_t task_count, hit_count;
@@ -30,7 +30,7 @@ typedef struct ends {
 
 FC_INLINE void test_query(search *s, ends *end, uint32_t query, uint32_t node_index) {
     const fc_bvh_node *node = &s->nodes[node_index];
-    const fc_box *box = &s->boxes[query];
+    const fc_aabb *box = &s->boxes[query];
     uint32_t hits = fc_bvh_overlapping(node, wvec_splat(box->min), wvec_splat(box->max));
     i4 children = i4_load(node->child), queries = i4_splat((int32_t)query);
     uint32_t leaves = hits & i4_bits(children), inner = hits ^ leaves;
@@ -106,7 +106,7 @@ static bool run_tasks(search *s, uint32_t left) {
 }
 
 /* Field by field, since an initialiser would clear the lists too. */
-static void start(search *s, const fc_bvh *tree, const fc_box *boxes, fc_bvh_report *report,
+static void start(search *s, const fc_bvh *tree, const fc_aabb *boxes, fc_bvh_report *report,
                   void *context) {
     s->nodes = tree->nodes.items;
     s->boxes = boxes;
@@ -115,7 +115,7 @@ static void start(search *s, const fc_bvh *tree, const fc_box *boxes, fc_bvh_rep
     s->task_count = s->hit_count = 0;
 }
 
-bool fc_bvh_query(const fc_bvh *tree, const fc_box *boxes, const uint32_t *queries, uint32_t count,
+bool fc_bvh_query(const fc_bvh *tree, const fc_aabb *boxes, const uint32_t *queries, uint32_t count,
                   fc_bvh_report *report, void *context) {
     if (tree->nodes.count == 0) return true;
     search s;

@@ -17,7 +17,7 @@ typedef struct fc_bvh_box_walk {
     uint32_t stack[FC_BVH_STACK];
 } fc_bvh_box_walk;
 
-FC_INLINE void fc_bvh_box_start(fc_bvh_box_walk *walk, const fc_bvh *tree, const fc_box *box) {
+FC_INLINE void fc_bvh_box_start(fc_bvh_box_walk *walk, const fc_bvh *tree, const fc_aabb *box) {
     /* An endless box would overlap the empty boxes of unused children. */
     FC_EACH_AXIS(k) {
         walk->min.at[k] = f4_splat(fc_maxf(box->min.raw[k], -FLT_MAX));

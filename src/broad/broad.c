@@ -1,7 +1,7 @@
 #include "broad/broad.h"
 
+#include "bodies/static_tree.h"
 #include "broad/method.h"
-#include "broad/statics.h"
 
 static const fc_broad_method *method_of(const fc_broad *broad) {
     switch (broad->def.type) {
@@ -20,15 +20,15 @@ static fc_broad_input input_of(const fc_broad *broad, const fc_scene *scene) {
 
 /* The reference for the others, so it leans on no tree and keeps nothing. */
 static bool search_by_brute_force(const fc_scene *scene, fc_pair_sink *sink) {
-    const fc_box *bounds = scene->bounds;
+    const fc_aabb *bounds = scene->bounds;
     uint32_t end = scene->end;
     bool any_static = scene->role_count[FC_ROLE_SETTLED] || scene->role_count[FC_ROLE_LOOSE];
     for (uint32_t a = 0; a < end; a++) {
-        if (scene->role[a] != FC_ROLE_MOVER) continue;
-        fc_box box = bounds[a];
+        if (scene->role[a] != FC_ROLE_MOVING) continue;
+        fc_aabb box = bounds[a];
         for (uint32_t b = any_static ? 0 : a; b < end; b++) {
-            if (!fc_box_overlaps(&box, &bounds[b]) || !fc_takes_part(scene, b)) continue;
-            bool seen_from_b = b <= a && scene->role[b] == FC_ROLE_MOVER;
+            if (!fc_aabb_overlaps(&box, &bounds[b]) || !fc_takes_part(scene, b)) continue;
+            bool seen_from_b = b <= a && scene->role[b] == FC_ROLE_MOVING;
             if (!seen_from_b && !fc_sink_add(sink, a, b)) return false;
         }
     }
@@ -71,7 +71,7 @@ fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pai
     return sink.status == FC_OK ? FC_OUT_OF_MEMORY : sink.status;
 }
 
-bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_box_list *cells) {
+bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_aabb_list *cells) {
     fc_broad_input input = input_of(broad, scene);
     return !broad->state || method_of(broad)->list_cells(broad->state, &input, cells);
 }

@@ -5,7 +5,7 @@
 
 enum { FC_PARKED = 1, FC_HAS_PARKED_CONTACT = 2 };
 
-/* Movers that stand still, and whose pairs with each other the caller already has. */
+/* Moving bodies that stand still, and whose pairs with each other the caller already has. */
 typedef struct fc_parked {
     FC_LIST(uint8_t) marks; /* by slot; empty while nothing is parked */
     fc_bvh tree;            /* of those marked FC_PARKED */
@@ -33,7 +33,7 @@ fc_status fc_broad_find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pai
 
 /* Appends the method's cells, nodes or cluster boxes, for drawing. Call it straight after a
  * successful fc_broad_find_pairs on the same scene. False when memory ran out. */
-bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_box_list *cells);
+bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_aabb_list *cells);
 
 /* Lets go of all that is kept, so that `broad` can serve another scene. The method stays. */
 void fc_broad_free(fc_broad *broad);

@@ -15,7 +15,7 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
     return fc_tree_pairs_within(&state->search, state->slots.items, input->count, sink);
 }
 
-static bool list_cells(const void *state, const fc_broad_input *input, fc_box_list *cells) {
+static bool list_cells(const void *state, const fc_broad_input *input, fc_aabb_list *cells) {
     (void)input;
     return fc_bvh_list_boxes(&((const bvh_state *)state)->search.tree, cells);
 }

@@ -10,7 +10,7 @@
 /* The bodies to search: the scene's active list, or part of it. There may be none. Between calls
  * any body may come, go, move or change size. */
 typedef struct fc_broad_input {
-    const fc_box *bounds; /* by slot; finite */
+    const fc_aabb *bounds; /* by slot; finite */
     const uint32_t *slots;
     uint32_t count;
     const fc_broad_phase_def *tuning;
@@ -27,7 +27,7 @@ typedef struct fc_broad_method {
 
     /* Appends the cells, nodes or cluster boxes of the find_pairs that has just succeeded on the
      * same input. False when memory ran out. */
-    bool (*list_cells)(const void *state, const fc_broad_input *input, fc_box_list *cells);
+    bool (*list_cells)(const void *state, const fc_broad_input *input, fc_aabb_list *cells);
 
     /* Frees what the state points to, but not the state. */
     void (*release)(void *state);

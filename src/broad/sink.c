@@ -9,13 +9,13 @@ FC_INLINE fc_pair *put_lanes(fc_pair *out, i4 a, i4 b, uint32_t bits) {
 }
 
 /* Bit i is set if the boxes of a[i] and b[i] overlap. */
-FC_INLINE uint32_t test_four(const fc_box *bounds, const uint32_t *a, const uint32_t *b) {
+FC_INLINE uint32_t test_four(const fc_aabb *bounds, const uint32_t *a, const uint32_t *b) {
     f4 apart[4];
     FC_UNROLL for (int i = 0; i < 4; i++) {
-        const fc_box *one = &bounds[a[i]], *other = &bounds[b[i]];
+        const fc_aabb *one = &bounds[a[i]], *other = &bounds[b[i]];
 #if FC_DIM == 3
-        apart[i] =
-            (f4)((fc_box_low(one) > fc_box_high(other)) | (fc_box_low(other) > fc_box_high(one)));
+        apart[i] = (f4)((fc_aabb_low(one) > fc_aabb_high(other)) |
+                        (fc_aabb_low(other) > fc_aabb_high(one)));
 #else
         f4 p = f4_load(one), q = f4_load(other);
         apart[i] = (f4)(F4_SHUFFLE(p, q, 0, 4, 1, 5) > F4_SHUFFLE(q, p, 2, 6, 3, 7));
@@ -27,7 +27,7 @@ FC_INLINE uint32_t test_four(const fc_box *bounds, const uint32_t *a, const uint
 
 static fc_pair *put_pairs(const fc_pair_sink *sink, fc_pair *out, const uint32_t *a,
                           const uint32_t *b, uint32_t count) {
-    const fc_box *bounds = sink->scene->bounds;
+    const fc_aabb *bounds = sink->scene->bounds;
     const uint32_t *end = a + count, *whole_end = end - count % 4;
     if (sink->test_bounds) {
         for (; a < whole_end; a += 4, b += 4)
@@ -38,7 +38,7 @@ static fc_pair *put_pairs(const fc_pair_sink *sink, fc_pair *out, const uint32_t
     }
     for (; a < end; a++, b++) {
         *out = (fc_pair){fc_minu(*a, *b), fc_maxu(*a, *b)};
-        out += !sink->test_bounds || fc_box_overlaps(&bounds[*a], &bounds[*b]);
+        out += !sink->test_bounds || fc_aabb_overlaps(&bounds[*a], &bounds[*b]);
     }
     return out;
 }

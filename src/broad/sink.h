@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/pair.h"
-#include "broad/scene.h"
+#include "bodies/scene.h"
 
 enum { FC_SINK_BATCH = 256, FC_SINK_SLACK = 16 };
 
@@ -30,7 +30,7 @@ bool fc_sink_flush(fc_pair_sink *sink);
 
 /* Before about so many exact tests. */
 FC_INLINE void fc_sink_fetch_bounds(const fc_pair_sink *sink, uint32_t tests) {
-    fc_prefetch_all(sink->scene->bounds, sink->scene->end * sizeof(fc_box), tests);
+    fc_prefetch_all(sink->scene->bounds, sink->scene->end * sizeof(fc_aabb), tests);
 }
 
 FC_INLINE bool fc_sink_drain(fc_pair_sink *sink) {

@@ -3,7 +3,7 @@
 enum {
     /* Past this, fat boxes are dropped for a while: they bound memory by nothing else, since they
      * hold pairs that do not overlap or that layers rule out. */
-    MAX_NEIGHBOURS_PER_MOVER = 32,
+    MAX_NEIGHBOURS_PER_BODY = 32,
     SPARE_NEIGHBOURS = 4096,
     FRAMES_BEFORE_RETRY = 63
 };
@@ -14,35 +14,36 @@ enum {
 /* It also reaches ahead, the way that the body has gone since the last one, by at most this. */
 #define LEAD_SHARE 0.75f
 
-static fc_box fatten(const fc_box *box, const fc_box *old) {
-    f4 low = fc_box_low(box), high = fc_box_high(box), zero = f4_splat(0);
+static fc_aabb fatten(const fc_aabb *box, const fc_aabb *old) {
+    f4 low = fc_aabb_low(box), high = fc_aabb_high(box), zero = f4_splat(0);
     f4 size = f4_greatest(high - low), most = size * LEAD_SHARE;
-    f4 moved = (low + high) - (fc_box_low(old) + fc_box_high(old));
+    f4 moved = (low + high) - (fc_aabb_low(old) + fc_aabb_high(old));
     f4 lead = f4_max(-most, f4_min(most, moved)); /* these skip the NaN that an empty box gives */
-    fc_box fat;
-    fc_box_store(&fat, low - size * FAT_SHARE + f4_min(lead, zero),
-                 high + size * FAT_SHARE + f4_max(lead, zero));
+    fc_aabb fat;
+    fc_aabb_store(&fat, low - size * FAT_SHARE + f4_min(lead, zero),
+                  high + size * FAT_SHARE + f4_max(lead, zero));
     return fat;
 }
 
-/* Gives a new fat box to each mover that has left its own, and lists them in kept->searches. */
+/* Gives a new fat box to each moving body that has left its own, and lists them in kept->searches.
+ */
 static void renew_fat_boxes(fc_static_pairs *kept, const fc_scene *scene) {
-    fc_box *fat = kept->fat.items;
-    const fc_box *bounds = scene->bounds;
+    fc_aabb *fat = kept->fat.items;
+    const fc_aabb *bounds = scene->bounds;
     const uint32_t *active = scene->active;
     uint32_t *searches = kept->searches.items, count = scene->active_count, escaped = 0;
     uint8_t *renewed = kept->renewed.items;
-    for (uint32_t place = kept->fat.count; place < count; place++) fat[place] = fc_box_empty();
+    for (uint32_t place = kept->fat.count; place < count; place++) fat[place] = fc_aabb_empty();
     kept->fat.count = count;
     for (uint32_t place = 0; place < count; place++) {
         searches[escaped] = place;
-        escaped += !fc_box_contains(&fat[place], &bounds[active[place]]);
+        escaped += !fc_aabb_contains(&fat[place], &bounds[active[place]]);
     }
     memset(renewed, 0, count);
     kept->searches.count = 0;
     for (uint32_t i = 0; i < escaped; i++) {
         uint32_t place = searches[i];
-        if (scene->role[active[place]] != FC_ROLE_MOVER) continue;
+        if (scene->role[active[place]] != FC_ROLE_MOVING) continue;
         fat[place] = fatten(&bounds[active[place]], &fat[place]);
         renewed[place] = 1;
         searches[kept->searches.count++] = place;
@@ -66,7 +67,7 @@ static bool remember(void *context, const uint32_t *places, const uint32_t *slot
     fc_static_pairs *kept = context;
     uint32_t total = kept->found.count + count;
     if (kept->neighbours.count + total >
-            MAX_NEIGHBOURS_PER_MOVER * kept->fat.count + SPARE_NEIGHBOURS ||
+            MAX_NEIGHBOURS_PER_BODY * kept->fat.count + SPARE_NEIGHBOURS ||
         !FC_RESERVE(kept->found, total))
         return false;
     fc_sort_item *out = kept->found.items + kept->found.count;
@@ -135,7 +136,7 @@ static bool report_neighbours(const fc_static_pairs *kept, fc_pair_sink *sink) {
 
 bool fc_static_pairs_find(fc_static_pairs *kept, fc_pair_sink *sink) {
     const fc_scene *scene = sink->scene;
-    if (!scene->role_count[FC_ROLE_SETTLED] || !scene->role_count[FC_ROLE_MOVER]) return true;
+    if (!scene->role_count[FC_ROLE_SETTLED] || !scene->role_count[FC_ROLE_MOVING]) return true;
     if (!fc_sink_flush(sink)) return false;
     sink->test_bounds = true;
 

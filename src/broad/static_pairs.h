@@ -1,12 +1,13 @@
-/* Pairs of a mover and a settled static. Each mover has a fat box, larger than its own, and the
- * statics that overlap it are remembered; the tree is searched only when the mover leaves it. */
+/* Pairs of a moving body and a settled static. Each moving body has a fat box, larger than its own,
+ * and the statics that overlap it are remembered; the tree is searched only when the moving body
+ * leaves it. */
 #pragma once
 
 #include "base/sort.h"
 #include "broad/sink.h"
 
 typedef struct fc_neighbour {
-    uint32_t place; /* the mover's, in the scene's active list */
+    uint32_t place; /* the moving body's, in the scene's active list */
     uint32_t slot;  /* the static's */
 } fc_neighbour;
 
@@ -14,7 +15,7 @@ typedef struct fc_neighbour {
 typedef struct fc_static_pairs {
     /* By place in the active list. A fat box is a region of space, and serves whichever body is in
      * that place, if it is inside. */
-    fc_box_list fat;
+    fc_aabb_list fat;
     FC_LIST(uint8_t) renewed;  /* 1 if the fat box was replaced in this call */
     fc_index_list searches;    /* the places to search the tree for */
     fc_sort_list found, spare; /* by those searches: places and slots */

@@ -21,7 +21,7 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
                        fc_vec *axis);
 
 #if FC_DIM == 3
-/* The axis of least overlap, as a fast path has found it for two cores. Vectors have the world's
+/* The axis of least overlap, as a kernel has found it for two cores. Vectors have the world's
  * axes. */
 typedef struct fc_known_axis {
     fc_vec normal;

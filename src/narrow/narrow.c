@@ -1,18 +1,15 @@
 #include "narrow/narrow.h"
 
 #include "narrow/convex.h"
-#include "narrow/fast/cylinder.h"
-#include "narrow/fast/hulls.h"
-#include "narrow/fast/primitives.h"
+#include "narrow/kernels/cylinder.h"
+#include "narrow/kernels/hulls.h"
+#include "narrow/kernels/primitives.h"
 
 /* Pairs are sorted into bins by their two kinds, and a bin is tested whenever it is full. */
 #define BINS (FC_KIND_COUNT * FC_KIND_COUNT)
 
-/* The fast paths multiply up to four lengths in float32. Past this size that could overflow. */
-#define MAX_FAST_SIZE 1e7f
-
 /* By the lower kind, then the higher. */
-static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
+static fc_kernel *const kernels[FC_KIND_COUNT][FC_KIND_COUNT] = {
     [FC_KIND_SPHERE][FC_KIND_SPHERE] = fc_collide_spheres,
     [FC_KIND_SPHERE][FC_KIND_CAPSULE] = fc_collide_sphere_box,
     [FC_KIND_SPHERE][FC_KIND_BOX] = fc_collide_sphere_box,
@@ -38,15 +35,6 @@ static fc_fast_path *const fast_paths[FC_KIND_COUNT][FC_KIND_COUNT] = {
     [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_polygons,
 #endif
 };
-
-fc_kind fc_kind_of(const fc_body *body) {
-    fc_shape_type type = body->shape->type;
-    if (!fc_is_convex(body->shape)) return FC_KIND_CONCAVE;
-    if (body->size > MAX_FAST_SIZE) return FC_KIND_CONVEX;
-    if (type <= FC_BOX) return (fc_kind)type;
-    if (type == FC_HULL && body->shape->hull->small) return FC_KIND_HULL;
-    return type == FC_CYLINDER ? FC_KIND_CYLINDER : FC_KIND_CONVEX;
-}
 
 static void run_general(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
                         uint32_t count, fc_manifold_list *manifolds) {
@@ -91,14 +79,14 @@ static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t b
         !FC_RESERVE(narrow->axes.found, narrow->axes.found.count + 2 * count + 4)) {
         return FC_OUT_OF_MEMORY;
     }
-    fc_fast_path *fast_path = fast_paths[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
+    fc_kernel *kernel = kernels[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
     fc_pair deferred[FC_MAX_BATCH + 4];
     fetch_bodies(bodies, pairs, count);
-    if (fast_path && !narrow->general) {
+    if (kernel && !narrow->general) {
         for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
-        fc_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
-                          deferred, &narrow->axes};
-        fast_path(&batch);
+        fc_pair_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
+                               deferred, &narrow->axes};
+        kernel(&batch);
         manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
         pairs = deferred;
         count = (uint32_t)(batch.deferred - deferred);

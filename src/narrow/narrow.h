@@ -6,13 +6,11 @@
 #include "narrow/level/concave.h"
 
 typedef struct fc_narrow {
-    bool general;           /* no fast paths */
+    bool general;           /* no kernels */
     uint32_t general_pairs; /* how many took the general path in the last run */
     fc_axis_cache axes;
     fc_concave concave;
 } fc_narrow;
-
-fc_kind fc_kind_of(const fc_body *body);
 
 typedef struct fc_narrow_input {
     const fc_body *bodies; /* by slot */

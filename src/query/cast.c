@@ -108,7 +108,7 @@ static bool cast_in_view(fc_cast_hit *hit, const fc_cast *cast, const fc_body *o
     fc_body body = fc_view_body(&p.view, &placed);
     p.cast.body = &body;
 
-    fc_box box = fc_body_bounds(&body, shift + SLOP_SHARE * body.size);
+    fc_aabb box = fc_body_bounds(&body, shift + SLOP_SHARE * body.size);
     p.search.box = fc_view_search_box(&p.view, &box);
     p.search.travel = dvec_round(dvec_scale(p.cast.translation, 1.0 / other->scale));
     fc_search_parts(other->shape, &p.search);

@@ -6,16 +6,16 @@
  * of writes and queries costs more than a few times the least that it could. */
 #pragma once
 
-#include "broad/scene.h"
+#include "bodies/scene.h"
 
 /* All zeros is an index that has not been used. */
 typedef struct fc_index {
     bool has_tree;
     fc_bvh tree;
     fc_bvh_scratch scratch;
-    fc_index_list strays;      /* the slots placed since the tree was built */
-    FC_LIST(uint8_t) is_stray; /* by slot */
-    uint64_t debt;             /* bodies scanned since then */
+    fc_index_list moved;        /* the slots placed since the tree was built */
+    FC_LIST(uint8_t) has_moved; /* by slot */
+    uint64_t debt;              /* bodies scanned since then */
 } fc_index;
 
 /* A box of half extents `half` that moves along origin + t * direction, for t from 0 to `limit`.
@@ -26,11 +26,11 @@ typedef struct fc_path {
 } fc_path;
 
 /* Which bodies a walk visits. */
-typedef struct fc_sieve {
-    fc_filter filter;
-    uint32_t self;  /* a second slot to leave out, or FC_NONE */
+typedef struct fc_query_filter {
+    uint32_t mask, ignore, sensors; /* as in fc_filter */
+    uint32_t self;                  /* a second slot to leave out, or FC_NONE */
     uint32_t layer; /* unless it is 0, only those whose mask has one of these bits */
-} fc_sieve;
+} fc_query_filter;
 
 /* Called once for each body whose bounds the path reaches, in no set order. Returns the path's
  * limit from here on, which may be lower. */
@@ -42,9 +42,9 @@ void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks);
 
 /* No body may have been placed since the index was prepared. */
 void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *path,
-                   const fc_sieve *sieve, fc_index_visit *visit, void *context);
+                   const fc_query_filter *filter, fc_index_visit *visit, void *context);
 
 void fc_index_free(fc_index *index);
 
 /* The path of a box that moves by `translation`, with t from 0 to 1. */
-fc_path fc_path_of_box(const fc_box *box, fc_vec translation);
+fc_path fc_path_of_aabb(const fc_aabb *box, fc_vec translation);

@@ -121,7 +121,7 @@ static uint32_t cell_at(double x, float spacing, uint32_t samples) {
 static void try_ground(part_ray *p) {
     const fc_line *ray = &p->sight.ray;
     const fc_parts *field = p->shape->parts;
-    const fc_box *bounds = &p->shape->bounds;
+    const fc_aabb *bounds = &p->shape->bounds;
     fc_span span = FC_WHOLE_LINE;
     fc_span_clip(&span, ray, 0, bounds->min.x, bounds->max.x);
     fc_span_clip(&span, ray, 2, bounds->min.z, bounds->max.z);
@@ -190,7 +190,7 @@ static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, 
     if (p.search.end < 0) return p.found;
     fc_vec origin = dvec_round(fc_line_at(ray, p.start));
     if (shape->type == FC_GRID) {
-        p.search.box = fc_box_around(origin, fc_fill(error));
+        p.search.box = fc_aabb_around(origin, fc_fill(error));
         fc_search_parts(shape, &p.search);
     } else {
         walk_tree(&p, origin, error);

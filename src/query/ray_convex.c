@@ -249,8 +249,8 @@ static bool ray_hull(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape)
     if (hull->face_count > 2) {
         bool hits = ray_polytope(hit, ray, hull, shape->size);
         if (!shape->sliver) return hits;
-        fc_box start = fc_box_make(dvec_round(ray->origin), dvec_round(ray->origin));
-        bool in_bounds = fc_box_contains(&shape->bounds, &start);
+        fc_aabb start = fc_aabb_make(dvec_round(ray->origin), dvec_round(ray->origin));
+        bool in_bounds = fc_aabb_contains(&shape->bounds, &start);
         return ray_sliver(hit, ray, hull, hits && hit->distance == 0 && in_bounds);
     }
 #if FC_DIM == 3

@@ -23,12 +23,12 @@ static float keep_overlap(void *context, uint32_t slot) {
     return 1;
 }
 
-static fc_status list_overlaps(overlap_search *o, const fc_box *box) {
+static fc_status list_overlaps(overlap_search *o, const fc_aabb *box) {
     const fc_search *search = o->search;
     fc_queries *q = search->queries;
     q->order.count = 0;
-    fc_path path = fc_path_of_box(box, FC_VEC_ZERO);
-    fc_index_walk(&q->index, search->scene, &path, &search->sieve, keep_overlap, o);
+    fc_path path = fc_path_of_aabb(box, FC_VEC_ZERO);
+    fc_index_walk(&q->index, search->scene, &path, &search->filter, keep_overlap, o);
     if (o->out_of_memory || !FC_RESERVE(q->slots, q->order.count) ||
         !fc_sort(&q->order, &q->spare, fc_bits_below(search->scene->end)))
         return FC_OUT_OF_MEMORY;
@@ -45,17 +45,17 @@ static bool holds_point(const void *point, const fc_body *body) {
 }
 
 fc_status fc_search_point(const fc_search *search, fc_vec point) {
-    fc_box box = fc_box_make(point, point);
+    fc_aabb box = fc_aabb_make(point, point);
     return list_overlaps(&(overlap_search){search, holds_point, &point, false}, &box);
 }
 
 /* The scene's own bounds carry the margin. */
 static bool meets_box(const void *box, const fc_body *body) {
-    fc_box bounds = fc_body_bounds(body, 0);
-    return fc_box_overlaps(box, &bounds);
+    fc_aabb bounds = fc_body_bounds(body, 0);
+    return fc_aabb_overlaps(box, &bounds);
 }
 
-fc_status fc_search_bounds(const fc_search *search, const fc_box *box) {
+fc_status fc_search_bounds(const fc_search *search, const fc_aabb *box) {
     return list_overlaps(&(overlap_search){search, meets_box, box, false}, box);
 }
 
@@ -65,7 +65,7 @@ static bool touches_body(const void *body, const fc_body *other) {
 }
 
 fc_status fc_search_overlaps(const fc_search *search, const fc_body *body) {
-    fc_box box = fc_body_bounds(body, TOUCH_PADDING * body->size);
+    fc_aabb box = fc_body_bounds(body, TOUCH_PADDING * body->size);
     return list_overlaps(&(overlap_search){search, touches_body, body, false}, &box);
 }
 
@@ -97,10 +97,10 @@ uint32_t fc_search_cast(fc_cast_hit *hit, const fc_search *search, const fc_cast
                         float thickness) {
     fc_body start = *cast->body;
     start.position = dvec_round(dvec_add(dvec_from(start.position), cast->shift));
-    fc_box box = fc_body_bounds(&start, TOUCH_PADDING * start.size);
-    fc_path path = fc_path_of_box(&box, dvec_round(cast->translation));
+    fc_aabb box = fc_body_bounds(&start, TOUCH_PADDING * start.size);
+    fc_path path = fc_path_of_aabb(&box, dvec_round(cast->translation));
     cast_search c = {search->scene, cast, thickness, 1, FC_NONE, hit};
-    fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, keep_first, &c);
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, keep_first, &c);
     return c.slot;
 }
 

@@ -23,7 +23,7 @@ void fc_queries_free(fc_queries *queries);
 typedef struct fc_search {
     fc_queries *queries;
     const fc_scene *scene;
-    fc_sieve sieve;
+    fc_query_filter filter;
 } fc_search;
 
 #define FC_MISS ((fc_hit){.body = FC_NONE, .distance = INFINITY})
@@ -35,7 +35,7 @@ void fc_search_rays(const fc_search *search, const fc_ray_batch *batch);
 /* These fill queries->hits, and queries->slots. */
 fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit);
 fc_status fc_search_point(const fc_search *search, fc_vec point);
-fc_status fc_search_bounds(const fc_search *search, const fc_box *box);
+fc_status fc_search_bounds(const fc_search *search, const fc_aabb *box);
 fc_status fc_search_overlaps(const fc_search *search, const fc_body *body);
 
 /* The slot of the body that is hit first, or FC_NONE. Against each body the slop is that for

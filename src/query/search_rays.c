@@ -23,7 +23,7 @@ FC_INLINE void walk(ray_search *r, const fc_search *search, fc_vec origin, fc_ve
     r->out_of_memory = false;
     /* Any extent at all makes the walk allow for bounds that were rounded far from the origin. */
     fc_path path = {origin, dvec_round(r->ray.direction), fc_fill(FLT_MIN), limit};
-    fc_index_walk(&search->queries->index, search->scene, &path, &search->sieve, visit, r);
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, visit, r);
 }
 
 static fc_hit describe(const fc_line *ray, uint32_t slot, fc_ray_hit hit) {

@@ -62,4 +62,4 @@ FC_INLINE bool fc_scale_is_valid(const fc_shape *shape, float scale) {
 #define FC_BOUNDS_PADDING 0.000001f
 
 /* The body's box in the world, grown by `padding`. Tight for a convex shape. */
-fc_box fc_body_bounds(const fc_body *body, float padding);
+fc_aabb fc_body_bounds(const fc_body *body, float padding);

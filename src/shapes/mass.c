@@ -35,14 +35,14 @@ static void add_aligned(moments *sum, double volume, fc_vec center, const double
     }
 }
 
-static void add_box(moments *sum, const fc_box *box, double least_side) {
+static void add_box(moments *sum, const fc_aabb *box, double least_side) {
     double volume = 1, spread[FC_DIM];
     for (int k = 0; k < FC_DIM; k++) {
         double side = (double)box->max.raw[k] - box->min.raw[k];
         volume *= side > least_side ? side : least_side;
         spread[k] = side * side / 12;
     }
-    add_aligned(sum, volume, fc_box_center(box), spread);
+    add_aligned(sum, volume, fc_aabb_center(box), spread);
 }
 
 /* A ball cut in two, with a shaft of half height h between the halves. */
@@ -229,11 +229,11 @@ void fc_mass_measure(fc_shape *shape) {
     moments sum = moments_of(shape);
     set_inertia(mass, &sum, LEAST_GYRATION_OF_SIZE * fc_maxf(shape->size, FC_MIN_SIZE));
 
-    const fc_box *box = &shape->bounds;
+    const fc_aabb *box = &shape->bounds;
     fc_vec corner = fc_max(fc_sub(box->max, mass->center), fc_sub(mass->center, box->min));
     mass->reach = fc_minf(fc_length(corner), shape->reach + fc_length(mass->center));
     float shortest = INFINITY;
     FC_EACH_AXIS(k) shortest = fc_minf(shortest, box->max.raw[k] - box->min.raw[k]);
-    mass->thickness = fc_maxf(shortest, LEAST_THICKNESS_OF_LENGTH * fc_box_longest_side(box));
+    mass->thickness = fc_maxf(shortest, LEAST_THICKNESS_OF_LENGTH * fc_aabb_longest_side(box));
     mass->known = true;
 }

@@ -5,9 +5,9 @@
 
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
 
-void fc_shape_set_bounds(fc_shape *shape, fc_box bounds) {
+void fc_shape_set_bounds(fc_shape *shape, fc_aabb bounds) {
     shape->bounds = bounds;
-    shape->size = fc_box_size_with_origin(&bounds);
+    shape->size = fc_aabb_size_with_origin(&bounds);
 }
 
 static bool describe_primitive(fc_shape *shape, const fc_shape_def *def) {
@@ -25,7 +25,7 @@ static bool describe_primitive(fc_shape *shape, const fc_shape_def *def) {
         valid = is_length(def->radius) && is_length(def->half_height);
     }
     fc_vec extent = fc_add(shape->half, fc_fill(shape->radius));
-    fc_shape_set_bounds(shape, fc_box_make(fc_negate(extent), extent));
+    fc_shape_set_bounds(shape, fc_aabb_make(fc_negate(extent), extent));
     fc_vec farthest = shape->half;
     if (def->type > FC_HULL) farthest.x = 0; /* the rim of a cylinder or a cone */
     shape->reach = fc_length(farthest) + shape->radius;

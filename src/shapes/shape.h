@@ -13,7 +13,7 @@ typedef struct fc_shape {
     float radius;
     float size;  /* as the accuracy promise defines it, but without its lower limit */
     float reach; /* from the origin to the farthest point */
-    fc_box bounds;
+    fc_aabb bounds;
     fc_hull *hull;          /* of FC_HULL */
     bool sliver;            /* a hull so thin that its float planes meet far from its true edges */
     struct fc_parts *parts; /* of a shape that is not convex: see shapes/level/parts.h */
@@ -31,4 +31,4 @@ fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *e
 void fc_shape_destroy(fc_shape *shape);
 
 /* Sets `bounds`, and the size that follows from it. */
-void fc_shape_set_bounds(fc_shape *shape, fc_box bounds);
+void fc_shape_set_bounds(fc_shape *shape, fc_aabb bounds);

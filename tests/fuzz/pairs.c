@@ -1,4 +1,4 @@
-/* The pair routines: the fast paths, the general path, either order and collide all agree, and
+/* The pair routines: the kernels, the general path, either order and collide all agree, and
  * rays, casts and frames give sound results. */
 #include "probe.h"
 

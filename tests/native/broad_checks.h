@@ -25,12 +25,12 @@ int posix_memalign(void **memory, size_t alignment, size_t bytes) { /* NOLINT */
     return *memory == NULL;
 }
 
-static void put_body(fc_scene *scene, uint32_t slot, fc_box box, uint32_t flags) {
+static void put_body(fc_scene *scene, uint32_t slot, fc_aabb box, uint32_t flags) {
     scene->bounds[slot] = box;
     scene->columns.flags[slot] = flags;
     if (!scene->columns.layer[slot]) scene->columns.layer[slot] = scene->columns.mask[slot] = 1;
     scene->common_bits &= scene->columns.layer[slot] & scene->columns.mask[slot];
-    fc_scene_set_role(scene, slot, flags & FC_STATIC ? FC_ROLE_LOOSE : FC_ROLE_MOVER);
+    fc_scene_set_role(scene, slot, flags & FC_STATIC ? FC_ROLE_LOOSE : FC_ROLE_MOVING);
     fc_scene_touch(scene, slot);
 }
 
@@ -55,9 +55,9 @@ static void find_expected(const fc_scene *scene) {
     }
 }
 
-static void check_cells_cover(const fc_scene *scene, const fc_box_list *cells) {
+static void check_cells_cover(const fc_scene *scene, const fc_aabb_list *cells) {
     for (uint32_t i = 0; i < scene->active_count; i++) {
-        const fc_box *box = &scene->bounds[scene->active[i]];
+        const fc_aabb *box = &scene->bounds[scene->active[i]];
         uint32_t cell = 0;
         while (cell < cells->count && !plainly_overlap(box, &cells->items[cell])) cell++;
         assert(cell < cells->count);
@@ -74,7 +74,7 @@ static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list 
             fc_pair pair = pairs->items[i];
             assert(pair.a < pair.b && expected[pair.a][pair.b]++ == m + 1);
         }
-        fc_box_list cells = {0};
+        fc_aabb_list cells = {0};
         assert(fc_broad_list_cells(&broads[m], scene, &cells));
         uint32_t type = methods[m].type;
         if (type == FC_BROAD_ORTHTREE || type == FC_BROAD_KMEANS) check_cells_cover(scene, &cells);
@@ -90,10 +90,10 @@ static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list 
 /* Movers drift, and about `events` bodies in a hundred come, go, jump or change their filter. */
 static void change_scene(fc_scene *scene, layout kind, uint32_t count, uint32_t events) {
     for (uint32_t slot = 0; slot < count; slot++) {
-        fc_box *box = &scene->bounds[slot];
-        if (scene->role[slot] == FC_ROLE_MOVER && kind != LATTICE) {
-            fc_vec move = random_vec(0.3f * fc_box_longest_side(box));
-            *box = fc_box_make(fc_add(box->min, move), fc_add(box->max, move));
+        fc_aabb *box = &scene->bounds[slot];
+        if (scene->role[slot] == FC_ROLE_MOVING && kind != LATTICE) {
+            fc_vec move = random_vec(0.3f * fc_aabb_longest_side(box));
+            *box = fc_aabb_make(fc_add(box->min, move), fc_add(box->max, move));
         }
         if (random_below(100) >= events) continue;
         static const uint32_t flags[] = {0, FC_STATIC, FC_STATIC, FC_STATIC | FC_FAST};

@@ -6,7 +6,7 @@
 
 enum { MOST = 700 };
 
-static fc_box boxes[MOST];
+static fc_aabb boxes[MOST];
 static uint8_t seen[MOST][MOST];
 
 static bool mark(void *context, const uint32_t *a, const uint32_t *b, uint32_t count) {
@@ -45,7 +45,7 @@ static void check_box_searches(const fc_bvh *tree, uint32_t count) {
 }
 
 /* In doubles: when a swept box first touches `box`, or infinity. */
-static double first_touch(const fc_box *box, fc_vec origin, fc_vec direction, fc_vec half) {
+static double first_touch(const fc_aabb *box, fc_vec origin, fc_vec direction, fc_vec half) {
     double first = 0, last = INFINITY;
     for (int k = 0; k < FC_DIM; k++) {
         double low = (double)box->min.raw[k] - origin.raw[k] - half.raw[k];

@@ -94,7 +94,7 @@ static void check_bounds(const fc_hull *hull) {
     fc_rot rotation;
     CHECK(fc_rot_read(&rotation, raw));
     fc_mat turn = fc_rot_matrix(rotation), rows = fc_mat_transpose(turn);
-    fc_box box = fc_hull_bounds(hull, &rotation);
+    fc_aabb box = fc_hull_bounds(hull, &rotation);
     for (int k = 0; k < FC_DIM; k++) {
         double high = reach(hull->vertices->raw, hull->vertex_count, rows.col[k]);
         double low = -reach(hull->vertices->raw, hull->vertex_count, fc_negate(rows.col[k]));

@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "base/box.h"
+#include "base/aabb.h"
 
 typedef enum layout {
     EVEN,
@@ -39,7 +39,7 @@ static inline fc_vec random_vec(float side) {
 }
 
 /* Box i of `count`. */
-static inline fc_box layout_box(layout kind, uint32_t i, uint32_t count) {
+static inline fc_aabb layout_box(layout kind, uint32_t i, uint32_t count) {
     float side = 1.5f * powf((float)count, 1.0f / FC_DIM);
     fc_vec at = random_vec(side), half = fc_add(fc_fill(0.5f), random_vec(0.4f));
     float scale = ldexpf(1, (int)(i % 140) - 100);
@@ -64,10 +64,10 @@ static inline fc_box layout_box(layout kind, uint32_t i, uint32_t count) {
     case RODS: half = fc_scale(half, 0.2f), half.raw[i % FC_DIM] = side / 3; break;
     default: break;
     }
-    return fc_box_make(fc_sub(at, half), fc_add(at, half));
+    return fc_aabb_make(fc_sub(at, half), fc_add(at, half));
 }
 
-static inline bool plainly_overlap(const fc_box *a, const fc_box *b) {
+static inline bool plainly_overlap(const fc_aabb *a, const fc_aabb *b) {
     for (int k = 0; k < FC_DIM; k++)
         if (a->min.raw[k] > b->max.raw[k] || b->min.raw[k] > a->max.raw[k]) return false;
     return true;

@@ -43,21 +43,21 @@ static void drop_entries_set_aside(fc_cell_set *set) {
 }
 
 /* Lanes past the last entry repeat it. */
-static void gather(block *blocks, const fc_box *bounds, const uint32_t *entries, uint32_t count) {
+static void gather(block *blocks, const fc_aabb *bounds, const uint32_t *entries, uint32_t count) {
     for (uint32_t first = 0; first < count; first += 4, blocks++) {
         f4 low[4], high[4];
         FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) {
-            const fc_box *box = &bounds[entries[fc_minu(first + lane, count - 1)] & FC_CELL_SLOT];
-            low[lane] = fc_box_low(box);
-            high[lane] = fc_box_high(box);
+            const fc_aabb *box = &bounds[entries[fc_minu(first + lane, count - 1)] & FC_CELL_SLOT];
+            low[lane] = fc_aabb_low(box);
+            high[lane] = fc_aabb_high(box);
         }
-        fc_boxes_to_lanes(&blocks->min, &blocks->max, low, high);
+        fc_aabbs_to_lanes(&blocks->min, &blocks->max, low, high);
         blocks->entries = i4_load(entries + first);
     }
 }
 
 /* Tests each entry against those before it, four at a time. */
-static bool pair_within(const fc_box *bounds, const uint32_t *entries, uint32_t count,
+static bool pair_within(const fc_aabb *bounds, const uint32_t *entries, uint32_t count,
                         fc_pair_sink *sink) {
     block blocks[BLOCKS];
     gather(blocks, bounds, entries, count);

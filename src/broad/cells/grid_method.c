@@ -49,8 +49,8 @@ static void place_bodies(grid_state *grid, const fc_broad_input *input) {
     placement *out = grid->placements.items;
     for (uint32_t i = 0; i < input->count; i++) {
         uint32_t slot = input->slots[i], hash = 0;
-        i4 first = cell_at(fc_box_low(&input->bounds[slot]), inverse_side);
-        i4 more = cell_at(fc_box_high(&input->bounds[slot]), inverse_side) - first;
+        i4 first = cell_at(fc_aabb_low(&input->bounds[slot]), inverse_side);
+        i4 more = cell_at(fc_aabb_high(&input->bounds[slot]), inverse_side) - first;
         if (i4_any(more > 1)) {
             fc_cells_set_aside(&grid->cells, slot);
             continue;
@@ -101,15 +101,15 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
     return fc_cells_find_pairs(cells, input, sink);
 }
 
-static i4 cell_of_entry(const grid_state *grid, const fc_box *bounds, uint32_t index) {
+static i4 cell_of_entry(const grid_state *grid, const fc_aabb *bounds, uint32_t index) {
     uint32_t entry = grid->cells.entries.items[index];
-    i4 cell = cell_at(fc_box_low(&bounds[entry & FC_CELL_SLOT]), 1 / grid->side);
+    i4 cell = cell_at(fc_aabb_low(&bounds[entry & FC_CELL_SLOT]), 1 / grid->side);
     FC_EACH_AXIS(k) cell[k] += (int32_t)(entry >> (FC_CARRIED_SHIFT + k) & 1);
     return cell;
 }
 
 /* Each cell that holds a body, and the tree of those set aside. */
-static bool list_cells(const void *context, const fc_broad_input *input, fc_box_list *boxes) {
+static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb_list *boxes) {
     const grid_state *grid = context;
     const fc_index_list *ends = &grid->cells.ends;
     for (uint32_t bucket = 0, first = 0; bucket < ends->count; first = ends->items[bucket++]) {
@@ -118,7 +118,7 @@ static bool list_cells(const void *context, const fc_broad_input *input, fc_box_
             uint32_t earliest = first;
             while (i4_any(cell_of_entry(grid, input->bounds, earliest) != cell)) earliest++;
             if (earliest < i) continue;
-            fc_box box = fc_box_empty();
+            fc_aabb box = fc_aabb_empty();
             FC_EACH_AXIS(k) {
                 box.min.raw[k] = ((float)cell[k] - 0.5f) * grid->side;
                 box.max.raw[k] = ((float)cell[k] + 0.5f) * grid->side;

@@ -16,16 +16,16 @@ enum {
 
 typedef struct orthtree_state {
     fc_cell_set cells;
-    fc_box_list leaves;
+    fc_aabb_list leaves;
     /* For each cell on the way down, its entries and then their sides: a bit for each axis on which
      * the body reaches below the middle, and above those, one for each on which it reaches it. */
     fc_index_list stack;
-    const fc_box *bounds;
+    const fc_aabb *bounds;
     uint32_t leaf_size;
     uint32_t spare_copies;
 } orthtree_state;
 
-static bool add_leaf(orthtree_state *tree, const fc_box *cell, uint32_t first, uint32_t count) {
+static bool add_leaf(orthtree_state *tree, const fc_aabb *cell, uint32_t first, uint32_t count) {
     fc_index_list *entries = &tree->cells.entries;
     if (!FC_RESERVE(*entries, entries->count + count)) return false;
     memcpy(entries->items + entries->count, tree->stack.items + first, count * sizeof(uint32_t));
@@ -34,13 +34,13 @@ static bool add_leaf(orthtree_state *tree, const fc_box *cell, uint32_t first, u
 }
 
 /* Returns how many entries the children will have in all. */
-static uint32_t find_sides(uint32_t *sides, const fc_box *bounds, const uint32_t *entries,
+static uint32_t find_sides(uint32_t *sides, const fc_aabb *bounds, const uint32_t *entries,
                            uint32_t count, f4 middle) {
     uint32_t copies = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const fc_box *box = &bounds[entries[i] & FC_CELL_SLOT];
-        uint32_t below = i4_bits(fc_box_low(box) < middle) & AXES;
-        uint32_t above = i4_bits(fc_box_high(box) >= middle) & AXES;
+        const fc_aabb *box = &bounds[entries[i] & FC_CELL_SLOT];
+        uint32_t below = i4_bits(fc_aabb_low(box) < middle) & AXES;
+        uint32_t above = i4_bits(fc_aabb_high(box) >= middle) & AXES;
         sides[i] = below | above << FC_DIM;
         copies += 1u << fc_count_bits(below & above);
     }
@@ -65,12 +65,12 @@ static uint32_t pick_entries(uint32_t *out, const uint32_t *entries, const uint3
 
 /* The cell's entries are the `count` on top of the stack, from `first`. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep */
-static bool split(orthtree_state *tree, const fc_box *cell, uint32_t first, uint32_t count,
+static bool split(orthtree_state *tree, const fc_aabb *cell, uint32_t first, uint32_t count,
                   uint32_t depth) {
     if (count <= tree->leaf_size || depth == MAX_DEPTH) return add_leaf(tree, cell, first, count);
     uint32_t sides = first + count, top = sides + count + 4;
     if (!FC_RESERVE(tree->stack, (size_t)top + count + 4)) return false;
-    f4 low = fc_box_low(cell), high = fc_box_high(cell), middle = (low + high) / 2;
+    f4 low = fc_aabb_low(cell), high = fc_aabb_high(cell), middle = (low + high) / 2;
     uint32_t *stack = tree->stack.items;
     uint32_t copies = find_sides(stack + sides, tree->bounds, stack + first, count, middle);
     if ((float)copies > MAX_SPLIT_COPIES * (float)count || copies - count > tree->spare_copies)
@@ -81,20 +81,20 @@ static bool split(orthtree_state *tree, const fc_box *cell, uint32_t first, uint
         stack = tree->stack.items;
         uint32_t picked = pick_entries(stack + top, stack + first, stack + sides, count, child);
         i4 is_upper = ((i4){1, 2, 4, 8} & child) != 0;
-        fc_box half;
-        fc_box_store(&half, f4_select(is_upper, middle, low), f4_select(is_upper, high, middle));
+        fc_aabb half;
+        fc_aabb_store(&half, f4_select(is_upper, middle, low), f4_select(is_upper, high, middle));
         if (picked && !split(tree, &half, top, picked, depth + 1)) return false;
     }
     return true;
 }
 
 /* It starts at the bodies' lowest corner, so that a flat crowd is not cut along its plane. */
-static fc_box root_cube(const fc_broad_input *input) {
-    fc_box box = fc_box_empty();
+static fc_aabb root_cube(const fc_broad_input *input) {
+    fc_aabb box = fc_aabb_empty();
     for (uint32_t i = 0; i < input->count; i++)
-        box = fc_box_union(&box, &input->bounds[input->slots[i]]);
-    fc_vec corner = fc_add(box.min, fc_fill(fc_box_longest_side(&box)));
-    return fc_box_make(box.min, fc_max(box.max, corner));
+        box = fc_aabb_union(&box, &input->bounds[input->slots[i]]);
+    fc_vec corner = fc_add(box.min, fc_fill(fc_aabb_longest_side(&box)));
+    return fc_aabb_make(box.min, fc_max(box.max, corner));
 }
 
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
@@ -107,13 +107,13 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
     tree->bounds = input->bounds;
     tree->leaf_size = input->tuning->leaf_size ? input->tuning->leaf_size : LEAF_SIZE;
     tree->spare_copies = (MAX_COPIES - 1) * input->count;
-    fc_box root = root_cube(input);
+    fc_aabb root = root_cube(input);
     return split(tree, &root, 0, input->count, 0) && fc_cells_find_pairs(&tree->cells, input, sink);
 }
 
-static bool list_cells(const void *context, const fc_broad_input *input, fc_box_list *cells) {
+static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb_list *cells) {
     (void)input;
-    const fc_box_list *leaves = &((const orthtree_state *)context)->leaves;
+    const fc_aabb_list *leaves = &((const orthtree_state *)context)->leaves;
     for (uint32_t i = 0; i < leaves->count; i++)
         if (!FC_PUSH(*cells, leaves->items[i])) return false;
     return true;

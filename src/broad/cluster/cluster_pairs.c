@@ -8,10 +8,10 @@
 enum { MAX_OVERLAPS_PER_BODY = 16 };
 
 bool fc_cluster_search_start(fc_cluster_search *search, const fc_broad_input *input) {
-    if (!search->sweep) search->sweep = fc_alloc_zeroed(1, fc_auto_method()->state_size);
-    if (!search->sweep || !fc_clustering_resize(&search->clustering, input->count)) return false;
+    if (!search->sap) search->sap = fc_alloc_zeroed(1, fc_auto_method()->state_size);
+    if (!search->sap || !fc_clustering_resize(&search->clustering, input->count)) return false;
     for (uint32_t i = 0; i < input->count; i++)
-        search->clustering.points.items[i] = fc_box_center(&input->bounds[input->slots[i]]);
+        search->clustering.points.items[i] = fc_aabb_center(&input->bounds[input->slots[i]]);
     return true;
 }
 
@@ -25,11 +25,11 @@ static bool form_groups(fc_cluster_search *search, const fc_broad_input *input, 
         !FC_RESERVE(search->marks, slot_end))
         return false;
     uint32_t *ends = search->ends.items;
-    fc_box *boxes = search->boxes.items;
+    fc_aabb *boxes = search->boxes.items;
     search->ends.count = groups;
     for (uint32_t group = 0; group < groups; group++) {
         ends[group] = 0;
-        boxes[group] = fc_box_empty();
+        boxes[group] = fc_aabb_empty();
     }
     for (uint32_t i = 0; i < input->count; i++) ends[labels[i]]++;
     fc_counts_to_places(ends, groups, 0);
@@ -37,16 +37,16 @@ static bool form_groups(fc_cluster_search *search, const fc_broad_input *input, 
         uint32_t slot = input->slots[i], group = labels[i];
         search->members.items[ends[group]++] = slot;
         search->group_of.items[slot] = group;
-        boxes[group] = fc_box_union(&boxes[group], &input->bounds[slot]);
+        boxes[group] = fc_aabb_union(&boxes[group], &input->bounds[slot]);
     }
     return true;
 }
 
-static bool sweep(const fc_cluster_search *search, const fc_broad_input *input, uint32_t first,
-                  uint32_t end, fc_pair_sink *sink) {
+static bool search_list(const fc_cluster_search *search, const fc_broad_input *input,
+                        uint32_t first, uint32_t end, fc_pair_sink *sink) {
     fc_broad_input part = {input->bounds, search->members.items + first, end - first,
                            input->tuning};
-    return fc_auto_method()->find_pairs(search->sweep, &part, sink);
+    return fc_auto_method()->find_pairs(search->sap, &part, sink);
 }
 
 static bool spend_overlaps(fc_cluster_search *search, uint32_t count) {
@@ -101,7 +101,7 @@ static bool pair_across(fc_cluster_search *search, const fc_broad_input *input,
     uint32_t within = pairs->count, kept = within;
     sink->max_pairs += within;
     bool searched =
-        sweep(search, input, 0, find_frontier(search, input), sink) && fc_sink_flush(sink);
+        search_list(search, input, 0, find_frontier(search, input), sink) && fc_sink_flush(sink);
     sink->max_pairs -= within;
     if (!searched) return false;
 
@@ -122,12 +122,12 @@ bool fc_cluster_search_pairs(fc_cluster_search *search, const fc_broad_input *in
     const uint32_t *ends = search->ends.items;
     for (uint32_t cluster = 0, first = 0; cluster < search->clustering.count;
          first = ends[cluster++])
-        if (!sweep(search, input, first, ends[cluster], sink)) return false;
+        if (!search_list(search, input, first, ends[cluster], sink)) return false;
     return search->ends.count < 2 || pair_across(search, input, sink);
 }
 
 bool fc_cluster_search_list_boxes(const void *state, const fc_broad_input *input,
-                                  fc_box_list *boxes) {
+                                  fc_aabb_list *boxes) {
     (void)input;
     const fc_cluster_search *search = state;
     for (uint32_t cluster = 0; cluster < search->clustering.count; cluster++)
@@ -140,6 +140,6 @@ void fc_cluster_search_free(fc_cluster_search *search) {
     FC_FREE_ALL(search->members.items, search->ends.items, search->boxes.items,
                 search->group_of.items, search->marks.items, search->tree.nodes.items);
     fc_bvh_scratch_free(&search->scratch);
-    if (search->sweep) fc_auto_method()->release(search->sweep);
-    fc_free(search->sweep);
+    if (search->sap) fc_auto_method()->release(search->sap);
+    fc_free(search->sap);
 }

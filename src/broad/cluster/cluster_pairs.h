@@ -10,13 +10,13 @@ typedef struct fc_cluster_search {
     fc_clustering clustering; /* point i is the centre of the input's body i */
     fc_index_list members;    /* slots, group after group */
     fc_index_list ends;       /* by group: where its members end */
-    fc_box_list boxes;        /* by group */
+    fc_aabb_list boxes;       /* by group */
     fc_index_list group_of;   /* by slot */
     FC_LIST(uint8_t) marks;   /* by group, and later by slot: whether it overlaps another group */
     uint32_t overlaps_left;   /* before marking is given up as more work than it saves */
     fc_bvh tree;              /* of the boxes */
     fc_bvh_scratch scratch;
-    void *sweep; /* the state of the `auto` method, which searches each list of bodies */
+    void *sap; /* the state of the `auto` method, which searches each list of bodies */
 } fc_cluster_search;
 
 /* Fills in the clustering's points. False when memory ran out. */
@@ -29,6 +29,6 @@ bool fc_cluster_search_pairs(fc_cluster_search *search, const fc_broad_input *in
 
 /* A method's list_cells, for a state that begins with an fc_cluster_search: the clusters' boxes. */
 bool fc_cluster_search_list_boxes(const void *state, const fc_broad_input *input,
-                                  fc_box_list *boxes);
+                                  fc_aabb_list *boxes);
 
 void fc_cluster_search_free(fc_cluster_search *search);

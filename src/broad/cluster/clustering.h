@@ -1,7 +1,7 @@
 /* What the clustering algorithms read and write. */
 #pragma once
 
-#include "base/box.h"
+#include "base/aabb.h"
 
 /* All zeros at first. The caller fills `points`. */
 typedef struct fc_clustering {

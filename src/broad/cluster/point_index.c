@@ -35,7 +35,7 @@ bool fc_point_index_build(fc_point_index *index, const fc_vec *points, uint32_t 
     index->outer = limit * (1 + ROUNDING_BAND);
 
     if (!FC_RESERVE(index->boxes, count)) return false;
-    for (uint32_t i = 0; i < count; i++) index->boxes.items[i] = fc_box_make(points[i], points[i]);
+    for (uint32_t i = 0; i < count; i++) index->boxes.items[i] = fc_aabb_make(points[i], points[i]);
     if (!fc_bvh_build_groups(&index->tree, index->boxes.items, count, LEAF_SIZE, &index->scratch))
         return false;
     uint32_t blocks = count / 4 + index->scratch.group_start.count;

@@ -20,7 +20,7 @@ typedef struct fc_point_index {
     /* Offsets are multiplied by `scale`, so that their squares neither vanish nor overflow near the
      * radius. A squared length up to `inner` is surely within it, and one above `outer` is not. */
     float scale, inner, outer;
-    fc_box_list boxes;
+    fc_aabb_list boxes;
     fc_bvh_scratch scratch;
 } fc_point_index;
 

@@ -101,7 +101,7 @@ static void collide_bodies(pairing *pairing, const fc_body *a, const fc_body *b,
     const fc_body *compound = splits_b ? b : a, *other = splits_b ? a : b;
     fc_view view = view_about(compound, other, pairing->margin);
     fc_body seen = fc_view_body(&view, other);
-    fc_box reach = fc_body_bounds(&seen, pairing->margin);
+    fc_aabb reach = fc_body_bounds(&seen, pairing->margin);
     child_search children = {
         {.box = fc_view_search_box(&view, &reach), .visit = visit_child}, pairing, a, b, part_b};
     fc_search_parts(compound->shape, &children.search);

@@ -47,7 +47,7 @@ static float distance_to_parts(const fc_body *concave, const fc_body *other, fc_
         nearest.view = fc_view_make(concave, other->position, reach + within);
         nearest.other = fc_view_body(&nearest.view, other);
         nearest.distance = INFINITY;
-        fc_box box = fc_body_bounds(&nearest.other, within);
+        fc_aabb box = fc_body_bounds(&nearest.other, within);
         nearest.search.box = fc_view_search_box(&nearest.view, &box);
         fc_search_parts(concave->shape, &nearest.search);
         if (nearest.distance <= within || within > farthest + reach) break;

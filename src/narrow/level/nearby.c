@@ -4,7 +4,7 @@
 typedef struct gathering {
     fc_part_search search;
     fc_level_pair *pair;
-    fc_box bounds; /* of the body alone */
+    fc_aabb bounds; /* of the body alone */
     uint32_t limit;
     fc_status status;
 } gathering;
@@ -30,7 +30,7 @@ static bool face_is_way_out(const fc_level_pair *pair, const fc_facet *face, fc_
 
 #if FC_DIM == 2
 /* The side of a tile that the body's box is least far into. */
-static fc_facet facing_side(const fc_facet *tile, const fc_box *bounds) {
+static fc_facet facing_side(const fc_facet *tile, const fc_aabb *bounds) {
     fc_vec low = tile->corners[0], high = tile->corners[1];
     fc_vec past_high = fc_sub(high, bounds->min), past_low = fc_sub(bounds->max, low);
     fc_vec least = fc_min(past_high, past_low);
@@ -129,7 +129,7 @@ static bool surface_decides(const fc_level_pair *pair) {
 fc_status fc_gather_nearby(fc_level_pair *pair, uint32_t limit) {
     fc_concave *work = pair->work;
     gathering gather = {{.visit = gather_part}, pair, fc_body_bounds(&pair->body, 0), limit, FC_OK};
-    fc_box reach = fc_box_grown(&gather.bounds, pair->margin);
+    fc_aabb reach = fc_aabb_grown(&gather.bounds, pair->margin);
     gather.search.box = fc_view_search_box(&pair->view, &reach);
     work->nearby.count = 0;
     pair->buried_in = FC_NONE;

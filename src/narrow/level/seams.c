@@ -42,8 +42,8 @@ typedef struct spot_search {
 /* True if `visit` stopped at some part on the way from the spot to spot + travel. */
 static bool search_around(spot_search *around, fc_vec travel,
                           bool (*visit)(fc_part_search *, const fc_part *)) {
-    fc_box box = fc_box_make(around->spot, around->spot);
-    box = fc_box_grown(&box, around->tolerance);
+    fc_aabb box = fc_aabb_make(around->spot, around->spot);
+    box = fc_aabb_grown(&box, around->tolerance);
     around->search = (fc_part_search){fc_view_search_box(around->view, &box),
                                       fc_scale(travel, 1 / around->view->scale), 1, visit};
     return !fc_search_parts(around->view->shape, &around->search);

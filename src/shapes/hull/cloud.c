@@ -59,14 +59,14 @@ bool fc_cloud_read(fc_cloud *cloud, const float *points, uint32_t count) {
         low = fc_min(low, fc_vec_load(points + FC_DIM * i));
         high = fc_max(high, fc_vec_load(points + FC_DIM * i));
     }
-    fc_box box = fc_box_make(low, high);
-    double extent = fc_box_longest_side(&box);
+    fc_aabb box = fc_aabb_make(low, high);
+    double extent = fc_aabb_longest_side(&box);
 
     /* A power of two, so that points of a lattice stay exactly in line. */
     int exponent;
     frexp(extent, &exponent);
     double steps_per_unit = ldexp(GRID_STEPS, -exponent);
-    cloud->noise = NOISE * fc_box_size_with_origin(&box) * steps_per_unit;
+    cloud->noise = NOISE * fc_aabb_size_with_origin(&box) * steps_per_unit;
     cloud->flatness = FLATNESS * extent * steps_per_unit + 2 * cloud->noise;
 
     for (uint32_t i = 0; i < count; i++) {

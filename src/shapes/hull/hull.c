@@ -47,27 +47,27 @@ static void fill_blocks(fc_hull *hull) {
 }
 
 /* Boxes past the last corner hold just that corner. */
-static fc_box node_bounds(const fc_hull *hull, uint32_t node) {
-    fc_box box = fc_box_empty();
+static fc_aabb node_bounds(const fc_hull *hull, uint32_t node) {
+    fc_aabb box = fc_aabb_empty();
     bool stored = node < hull->node_count;
     for (uint32_t i = 0; i < (stored ? 4 : 4 * FC_HULL_LEAF_BLOCKS); i++) {
-        fc_box part;
+        fc_aabb part;
         if (stored) {
-            part = fc_box_make(wvec_lane(&hull->nodes[node].min, i),
-                               wvec_lane(&hull->nodes[node].max, i));
+            part = fc_aabb_make(wvec_lane(&hull->nodes[node].min, i),
+                                wvec_lane(&hull->nodes[node].max, i));
         } else {
             uint32_t index = (node - hull->node_count) * 4 * FC_HULL_LEAF_BLOCKS + i;
             fc_vec vertex = hull->vertices[fc_minu(index, hull->vertex_count - 1)];
-            part = fc_box_make(vertex, vertex);
+            part = fc_aabb_make(vertex, vertex);
         }
-        box = fc_box_union(&box, &part);
+        box = fc_aabb_union(&box, &part);
     }
     return box;
 }
 
 static void fill_nodes(fc_hull *hull) {
     for (uint32_t child = 4 * hull->node_count; child > 0; child--) {
-        fc_box box = node_bounds(hull, child);
+        fc_aabb box = node_bounds(hull, child);
         fc_hull_node *parent = &hull->nodes[(child - 1) / 4];
         wvec_set_lane(&parent->min, (child - 1) % 4, box.min);
         wvec_set_lane(&parent->max, (child - 1) % 4, box.max);

@@ -1,7 +1,7 @@
 /* A convex hull in its shape's own frame: corners, and faces with coplanar ones merged. */
 #pragma once
 
-#include "base/box.h"
+#include "base/aabb.h"
 #include "base/wide.h"
 
 /* The points x with dot(normal, x) == offset. The normal is unit and points outward. */
@@ -40,7 +40,7 @@ typedef struct fc_hull {
      * run of FC_HULL_LEAF_BLOCKS blocks. */
     uint32_t node_count;
     fc_hull_node *nodes;
-    const fc_small_hull *small; /* null unless the fast paths can take the hull */
+    const fc_small_hull *small; /* null unless the kernels can take the hull */
 #if FC_DIM == 3
     /* Face f's corners are face_vertices[face_start[f] .. face_start[f + 1] - 1], anticlockwise
      * from outside. */
@@ -62,4 +62,4 @@ fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count, uin
 uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction);
 
 /* The tight box of the corners once turned by `rotation`. */
-fc_box fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation);
+fc_aabb fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation);

@@ -1,4 +1,4 @@
-/* Extra tables for a hull that is small and well formed enough for the fast paths. */
+/* Extra tables for a hull that is small and well formed enough for the kernels. */
 #pragma once
 
 #include "shapes/hull/hull.h"

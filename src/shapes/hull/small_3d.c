@@ -1,6 +1,6 @@
 #include "shapes/hull/small.h"
 
-/* The fast paths take a face for the span of its corners, and have no tolerance to spare for one
+/* The kernels take a face for the span of its corners, and have no tolerance to spare for one
  * that is bent by more than rounding. A share of the farthest coordinate. */
 #define MAX_WARP 4e-7f
 

@@ -74,18 +74,18 @@ uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction) {
     return fc_minu(fc_maxu((uint32_t)index[0], (uint32_t)index[1]), hull->vertex_count - 1);
 }
 
-FC_STEP fc_box bounds_by_supports(const fc_hull *hull, const fc_rot *rotation) {
-    fc_box box = fc_box_empty();
+FC_STEP fc_aabb bounds_by_supports(const fc_hull *hull, const fc_rot *rotation) {
+    fc_aabb box = fc_aabb_empty();
     fc_mat turn = fc_rot_matrix(*rotation), rows = fc_mat_transpose(turn);
     for (int i = 0; i < 2 * FC_DIM; i++) {
         uint32_t corner = fc_hull_support(hull, fc_scale(rows.col[i / 2], i % 2 ? -1 : 1));
         fc_vec turned = fc_mat_apply(turn, hull->vertices[corner]);
-        box = fc_box_make(fc_min(box.min, turned), fc_max(box.max, turned));
+        box = fc_aabb_make(fc_min(box.min, turned), fc_max(box.max, turned));
     }
     return box;
 }
 
-/* Lane k is the least lane of rows.at[k]; the other lanes are as fc_box_store takes them. */
+/* Lane k is the least lane of rows.at[k]; the other lanes are as fc_aabb_store takes them. */
 FC_INLINE f4 least_of_each(wvec rows) {
     f4 x = rows.at[0], y = rows.at[1];
     f4 xy = f4_min(F4_SHUFFLE(x, y, 0, 4, 1, 5), F4_SHUFFLE(x, y, 2, 6, 3, 7));
@@ -98,7 +98,7 @@ FC_INLINE f4 least_of_each(wvec rows) {
 #endif
 }
 
-fc_box fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation) {
+fc_aabb fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation) {
     /* One scan serves all the axes, so it stays ahead of the tree for longer. */
     if (hull->vertex_count > 8 * FC_HULL_SCAN_VERTICES) return bounds_by_supports(hull, rotation);
     wrot spread;
@@ -113,7 +113,7 @@ fc_box fc_hull_bounds(const fc_hull *hull, const fc_rot *rotation) {
             high.at[k] = f4_max(high.at[k], turned.at[k]);
         }
     }
-    fc_box box;
-    fc_box_store(&box, least_of_each(low), 0 - least_of_each(wvec_negate(high)));
+    fc_aabb box;
+    fc_aabb_store(&box, least_of_each(low), 0 - least_of_each(wvec_negate(high)));
     return box;
 }

@@ -22,7 +22,7 @@ static fc_shape *new_shape(fc_shape_type type) {
 }
 
 /* Hands out a shape that was filled with this status, or destroys it. */
-static fc_status finish(fc_shape **result, fc_shape *shape, fc_status status, fc_box bounds) {
+static fc_status finish(fc_shape **result, fc_shape *shape, fc_status status, fc_aabb bounds) {
     if (status == FC_OK &&
         !(fc_vec_is_coordinate(bounds.min) && fc_vec_is_coordinate(bounds.max))) {
         status = FC_INVALID_ARGUMENT;
@@ -46,7 +46,7 @@ static fc_status read_child(fc_child *child, const fc_registry *shapes, const fc
     return valid ? FC_OK : FC_INVALID_ARGUMENT;
 }
 
-static fc_status fill_compound(fc_parts *parts, fc_box *boxes, const fc_registry *shapes,
+static fc_status fill_compound(fc_parts *parts, fc_aabb *boxes, const fc_registry *shapes,
                                const fc_child_def *defs, uint32_t *element) {
     parts->children = fc_alloc(parts->count, sizeof *parts->children);
     if (!parts->children || !boxes) return FC_OUT_OF_MEMORY;
@@ -71,7 +71,7 @@ fc_status fc_compound_create(fc_shape **shape, const fc_registry *shapes,
     fc_shape *made = new_shape(FC_COMPOUND);
     if (!made) return FC_OUT_OF_MEMORY;
     made->parts->count = count;
-    fc_box *boxes = fc_alloc(count, sizeof *boxes);
+    fc_aabb *boxes = fc_alloc(count, sizeof *boxes);
     fc_status status = fill_compound(made->parts, boxes, shapes, children, element);
     fc_free(boxes);
     return finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
@@ -132,14 +132,14 @@ FC_INLINE bool has_extent(uint32_t *name, const f4 corners[3], f4 low, f4 high) 
 
 /* Lists the facets that have any area or length, with their boxes. Returns how many there are, or 0
  * if all are needles, which nothing could touch. */
-static uint32_t keep_facets(uint32_t *kept, fc_box *boxes, fc_facet_source source) {
+static uint32_t keep_facets(uint32_t *kept, fc_aabb *boxes, fc_facet_source source) {
     uint32_t count = 0;
     for (uint32_t facet = 0; facet < source.facet_count; facet++) {
         f4 corners[FC_DIM];
         read_facet(corners, source, facet);
         f4 low = f4_min(f4_min(corners[0], corners[1]), corners[FC_DIM - 1]);
         f4 high = f4_max(f4_max(corners[0], corners[1]), corners[FC_DIM - 1]);
-        fc_box_store(boxes + count, low, high);
+        fc_aabb_store(boxes + count, low, high);
         kept[count] = facet;
 #if FC_DIM == 3
         count += has_extent(kept + count, corners, low, high);
@@ -190,7 +190,7 @@ static void fill_block(fc_facet_block *block, fc_facet_source source, const uint
 
 static fc_status fill_facets(fc_parts *parts, const fc_facet_source *source, uint32_t *kept,
                              fc_bvh_scratch *groups) {
-    fc_box *boxes = kept ? fc_alloc(source->facet_count, sizeof *boxes) : NULL;
+    fc_aabb *boxes = kept ? fc_alloc(source->facet_count, sizeof *boxes) : NULL;
     if (!boxes) return FC_OUT_OF_MEMORY;
     uint32_t count = keep_facets(kept, boxes, *source);
     bool built = fc_bvh_build_groups(&parts->tree, boxes, count, 4, groups);
@@ -243,7 +243,7 @@ static fc_status new_grid(fc_shape **shape, uint32_t rows, uint32_t columns, flo
 }
 
 #if FC_DIM == 3
-static fc_status fill_heights(fc_parts *field, fc_box *bounds, const float *heights,
+static fc_status fill_heights(fc_parts *field, fc_aabb *bounds, const float *heights,
                               uint32_t *element) {
     uint32_t count = field->rows * field->columns;
     field->heights = fc_alloc(count, sizeof *heights);
@@ -266,8 +266,8 @@ fc_status fc_heightfield_create(fc_shape **shape, const fc_heightfield_def *def,
     if (!def->heights) return FC_INVALID_ARGUMENT;
     fc_shape *made = NULL;
     FC_TRY(new_grid(&made, def->rows, def->columns, def->spacing[0], def->spacing[1]));
-    fc_box bounds = {.max = {{(float)(def->columns - 1) * def->spacing[0], 0,
-                              (float)(def->rows - 1) * def->spacing[1]}}};
+    fc_aabb bounds = {.max = {{(float)(def->columns - 1) * def->spacing[0], 0,
+                               (float)(def->rows - 1) * def->spacing[1]}}};
     fc_status status = fill_heights(made->parts, &bounds, def->heights, element);
     return finish(shape, made, status, bounds);
 }
@@ -281,6 +281,6 @@ fc_status fc_tilemap_create(fc_shape **shape, const fc_tilemap_def *def) {
     if (tiles) memcpy(tiles, def->tiles, count);
     /* The whole grid, so that no change of a tile changes any body's box. */
     fc_vec far = fc_scale((fc_vec){{(float)def->columns, (float)def->rows}}, def->tile_size);
-    return finish(shape, made, tiles ? FC_OK : FC_OUT_OF_MEMORY, fc_box_make(FC_VEC_ZERO, far));
+    return finish(shape, made, tiles ? FC_OK : FC_OUT_OF_MEMORY, fc_aabb_make(FC_VEC_ZERO, far));
 }
 #endif

@@ -44,8 +44,8 @@ static bool search_tree(const fc_parts *parts, fc_part_search *search) {
 
 static bool sweep_tree(const fc_parts *parts, fc_part_search *search) {
     fc_bvh_ray_walk walk;
-    fc_vec half = fc_box_half(&search->box);
-    fc_bvh_ray_start(&walk, &parts->tree, fc_box_center(&search->box), search->travel, half);
+    fc_vec half = fc_aabb_half(&search->box);
+    fc_bvh_ray_start(&walk, &parts->tree, fc_aabb_center(&search->box), search->travel, half);
     for (uint32_t item, lanes = 0; fc_bvh_ray_next(&walk, search->end, &item);) {
         if (parts->blocks) {
             fc_bvh_node boxes = facet_boxes(parts->blocks + item);

@@ -83,7 +83,7 @@ FC_INLINE fc_part fc_tile_part(const fc_parts *map, uint32_t row, uint32_t colum
 /* A search with a box that moves from where it is by `travel * end`; with no travel, `end` is not
  * read. Put it first in a struct of your own to give `visit` more to work with. */
 typedef struct fc_part_search {
-    fc_box box;
+    fc_aabb box;
     fc_vec travel;
     float end; /* `visit` may lower it: nearer parts tend to come first */
     bool (*visit)(struct fc_part_search *search, const fc_part *part); /* false stops the search */

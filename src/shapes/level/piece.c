@@ -32,14 +32,14 @@ fc_body fc_view_body(const fc_view *view, const fc_body *body) {
     return seen;
 }
 
-fc_box fc_view_search_box(const fc_view *view, const fc_box *box) {
-    fc_box padded = fc_box_grown(box, view->rounding);
+fc_aabb fc_view_search_box(const fc_view *view, const fc_aabb *box) {
+    fc_aabb padded = fc_aabb_grown(box, view->rounding);
     double per_length = 1.0 / view->scale;
     /* A tiny scale could carry a corner past the range of float. */
     fc_vec limit = fc_fill(FLT_MAX / 4);
     fc_vec low = dvec_round(dvec_scale(dvec_add(view->focus, dvec_from(padded.min)), per_length));
     fc_vec high = dvec_round(dvec_scale(dvec_add(view->focus, dvec_from(padded.max)), per_length));
-    return fc_box_make(fc_max(low, fc_negate(limit)), fc_min(high, limit));
+    return fc_aabb_make(fc_max(low, fc_negate(limit)), fc_min(high, limit));
 }
 
 fc_body fc_child_body(const fc_body *compound, uint32_t index) {
@@ -119,11 +119,11 @@ fc_facet fc_view_facet(const fc_view *view, const fc_part *part) {
 
 /* Makes a body of the piece's first `count` vertices; the hull's faces are set already. */
 static const fc_body *finish_hull(fc_piece *piece, uint32_t count) {
-    fc_box bounds = fc_box_empty();
+    fc_aabb bounds = fc_aabb_empty();
     for (uint32_t i = 0; i < (count + 3) / 4 * 4; i++) {
         fc_vec vertex = piece->vertices[fc_minu(i, count - 1)];
         wvec_set_lane(&piece->blocks[i / 4], i % 4, vertex);
-        bounds = fc_box_make(fc_min(bounds.min, vertex), fc_max(bounds.max, vertex));
+        bounds = fc_aabb_make(fc_min(bounds.min, vertex), fc_max(bounds.max, vertex));
     }
     piece->hull.vertex_count = count;
     piece->hull.vertices = piece->vertices;
@@ -187,7 +187,7 @@ static const fc_body *solid_piece(fc_piece *piece, const fc_view *view, const fc
     (void)view;
     fc_vec half = fc_scale(fc_sub(facet->corners[1], facet->corners[0]), 0.5f);
     piece->shape = (fc_shape){.type = FC_BOX, .half = half, .reach = fc_length(half)};
-    fc_shape_set_bounds(&piece->shape, fc_box_make(fc_negate(half), half));
+    fc_shape_set_bounds(&piece->shape, fc_aabb_make(fc_negate(half), half));
     piece->body = fc_body_make(&piece->shape, fc_add(facet->corners[0], half), FC_ROT_IDENTITY, 1);
     return &piece->body;
 }

@@ -31,7 +31,7 @@ fc_body fc_view_body(const fc_view *view, const fc_body *body);
 
 /* A box of the view in the shape's own frame, padded for rounding: what a search takes. A travel
  * in the view is only divided by the scale. */
-fc_box fc_view_search_box(const fc_view *view, const fc_box *box);
+fc_aabb fc_view_search_box(const fc_view *view, const fc_aabb *box);
 
 FC_INLINE fc_vec fc_view_to_world(const fc_view *view, fc_vec point) {
     return fc_add(view->origin, fc_rotate(view->rotation, point));

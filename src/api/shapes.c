@@ -1,0 +1,45 @@
+/* Creating and destroying a world's shapes. */
+#include "api/world.h"
+#include "bodies/load.h"
+#include "shapes/level/build_parts.h"
+
+/* A body may have been given the new shape's id before there was such a shape. */
+static void retry_invalid_bodies(fc_scene *scene, const fc_registry *shapes) {
+    for (uint32_t slot = 0; slot < scene->end && scene->role_count[FC_ROLE_INVALID]; slot++) {
+        if (scene->role[slot] == FC_ROLE_INVALID) fc_load_body(scene, shapes, slot);
+    }
+}
+
+fc_status fc_world_add_shape(fc_world *world, fc_shape *shape, uint32_t *id) {
+    FC_TRY(fc_registry_add(&world->shapes, shape, id));
+    retry_invalid_bodies(&world->scene, &world->shapes);
+    retry_invalid_bodies(&world->preview.scene, &world->shapes);
+    return FC_OK;
+}
+
+fc_status FC_API(create_shape)(fc_world *world, const fc_shape_def *def, uint32_t *shape) {
+    FC_TRY(fc_world_enter(world));
+    if (!def || !shape) return FC_INVALID_ARGUMENT;
+    fc_shape *made = NULL;
+    FC_TRY(fc_shape_create(&made, def, &world->error.element));
+    return fc_world_add_shape(world, made, shape);
+}
+
+static uint32_t first_user(const fc_scene *scene, uint32_t shape) {
+    for (uint32_t slot = 0; slot < scene->end; slot++) {
+        if (scene->columns.shape[slot] == shape && scene->role[slot] != FC_ROLE_EMPTY) return slot;
+    }
+    return FC_NONE;
+}
+
+fc_status FC_API(destroy_shape)(fc_world *world, uint32_t shape) {
+    FC_TRY(fc_world_enter(world));
+    fc_shape *found = fc_registry_find(&world->shapes, shape);
+    if (!found) return FC_UNKNOWN_SHAPE;
+    world->error.body = first_user(&world->scene, shape);
+    if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
+    if (first_user(&world->preview.scene, shape) != FC_NONE) fc_world_close_preview(world);
+    fc_compound_count_uses(found, &world->shapes, -1);
+    fc_registry_remove(&world->shapes, found);
+    return FC_OK;
+}

@@ -1,0 +1,117 @@
+/* The bodies of a world by slot, as the broad phase, the queries and the solver see them. */
+#pragma once
+
+#include "base/bvh.h"
+#include "shapes/body.h"
+
+/* A static body that changes leaves the static tree and is searched like a moving body until the
+ * tree is next rebuilt, so one moving platform does not cost a rebuild each frame. */
+typedef enum fc_role {
+    FC_ROLE_EMPTY,
+    FC_ROLE_DISABLED,
+    FC_ROLE_INVALID,
+    FC_ROLE_SETTLED, /* static, and in the static tree. From here on a body takes part */
+    FC_ROLE_LOOSE,   /* static, but not in the tree */
+    FC_ROLE_MOVING,
+    FC_ROLE_COUNT
+} fc_role;
+
+/* Columns are compared a block of this many slots at a time. Shorter runs defeat the processor's
+ * reading ahead. */
+#define FC_COLUMN_BLOCK 4096u
+
+/* The columns as last written, bit for bit, empty slots included. */
+typedef struct fc_columns {
+    float *position, *rotation, *scale;
+    uint32_t *shape, *layer, *mask, *flags;
+    uint8_t *even; /* by block: a bit for each fc_column that is known to hold one value there */
+} fc_columns;
+
+/* Past this many moved bodies, the queries give up their tree instead of noting each. */
+#define FC_PLACED_LOG 256u
+
+/* Where a fast body is swept from. It holds only while `frame` is the scene's. */
+typedef struct fc_sweep_start {
+    fc_vec from; /* NaN if the sweep is cancelled */
+    uint32_t frame;
+} fc_sweep_start;
+
+typedef struct fc_scene {
+    uint32_t capacity;
+    uint32_t end; /* every slot from here on is empty */
+    fc_columns columns;
+    uint8_t *role;                      /* an fc_role */
+    uint8_t *kind;                      /* for the narrow phase */
+    fc_body *bodies;                    /* valid where the body takes part */
+    fc_aabb *bounds;                    /* likewise; grown by `padding` */
+    float padding;                      /* half the world's margin */
+    uint32_t role_count[FC_ROLE_COUNT]; /* FC_ROLE_EMPTY is not counted */
+
+    /* The moving bodies and loose statics, in no order, and each one's place in that list. */
+    uint32_t *active;
+    uint32_t *active_index;
+    uint32_t active_count;
+
+    /* Bits that every body's layer and mask have had since the scene was last empty. While any is
+     * left, no pair can fail the layer test. */
+    uint32_t common_bits;
+    /* Flags that any body has had since then, and a bit for each kind, so that unused features
+     * cost nothing. */
+    uint32_t flags_seen, kinds_seen;
+
+    /* Items are slots. A leaf counts only while its slot's role is FC_ROLE_SETTLED. */
+    fc_bvh static_tree;
+    uint32_t static_version; /* rises with each rebuild */
+    uint32_t static_debt;    /* work spent on loose statics since the last rebuild */
+
+    /* Each change to a body that takes part, or did, sets its stamp to `clock`. Whoever derives
+     * something from the bodies calls fc_scene_tick, and later asks what changed since. */
+    uint64_t clock;
+    uint64_t *stamp;
+    uint64_t last_change; /* the highest stamp */
+    uint64_t placements;  /* how often a body has been given a pose */
+
+    /* The slots whose bounds were set since the queries last looked. Once the count is past the
+     * log's size, nothing more is written. */
+    uint32_t placed_count;
+    uint32_t placed[FC_PLACED_LOG];
+
+    fc_sweep_start *sweep_starts; /* by slot */
+    uint32_t frame;               /* rises with each collide or step that succeeds */
+} fc_scene;
+
+FC_INLINE void fc_scene_log_placed(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    uint32_t first = scene->placed_count;
+    scene->placed_count = fc_minu(first + count, FC_PLACED_LOG + 1);
+    if (count > 0 && first + count <= FC_PLACED_LOG)
+        memcpy(scene->placed + first, slots, count * sizeof *slots);
+}
+
+FC_INLINE void fc_scene_cancel_sweep(fc_scene *scene, uint32_t slot) {
+    scene->sweep_starts[slot] = (fc_sweep_start){fc_fill(NAN), scene->frame};
+}
+
+FC_INLINE bool fc_takes_part(const fc_scene *scene, uint32_t slot) {
+    return scene->role[slot] >= FC_ROLE_SETTLED;
+}
+
+/* The layer test, and the rule that two static bodies never pair. */
+FC_INLINE bool fc_may_pair(const fc_scene *scene, uint32_t a, uint32_t b) {
+    const fc_columns *columns = &scene->columns;
+    return (columns->layer[a] & columns->mask[b]) && (columns->layer[b] & columns->mask[a]) &&
+           !(columns->flags[a] & columns->flags[b] & FC_STATIC);
+}
+
+FC_INLINE void fc_scene_touch(fc_scene *scene, uint32_t slot) {
+    scene->stamp[slot] = scene->last_change = scene->clock;
+}
+
+/* A moment: every later change has a higher stamp, and no earlier one has. */
+FC_INLINE uint64_t fc_scene_tick(fc_scene *scene) { return scene->clock++; }
+
+/* All zeros is a scene with no slots. On failure the capacity stays. */
+bool fc_scene_reserve(fc_scene *scene, uint32_t capacity);
+void fc_scene_free(fc_scene *scene);
+
+/* Keeps the counts and the active list in step with a body's role. */
+void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role);

@@ -1,0 +1,221 @@
+/* From the columns to the solver's bodies, and back. */
+#include "dynamics/stages.h"
+
+#define TURN 6.283185307179586
+
+/* A 2D angle past this many turns loses whole turns, before it loses the precision to rest. */
+#define MOST_TURNS 32
+
+/* Speeds that decay for ever would end as denormal numbers, which are slow to compute with. */
+#define LEAST_SPEED 1e-15f
+
+/* The share of the least size that bounds a radius of gyration from below, for a point. */
+#define LEAST_GYRATION (0.01f * FC_MIN_SIZE)
+
+FC_INLINE float gyration_of(const fc_body *body, int axis) {
+    return fc_maxf(body->shape->mass.gyration[axis] * body->scale, LEAST_GYRATION);
+}
+
+/* From the body's origin to the point that it turns about: its centre of mass if it can be pushed,
+ * and else the origin itself, as the hinge of a door or a paddle. */
+FC_INLINE fc_vec pivot_of(const fc_body *body, float inverse_mass) {
+    return fc_scale(body->shape->mass.center, inverse_mass > 0 ? body->scale : 0);
+}
+
+FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t slot,
+                           uint32_t index) {
+    const fc_body *body = scene->bodies + slot;
+    const float *angular = solver->motion.angular_velocity + (size_t)FC_SPIN_AXES * slot;
+    float inverse_mass = fc_inverse_mass(&solver->motion, scene, slot);
+    float turns = scene->columns.flags[slot] & FC_LOCK_ROTATION ? 0 : 1;
+    fc_solver_body *made = solver->bodies.list.items + index;
+    fc_twist *velocity = solver->bodies.velocity.items + index;
+
+    made->center = fc_add(body->position, fc_rotate(body->rotation, pivot_of(body, inverse_mass)));
+    made->inverse_mass = inverse_mass;
+    made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
+    made->slot = slot;
+    made->colors = 0;
+    FC_EACH_ROW(r) velocity->row[r] = f4_splat(0);
+    velocity->linear = fc_velocity(&solver->motion, slot);
+#if FC_DIM == 3
+    const fc_mass *mass = &body->shape->mass;
+    fc_mat axes = GLMS_MAT3_IDENTITY;
+    if (!mass->isotropic) axes = fc_rot_matrix(fc_rot_mul(body->rotation, mass->axes));
+    FC_EACH_SPIN(k) {
+        float gyration = gyration_of(body, k);
+        made->spin_axes.col[k] = fc_scale(axes.col[k], turns / gyration);
+        velocity->spin[k] = turns * gyration * fc_dot(axes.col[k], fc_vec_load(angular));
+    }
+#else
+    made->spin_axes = turns / gyration_of(body, 0);
+    velocity->spin[0] = turns * gyration_of(body, 0) * angular[0];
+#endif
+}
+
+bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene) {
+    fc_solver_bodies *bodies = &solver->bodies;
+    uint32_t most = scene->role_count[FC_ROLE_MOVING] + 1;
+    bool ready = FC_RESERVE(bodies->list, most) && FC_RESERVE(bodies->velocity, most) &&
+                 FC_RESERVE(bodies->carry, most) && FC_RESERVE(bodies->move, most) &&
+                 FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->mark, most) &&
+                 FC_RESERVE(bodies->load, most) && FC_RESERVE(bodies->index, scene->end);
+    if (!ready) return false;
+    bodies->list.items[0] = (fc_solver_body){.thickness = INFINITY};
+    memset(bodies->velocity.items, 0, sizeof(fc_twist));
+
+    uint32_t count = 1;
+    for (uint32_t slot = 0; slot < scene->end; slot++) {
+        uint32_t island = solver->motion.island[slot];
+        bool awake = !island || solver->wake_all || bodies->waking.items[island];
+        bool moves = awake && solver->timing.dt > 0 && fc_may_move(&solver->motion, scene, slot);
+        bodies->index.items[slot] = moves ? count : 0;
+        if (moves) gather_body(solver, scene, slot, count++);
+    }
+    bodies->list.count = count;
+    memset(bodies->carry.items, 0, count * sizeof(fc_twist));
+    memset(bodies->load.items, 0, count * sizeof(float));
+    memset(bodies->shift.items, 0, count * sizeof(fc_twist));
+    return true;
+}
+
+/* Keeps a number that a column may hold, whatever overflowed on the way. */
+FC_INLINE float bounded(float x, float otherwise) {
+    if (fc_is_coordinate(x)) return x;
+    return x != x ? otherwise : fc_clampf(x, -FC_MAX_COORDINATE, FC_MAX_COORDINATE);
+}
+
+FC_INLINE float bounded_speed(float x) { return fabsf(x) < LEAST_SPEED ? 0 : bounded(x, 0); }
+
+#if FC_DIM == 3
+/* Below this half angle, squared, two more terms of the series are exact in float32. */
+#define SMALL_HALF_ANGLE2 0.01f
+
+static fc_rot rotation_by(fc_vec turn) {
+    fc_vec half = fc_scale(turn, 0.5f);
+    float x2 = fc_length2(half);
+    float sinc = 1 - x2 * (1 / 6.f - x2 * (1 / 120.f)), cosine = 1 - x2 * (0.5f - x2 * (1 / 24.f));
+    if (!(x2 < SMALL_HALF_ANGLE2)) {
+        if (!(x2 <= FLT_MAX)) return FC_ROT_IDENTITY;
+        /* Halves the turn until it is small, and then doubles the rotation as often. */
+        int halvings = 0;
+        for (; fc_length2(turn) >= SMALL_HALF_ANGLE2; halvings++) turn = fc_scale(turn, 0.5f);
+        fc_rot rotation = rotation_by(turn);
+        for (; halvings > 0; halvings--) fc_rot_read(&rotation, fc_rot_mul(rotation, rotation).raw);
+        return rotation;
+    }
+    return (fc_rot){{half.x * sinc, half.y * sinc, half.z * sinc, cosine}};
+}
+
+FC_INLINE fc_vec euler_rates(fc_vec coupling, fc_vec spin) {
+    return glms_vec3_mul(coupling, (fc_vec){{spin.y * spin.z, spin.z * spin.x, spin.x * spin.y}});
+}
+
+/* Euler's equations, by which a body that is not isotropic tumbles: the change in its angular
+ * velocity about its principal axes. The midpoint rule is scaled to keep the energy exactly. */
+static fc_vec tumble(const fc_body *body, fc_vec spin, float dt) {
+    fc_vec gyration, coupling;
+    FC_EACH_SPIN(k) gyration.raw[k] = gyration_of(body, k);
+    FC_EACH_SPIN(k) {
+        float ratio = gyration.raw[(k + 1) % 3] / gyration.raw[(k + 2) % 3];
+        coupling.raw[k] = dt * (ratio - 1 / ratio) / gyration.raw[k];
+    }
+    fc_vec halfway = fc_add_scaled(spin, euler_rates(coupling, spin), 0.5f);
+    fc_vec after = fc_add(spin, euler_rates(coupling, halfway));
+    float length2 = fc_length2(after);
+    if (!(length2 >= FLT_MIN && length2 <= FLT_MAX)) return FC_VEC_ZERO;
+    after = fc_scale(after, sqrtf(fc_length2(spin) / length2));
+    return glms_vec3_div(fc_sub(after, spin), gyration);
+}
+
+/* Writes the rotation and the angular velocity, and returns the rotation. */
+FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
+    const fc_solver_body *moved = solver->bodies.list.items + index;
+    const fc_body *body = scene->bodies + moved->slot;
+    const fc_mass *mass = &body->shape->mass;
+    fc_vec spin = fc_vec_load(solver->bodies.velocity.items[index].spin);
+    fc_vec turn =
+        fc_mat_apply(moved->spin_axes, fc_vec_load(solver->bodies.shift.items[index].spin));
+    float *column = solver->motion.angular_velocity + 3 * (size_t)moved->slot;
+    fc_vec angular = moved->colors ? fc_mat_apply(moved->spin_axes, spin) : fc_vec_load(column);
+    fc_rot rotation = body->rotation;
+    if (fc_length2(turn) > 0) {
+        rotation = fc_rot_mul(rotation_by(turn), rotation);
+        memcpy(scene->columns.rotation + 4 * (size_t)moved->slot, &rotation, sizeof rotation);
+    }
+    if (!mass->isotropic && moved->inverse_mass > 0) {
+        fc_vec change = tumble(body, spin, solver->timing.dt);
+        angular = fc_add(angular, fc_rotate(fc_rot_mul(rotation, mass->axes), change));
+    }
+    FC_EACH_SPIN(k) column[k] = bounded_speed(angular.raw[k]);
+    return rotation;
+}
+#else
+FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
+    const fc_solver_body *moved = solver->bodies.list.items + index;
+    const fc_body *body = scene->bodies + moved->slot;
+    if (moved->colors) {
+        solver->motion.angular_velocity[moved->slot] =
+            bounded_speed(moved->spin_axes * solver->bodies.velocity.items[index].spin[0]);
+    }
+    float turn = bounded(moved->spin_axes * solver->bodies.shift.items[index].spin[0], 0);
+    float *angle = scene->columns.rotation + moved->slot;
+    if (turn == 0) return body->rotation;
+    double sum = (double)*angle + turn;
+    if (fabs(sum) > MOST_TURNS * TURN) sum -= TURN * trunc(sum / TURN);
+    *angle = (float)sum;
+    fc_rot rotation = body->rotation; /* only a body that is off centre needs the new one */
+    if (fc_length2(body->shape->mass.center) > 0) fc_rot_read(&rotation, angle);
+    return rotation;
+}
+#endif
+
+/* The sub-steps fall this much farther than the parabola that a body in free flight follows. */
+FC_INLINE fc_vec overshoot_of(const fc_solver *solver, uint32_t index) {
+    const fc_solver_body *body = solver->bodies.list.items + index;
+    bool flies = !body->colors && body->inverse_mass > 0;
+    return fc_scale(solver->gravity, flies ? 0.5f * solver->timing.h * solver->timing.dt : 0);
+}
+
+fc_vec fc_solver_shift(const fc_solver *solver, uint32_t index) {
+    return fc_sub(solver->bodies.shift.items[index].linear, overshoot_of(solver, index));
+}
+
+void fc_solver_cut_short(fc_solver *solver, uint32_t index, float share) {
+    fc_twist *shift = solver->bodies.shift.items + index;
+    shift->linear =
+        fc_add_scaled(overshoot_of(solver, index), fc_solver_shift(solver, index), share);
+    FC_EACH_SPIN(k) shift->spin[k] *= share;
+}
+
+void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
+    fc_solver_bodies *bodies = &solver->bodies;
+    bodies->mark.count = 0;
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        const fc_solver_body *moved = bodies->list.items + i;
+        size_t slot = moved->slot;
+        float *velocity = solver->motion.velocity + FC_DIM * slot;
+        bool turns = !(scene->columns.flags[slot] & FC_LOCK_ROTATION);
+        if (solver->motion.island[slot] || !turns) {
+            FC_EACH_SPIN(k) solver->motion.angular_velocity[FC_SPIN_AXES * slot + k] = 0;
+        }
+        if (solver->motion.island[slot]) { /* it stays, so that its contacts hold as they are */
+            fc_vec_store(velocity, FC_VEC_ZERO);
+            continue;
+        }
+        const fc_body *body = scene->bodies + slot;
+        fc_vec shift = fc_solver_shift(solver, i);
+        fc_rot rotation = turns ? turn_body(solver, scene, i) : body->rotation;
+        fc_vec pivot = pivot_of(body, moved->inverse_mass);
+        if (fc_length2(pivot) > 0) {
+            shift =
+                fc_add(shift, fc_sub(fc_rotate(body->rotation, pivot), fc_rotate(rotation, pivot)));
+        }
+        float *position = scene->columns.position + FC_DIM * slot;
+        FC_EACH_AXIS(k) {
+            position[k] = bounded(position[k] + shift.raw[k], position[k]);
+            velocity[k] = bounded_speed(bodies->velocity.items[i].linear.raw[k]);
+        }
+        bodies->mark.items[bodies->mark.count++] = moved->slot;
+    }
+}

@@ -1,0 +1,47 @@
+/* Parts deep overlaps, such as bodies placed inside each other, by moving the bodies alone. Their
+ * velocities stay as they are, so nothing is thrown clear. */
+#include "dynamics/contact_batch.h"
+
+#define PUSH_OUT_PASSES 3u
+
+/* Each step takes out this share of what is past the spring's reach, but no more than the second
+ * share of the thickness, so that no body is moved past the contacts that are known. */
+#define PUSH_OUT_SHARE 0.3f
+#define GREATEST_PUSH_OUT 0.1f
+
+/* Smaller corrections, as a share of the thickness, do not spread to the neighbours. */
+#define LEAST_SPREAD 0.0002f
+
+/* Returns the lanes that it moved by more than a trace. */
+FC_INLINE i4 part_batch(const fc_contact_batch *batch, const fc_point_row *rows, fc_twist *move) {
+    const f4 zero = f4_splat(0);
+    fc_sides moved = fc_sides_gather(move, batch);
+    i4 lanes = i4_splat(0);
+    for (const fc_point_row *row = rows; row < rows + batch->row_count; row++) {
+        f4 excess = f4_max(zero, batch->spring_reach - row->separation);
+        f4 wanted = f4_min(PUSH_OUT_SHARE * excess, GREATEST_PUSH_OUT * batch->thickness) -
+                    f4_max(zero, row->separation);
+        f4 lacking = f4_max(zero, wanted - fc_point_speed(&moved, batch, row));
+        fc_apply_at_point(&moved, batch, row, row->mass * lacking);
+        lanes |= (lacking > LEAST_SPREAD * batch->thickness) & (row->mass > 0);
+    }
+    fc_sides_scatter(move, batch, &moved);
+    return lanes;
+}
+
+void fc_push_out(fc_solver *solver) {
+    fc_solver_bodies *bodies = &solver->bodies;
+    fc_twist *move = bodies->move.items;
+    memset(move, 0, bodies->list.count * sizeof *move);
+    for (uint32_t pass = 1; pass <= PUSH_OUT_PASSES; pass++) {
+        for (uint32_t i = 0; i < solver->batches.count; i++) {
+            const fc_contact_batch *batch = solver->batches.items + i;
+            if (!fc_batch_is_marked(batch, bodies->mark.items, pass)) continue;
+            i4 lanes = part_batch(batch, solver->rows.items + batch->first_row, move);
+            fc_batch_mark(batch, bodies->mark.items, lanes, pass + 1);
+        }
+    }
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        FC_EACH_ROW(r) bodies->shift.items[i].row[r] += move[i].row[r];
+    }
+}

@@ -1,0 +1,115 @@
+/* A contact across a gap is the plane between the closest points. That is the wrong plane for
+ * bodies that also move sideways: it would turn a ball aside before its touch, stop a bullet that
+ * misses, and catch a sliding box on the lip of the next tile. A cast finds the true one. */
+#include "dynamics/speculative.h"
+
+#include "narrow/convex.h"
+#include "query/cast.h"
+
+/* As shares of the thickness: the sideways travel in a step below which the first plane will do.
+ * A bounce shows a wrong normal much more plainly. */
+#define HARMLESS_TRAVEL 0.1f
+#define HARMLESS_BOUNCY_TRAVEL 0.02f
+
+/* An overlap up to this share of the thickness may be a lip, about as high as a body sinks into the
+ * floor. Bodies that travel less than the second share in a step are at rest. */
+#define LIP 0.004f
+#define RESTING_TRAVEL 0.0005f
+
+/* The last sub-step already brakes for the one after it, so a cast looks a little past that. */
+#define EXTRA_SUB_STEPS 1.25f
+
+/* The cosine above which two normals count as the same. */
+#define SAME_NORMAL 0.99995f
+
+typedef struct meeting {
+    const fc_body *a, *b;
+    fc_vec travel; /* of A, as B sees it */
+    float thickness;
+    bool has_immovable;
+    bool was_cast, hits;
+    fc_cast_hit hit;
+} meeting;
+
+FC_INLINE fc_vec velocity_of(const fc_world *world, uint32_t slot) {
+    bool is_static = world->scene.role[slot] != FC_ROLE_MOVING;
+    return is_static ? FC_VEC_ZERO : fc_velocity(&world->solver.motion, slot);
+}
+
+FC_INLINE float thickness_of(const fc_world *world, uint32_t slot) {
+    bool pushable = fc_inverse_mass(&world->solver.motion, &world->scene, slot) > 0;
+    return pushable ? fc_solver_thickness(world->scene.bodies + slot) : INFINITY;
+}
+
+/* Whether the plane of a contact that is about to close may be wrong enough to matter. */
+static bool is_in_doubt(const fc_world *world, const fc_manifold *m, meeting *pair) {
+    float of_a = thickness_of(world, m->a), of_b = thickness_of(world, m->b);
+    pair->thickness = fc_minf(of_a, of_b);
+    pair->has_immovable = fc_maxf(of_a, of_b) == INFINITY;
+    pair->a = world->scene.bodies + m->a;
+    pair->b = world->scene.bodies + m->b;
+    float closing = fc_dot(pair->travel, m->normal);
+    if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
+        return false;
+    bool may_have_lip = !fc_is_level(pair->a->shape) && !fc_is_level(pair->b->shape);
+    if (may_have_lip && pair->has_immovable) return true;
+
+    const float *restitution = world->solver.motion.restitution;
+    bool bouncy = restitution[m->a] > 0 && restitution[m->b] > 0;
+    float harmless = (bouncy ? HARMLESS_BOUNCY_TRAVEL : HARMLESS_TRAVEL) * pair->thickness;
+    return m->depth < 0 && fc_length2(pair->travel) - closing * closing > harmless * harmless;
+}
+
+static void aim_at_hit(fc_contact *contact, const meeting *pair, bool convex) {
+    fc_manifold *m = &contact->manifold;
+    float depth_now = m->depth;
+    contact->lead = fc_scale(pair->travel, (float)pair->hit.time);
+    fc_body moved = *pair->a;
+    moved.position = fc_add(moved.position, contact->lead);
+    fc_vec normal = fc_negate(pair->hit.normal);
+    if (!convex || !fc_clip_convex(m, &moved, pair->b, normal, pair->a->margin + pair->b->margin)) {
+        m->point_count = 1;
+        m->points[0] = (fc_point){.position = dvec_round(pair->hit.point)};
+    }
+    m->normal = normal;
+    m->depth = depth_now;
+}
+
+static void correct(fc_contact *contact, meeting *pair) {
+    fc_manifold *m = &contact->manifold;
+    float lip = LIP * pair->thickness;
+    if (!pair->was_cast) {
+        float slop = pair->has_immovable ? lip : 0;
+        fc_cast cast = {pair->a, DVEC_ZERO, dvec_from(pair->travel), slop, FC_MAY_LEAVE};
+        pair->hits = fc_cast_body(&pair->hit, &cast, pair->b, 1);
+    }
+    if (!pair->hits) {
+        m->point_count = 0;
+        return;
+    }
+    if (pair->hit.at_start || -fc_dot(m->normal, pair->hit.normal) > SAME_NORMAL) return;
+
+    /* Of a concave pair's contacts, those that close after the hit may be true as well. */
+    bool convex = fc_is_convex(pair->a->shape) && fc_is_convex(pair->b->shape);
+    if (convex || m->depth + (float)pair->hit.time * fc_dot(pair->travel, m->normal) > lip) {
+        aim_at_hit(contact, pair, convex);
+    }
+}
+
+void fc_correct_speculative_contacts(fc_world *world) {
+    fc_solver *solver = &world->solver;
+    meeting pair = {0};
+    uint64_t cast_key = 0;
+    float horizon = solver->timing.dt + EXTRA_SUB_STEPS * solver->timing.h;
+    for (uint32_t i = 0; i < solver->unloaded.count; i++) {
+        fc_contact *contact = solver->contacts.items + solver->unloaded.items[i];
+        const fc_manifold *m = &contact->manifold;
+        fc_vec velocity = fc_sub(velocity_of(world, m->a), velocity_of(world, m->b));
+        pair.travel = fc_scale(velocity, horizon);
+        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(world, m, &pair))
+            continue;
+        pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
+        cast_key = fc_pair_key(m->a, m->b);
+        correct(contact, &pair);
+    }
+}

@@ -1,0 +1,87 @@
+#include "motion/store.h"
+
+#define FIRST_SCALAR (FC_COLUMN_INVERSE_MASS - FC_COLUMN_VELOCITY)
+
+static const uint8_t WIDTH[FC_MOTION_COLUMNS] = {FC_DIM, FC_SPIN_AXES, 1, 1, 1};
+static const float DEFAULT[FC_MOTION_COLUMNS] = {0, 0, 1, 0, 0.5f};
+
+bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity) {
+    size_t old = motion->capacity;
+    if (capacity <= old) return true;
+    for (int c = 0; c < FC_MOTION_COLUMNS; c++) {
+        if (!FC_RESIZE(motion->columns[c], WIDTH[c] * old, WIDTH[c] * (size_t)capacity))
+            return false;
+    }
+    bool grown =
+        FC_RESIZE(motion->news, old, capacity) && FC_RESIZE(motion->faults, old, capacity) &&
+        FC_RESIZE(motion->rest_time, old, capacity) && FC_RESIZE(motion->island, old, capacity);
+    if (!grown) return false;
+    motion->capacity = capacity;
+    fc_motion_reset(motion, (uint32_t)old, capacity - (uint32_t)old);
+    return true;
+}
+
+void fc_motion_free(fc_motion_store *motion) {
+    for (int c = 0; c < FC_MOTION_COLUMNS; c++) fc_free(motion->columns[c]);
+    fc_free(motion->news);
+    fc_free(motion->faults);
+    fc_free(motion->rest_time);
+    fc_free(motion->island);
+}
+
+static void set_faults(fc_motion_store *motion, uint32_t slot, uint32_t faults) {
+    motion->faulty_count += (uint32_t)((faults != 0) - (motion->faults[slot] != 0));
+    motion->faults[slot] = (uint8_t)faults;
+}
+
+void fc_motion_reset(fc_motion_store *motion, uint32_t first, uint32_t count) {
+    for (uint32_t slot = first; slot < fc_minu(first + count, motion->capacity); slot++) {
+        for (int c = 0; c < FC_MOTION_COLUMNS; c++) {
+            for (size_t k = 0; k < WIDTH[c]; k++) {
+                motion->columns[c][WIDTH[c] * (size_t)slot + k] = DEFAULT[c];
+            }
+        }
+        set_faults(motion, slot, 0);
+        fc_motion_note(motion, slot, FC_WRITTEN | FC_REWEIGHED);
+    }
+}
+
+static void write_row(fc_motion_store *motion, int column, uint32_t slot, const float *row) {
+    float *own = motion->columns[column] + WIDTH[column] * (size_t)slot;
+    bool valid = true, same = true;
+    for (int k = 0; k < WIDTH[column]; k++) {
+        valid &= fc_is_coordinate(row[k]) && (column < FIRST_SCALAR || row[k] >= 0);
+        same &= own[k] == row[k];
+        own[k] = row[k];
+    }
+    if (same) return;
+    set_faults(motion, slot, (motion->faults[slot] & ~(1u << column)) | (uint32_t)!valid << column);
+    fc_motion_note(motion, slot, column == FIRST_SCALAR ? FC_WRITTEN | FC_REWEIGHED : FC_WRITTEN);
+}
+
+/* Rows are compared this many at a time; most often none differs. */
+#define RUN 16u
+
+static bool same_bits(const float *a, const float *b, size_t count) {
+    i4 differing = i4_splat(0);
+    for (size_t i = 0; i < count; i += 4) differing |= i4_load(a + i) ^ i4_load(b + i);
+    return !i4_any(differing);
+}
+
+void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
+                     const fc_motion *rows) {
+    const float *from[FC_MOTION_COLUMNS] = {rows->velocity, rows->angular_velocity,
+                                            rows->inverse_mass, rows->restitution, rows->friction};
+    for (int c = 0; c < FC_MOTION_COLUMNS; c++) {
+        size_t width = WIDTH[c];
+        const float *own = motion->columns[c] + width * first;
+        for (uint32_t start = 0; from[c] && start < count; start += RUN) {
+            bool whole = start + RUN <= count;
+            if (whole && same_bits(own + width * start, from[c] + width * start, width * RUN))
+                continue;
+            for (uint32_t row = start; row < fc_minu(count, start + RUN); row++) {
+                write_row(motion, c, first + row, from[c] + width * row);
+            }
+        }
+    }
+}

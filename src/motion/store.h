@@ -1,0 +1,76 @@
+/* The motion columns, and what else a body keeps from step to step. */
+#pragma once
+
+#include "bodies/scene.h"
+
+#define FC_MOTION_COLUMNS 5
+
+/* What happened to a body since the last step. */
+enum {
+    FC_WRITTEN = 1,  /* the game changed one of its columns */
+    FC_REWEIGHED = 2 /* it is new or has a new mass, so its contacts' old forces mean nothing */
+};
+
+/* Bit i of a body's faults is set while column FC_COLUMN_VELOCITY + i holds an invalid value. */
+#define FC_STEP_FAULTS 0x1fu
+#define FC_RESOLVE_FAULTS 0x0du
+
+/* All zeros until it is first used, so that a game that only collides pays nothing. */
+typedef struct fc_motion_store {
+    uint32_t capacity;
+    union {
+        struct {
+            float *velocity, *angular_velocity, *inverse_mass, *restitution, *friction;
+        };
+        float *columns[FC_MOTION_COLUMNS];
+    };
+    uint8_t *news;
+    uint8_t *faults;
+    bool any_news;
+    uint32_t faulty_count; /* slots with any fault, empty ones included */
+
+    float *rest_time; /* for how many seconds it has hardly moved */
+    uint32_t *island; /* 0 while awake; else 1 + the lowest slot of those it fell asleep with */
+} fc_motion_store;
+
+/* Below this a mass would overflow float32 once multiplied by a speed. It counts as infinite. */
+#define FC_LEAST_INVERSE_MASS 1e-20f
+
+FC_INLINE float fc_inverse_mass(const fc_motion_store *motion, const fc_scene *scene,
+                                uint32_t slot) {
+    float inverse_mass = motion->inverse_mass[slot];
+    bool fixed = (scene->columns.flags[slot] & FC_STATIC) || inverse_mass < FC_LEAST_INVERSE_MASS;
+    return fixed ? 0 : inverse_mass;
+}
+
+FC_INLINE fc_vec fc_velocity(const fc_motion_store *motion, uint32_t slot) {
+    return fc_vec_load(motion->velocity + (size_t)FC_DIM * slot);
+}
+
+/* Whether a step moves the body, unless it sleeps. */
+FC_INLINE bool fc_may_move(const fc_motion_store *motion, const fc_scene *scene, uint32_t slot) {
+    if (scene->role[slot] != FC_ROLE_MOVING || motion->faults[slot]) return false;
+    if (motion->inverse_mass[slot] >= FC_LEAST_INVERSE_MASS) return true;
+    bool moving = false;
+    FC_EACH_AXIS(k) moving |= motion->velocity[(size_t)FC_DIM * slot + k] != 0;
+    for (int k = 0; k < FC_SPIN_AXES; k++) {
+        moving |= motion->angular_velocity[(size_t)FC_SPIN_AXES * slot + k] != 0;
+    }
+    return moving;
+}
+
+FC_INLINE void fc_motion_note(fc_motion_store *motion, uint32_t slot, uint8_t news) {
+    motion->news[slot] |= news;
+    motion->any_news = true;
+}
+
+/* New slots get the defaults. On failure the capacity stays. */
+bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity);
+void fc_motion_free(fc_motion_store *motion);
+
+/* Gives the defaults to those of the slots that exist. */
+void fc_motion_reset(fc_motion_store *motion, uint32_t first, uint32_t count);
+
+/* Copies rows to the slots from `first` on, noting and checking those that differ. */
+void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
+                     const fc_motion *rows);

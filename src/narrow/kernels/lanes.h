@@ -1,0 +1,109 @@
+/* Four pairs at a time: reading them from a batch, and writing their manifolds back. */
+#pragma once
+
+#include "narrow/batch.h"
+#include "shapes/wide_body.h"
+
+typedef struct wpair {
+    const fc_pair *pairs;
+    uint32_t live; /* a bit for each lane that is not padding */
+    wbody a, b;
+    wvec offset; /* from A's position to B's */
+    f4 margin, tolerance;
+} wpair;
+
+typedef struct wpoint {
+    wvec position;
+    f4 depth;
+    i4 id;
+} wpoint;
+
+/* `left` is how many pairs there are from `pairs` on. */
+FC_INLINE wpair wpair_gather(const fc_body *bodies, const fc_pair *pairs, uint32_t left) {
+    wpair w; /* not initialised, which in wasm would be a call into the engine */
+    w.pairs = pairs;
+    w.live = (1u << fc_minu(left, 4)) - 1;
+    w.a = wbody_gather((const fc_body *const[]){bodies + pairs[0].a, bodies + pairs[1].a,
+                                                bodies + pairs[2].a, bodies + pairs[3].a});
+    w.b = wbody_gather((const fc_body *const[]){bodies + pairs[0].b, bodies + pairs[1].b,
+                                                bodies + pairs[2].b, bodies + pairs[3].b});
+    w.offset = wvec_sub(w.b.position, w.a.position);
+    w.margin = w.a.margin + w.b.margin;
+    w.tolerance = wbody_tolerance(&w.a, &w.b);
+    return w;
+}
+
+/* A vector and a depth as four rows. 2D has room for `extra` too. */
+FC_INLINE void wvec_rows(f4 rows[4], wvec v, f4 depth, i4 extra) {
+    rows[3] = (f4)extra;
+    FC_EACH_AXIS(k) rows[k] = v.at[k];
+    rows[FC_DIM] = depth;
+    f4_transpose(rows);
+}
+
+/* Appends the lanes of `hits`, each with its first `counts` of `most` points. The normal runs from
+ * A to B. Every lane is written, and those that miss are overwritten, so there is no branch. */
+FC_INLINE void wpair_emit(fc_pair_batch *batch, const wpair *w, i4 hits, wvec normal, f4 depth,
+                          const wpoint *points, int most, i4 counts) {
+    f4 low = f4_load(w->pairs), high = f4_load(w->pairs + 2), zero = f4_splat(0);
+    i4 a = (i4)F4_SHUFFLE(low, high, 0, 2, 4, 6), b = (i4)F4_SHUFFLE(low, high, 1, 3, 5, 7);
+    f4 heads[4], names[4] = {(f4)i4_min(a, b), (f4)i4_max(a, b), zero, zero};
+    wvec_rows(heads, wvec_flip(normal, (a > b) & INT32_MIN), depth, (i4)zero);
+    f4_transpose(names);
+
+    uint32_t kept = i4_bits(hits) & w->live;
+    fc_manifold *lanes[4], *next = batch->manifolds;
+    FC_UNROLL for (int lane = 0; lane < 4; lane++) {
+        fc_manifold *m = lanes[lane] = next;
+        next += kept >> lane & 1;
+        f4_store(m, heads[lane]);
+        f4_store(&m->a, names[lane]);
+        m->point_count = (uint32_t)counts[lane];
+    }
+    batch->manifolds = next;
+    FC_UNROLL for (int k = 0; k < most; k++) {
+        f4 rows[4];
+        wvec_rows(rows, points[k].position, points[k].depth, points[k].id);
+        FC_UNROLL for (int lane = 0; lane < 4; lane++) {
+            f4_store(lanes[lane]->points + k, rows[lane]);
+            if (FC_DIM == 3) lanes[lane]->points[k].id = (uint32_t)points[k].id[lane];
+        }
+    }
+}
+
+/* Leaves the lanes of `doubtful` to the general path. */
+FC_INLINE void wpair_defer(fc_pair_batch *batch, const wpair *w, i4 doubtful) {
+    for (uint32_t lanes = i4_bits(doubtful) & w->live; lanes; lanes &= lanes - 1) {
+        *batch->deferred++ = w->pairs[fc_lowest_bit(lanes)];
+    }
+}
+
+/* A square of a length below this has lost bits to underflow, and gives no direction. */
+#define FC_LEAST_LENGTH2 1e-30f
+
+/* Unit vectors whose cross product has a square below this are parallel, to rounding. */
+#define FC_PARALLEL_SINE2 1e-14f
+
+/* The inverse of this is large enough to stand for "never", and still safe to multiply by a length.
+ */
+#define FC_LEAST_DIVISOR 1e-20f
+
+/* A face within 5 degrees of the normal gives a patch of points, as on the general path. */
+#define FC_FACE_COSINE 0.996f
+
+/* Masks for the axis on which each lane's vector is longest; ties go to the first. */
+FC_INLINE void wvec_longest_axis(i4 axis[FC_DIM], wvec v) {
+    v = wvec_abs(v);
+    f4 longest = v.at[0];
+    FC_EACH_AXIS(k) longest = f4_max(longest, v.at[k]);
+    i4 taken = i4_splat(0);
+    FC_EACH_AXIS(k) {
+        axis[k] = k == FC_DIM - 1 ? ~taken : (v.at[k] == longest) & ~taken;
+        taken |= axis[k];
+    }
+}
+
+/* 1 / x, but finite for 0. */
+FC_INLINE f4 f4_safe_inverse(f4 x) {
+    return f4_flip(1 / f4_max(f4_abs(x), f4_splat(FC_LEAST_DIVISOR)), f4_sign(x));
+}

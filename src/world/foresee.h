@@ -1,8 +1,0 @@
-/* Corrects the contacts that the solver holds across a gap. */
-#pragma once
-
-#include "world/world.h"
-
-/* Aims each of solver.contacts that is about to close at the place where its bodies will meet, and
- * empties those whose bodies will pass each other. The frame's manifolds stay as they are. */
-void fc_foresee(fc_world *world);
