@@ -1,7 +1,7 @@
 // Choosing the broad phase.
 
-import { MAX_CAPACITY } from './bodies.js';
 import { BITS, checkChoice, checkKeys, checkNumber, POSITIVE, whole } from './check.js';
+import { FC_MAX_CAPACITY, fc_broad_phase_def } from './layout.js';
 
 /**
  * A broad phase by name, or with tuning. It changes speed only, never a result. Tuning that is left out is
@@ -14,19 +14,29 @@ import { BITS, checkChoice, checkKeys, checkNumber, POSITIVE, whole } from './ch
  *   | { type: 'dbscan', eps?: number, minPoints?: number }} BroadPhase
  */
 
-/** The tuning keys of each type, in the order of the C API's types. */
+/** The types, in the order of the C API's fc_broad_phase. @param {number} dim */
+export const broadPhaseTypes = (dim) => [
+  'auto',
+  'bvh',
+  'grid',
+  dim === 3 ? 'octree' : 'quadtree',
+  'kmeans',
+  'dbscan',
+  'brute',
+];
+
+/** The tuning keys of each type. */
 const KEYS_BY_TYPE = [[], [], ['cellSize'], ['leafSize'], ['k', 'seed'], ['eps', 'minPoints'], []];
 
 /**
- * @param {import('./core.js').Core} core
+ * @param {import('./context.js').Context} context
  * @param {BroadPhase} choice
  */
-export function setBroadPhase(core, choice) {
-  const names = ['auto', 'bvh', 'grid', core.dim === 3 ? 'octree' : 'quadtree', 'kmeans', 'dbscan', 'brute'];
+export function setBroadPhase(context, choice) {
   const tuned = typeof choice === 'object' && choice !== null;
   /** @type {Record<string, unknown>} */
   const given = tuned ? choice : { type: choice };
-  const type = checkChoice(tuned ? 'broadPhase.type' : 'broadPhase', given.type, names);
+  const type = checkChoice(tuned ? 'broadPhase.type' : 'broadPhase', given.type, broadPhaseTypes(context.dim));
   const keys = KEYS_BY_TYPE[type];
   checkKeys('broadPhase', given, ['type', ...keys]);
 
@@ -35,23 +45,15 @@ export function setBroadPhase(core, choice) {
     const value = given[key];
     return value === undefined ? 0 : checkNumber(`broadPhase.${key}`, value, rule);
   };
-  const count = whole(1, MAX_CAPACITY);
-  const cellSize = tuning('cellSize', POSITIVE);
-  const eps = tuning('eps', POSITIVE);
-  const def = [
+  const count = whole(1, FC_MAX_CAPACITY);
+  const def = context.heap.write(context.scratch, fc_broad_phase_def, {
     type,
-    0,
-    tuning('leafSize', count),
-    tuning('k', count),
-    tuning('seed', BITS),
-    0,
-    tuning('minPoints', count),
-  ];
-
-  const { u32, f32 } = core.heap.refresh();
-  const at = core.scratch >> 2;
-  u32.set(def, at);
-  f32[at + 1] = cellSize;
-  f32[at + 5] = eps;
-  core.check(core.api.set_broad_phase(core.world, core.scratch));
+    cell_size: tuning('cellSize', POSITIVE),
+    leaf_size: tuning('leafSize', count),
+    k: tuning('k', count),
+    seed: tuning('seed', BITS),
+    eps: tuning('eps', POSITIVE),
+    min_points: tuning('minPoints', count),
+  });
+  context.check(context.api.set_broad_phase(context.world, def));
 }

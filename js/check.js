@@ -116,6 +116,38 @@ export function checkNumbers(name, value, length, rule) {
 }
 
 /**
+ * One vector or quaternion, given as an array-like or as an object with `x`, `y`, `z` and `w`.
+ * @param {string} name @param {unknown} value @param {number} length @param {Rule} rule
+ * @returns {ArrayLike<number>}
+ */
+export function checkVector(name, value, length, rule) {
+  const named = /** @type {Record<string, unknown>} */ (value);
+  if (typeof value !== 'object' || value === null || named[0] !== undefined || named.x === undefined) {
+    if (named?.length === length) return checkNumbers(name, value, length, rule);
+    throw badArgument(name, value, `an array of ${length} numbers, or { ${[...'xyzw'.slice(0, length)].join(', ')} }`);
+  }
+  const x = checkComponent(name, 'x', named.x, rule);
+  const y = checkComponent(name, 'y', named.y, rule);
+  if (length === 2) return [x, y];
+  const z = checkComponent(name, 'z', named.z, rule);
+  return length === 3 ? [x, y, z] : [x, y, z, checkComponent(name, 'w', named.w, rule)];
+}
+
+/** @param {string} name @param {string} key @param {unknown} value @param {Rule} rule */
+function checkComponent(name, key, value, rule) {
+  if (typeof value !== 'number' || !rule.test(value)) throw badArgument(`${name}.${key}`, value, rule.wanted);
+  return value;
+}
+
+/**
+ * A rotation as the C structs hold it: a quaternion, or in 2D an angle alone.
+ * @param {string} name @param {unknown} value @param {number} dim
+ */
+export function checkRotation(name, value, dim) {
+  return dim === 2 ? [checkNumber(name, value, FINITE)] : checkQuaternions(name, checkVector(name, value, 4, FINITE));
+}
+
+/**
  * Quaternions, already known to be finite, none of which may be zero.
  * @param {string} name @param {ArrayLike<number>} list
  */

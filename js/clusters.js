@@ -2,12 +2,13 @@
 
 import { BITS, checkChoice, checkKeys, checkNumber, POSITIVE, whole } from './check.js';
 import { allocate } from './errors.js';
+import { fc_clusters } from './layout.js';
 
 /**
  * @typedef {object} DbscanOptions
  * @property {'dbscan'} type
  * @property {number} eps neighbours are at most this far apart
- * @property {number} [minPoints] the neighbours that make a core point, itself included; 4 by default
+ * @property {number} [minPoints] the neighbours that make a context point, itself included; 4 by default
  */
 
 /**
@@ -34,12 +35,12 @@ const COUNT = whole(1, 2 ** 32 - 1);
 const KEYS = { dbscan: ['type', 'eps', 'minPoints'], kmeans: ['type', 'k', 'seed'] };
 
 /**
- * @param {import('./core.js').Core} core
+ * @param {import('./context.js').Context} context
  * @param {DbscanOptions | KmeansOptions} options
  * @returns {Clusters | KmeansClusters}
  */
-export function clusters(core, options) {
-  const { api, world, scratch } = core;
+export function clusters(context, options) {
+  const { api, world, scratch } = context;
   checkKeys('options', options, [...new Set([...KEYS.dbscan, ...KEYS.kmeans])]);
   checkChoice('type', options?.type, Object.keys(KEYS));
   checkKeys('options', options, KEYS[options.type]);
@@ -54,15 +55,16 @@ export function clusters(core, options) {
     ? [checkNumber('k', k, COUNT), checkNumber('seed', seed, BITS)]
     : [checkNumber('eps', eps, POSITIVE), checkNumber('minPoints', minPoints, COUNT)];
 
-  return core.preview(() => {
-    core.check((isKmeans ? api.kmeans_clusters : api.dbscan_clusters)(world, ...tuning, scratch));
-    const { u32, f32 } = core.heap;
-    const [count, labelAddress, centersAddress] = u32.subarray(scratch >> 2, (scratch >> 2) + 3);
-    const label = allocate(Int32Array, core.slots.capacity);
-    label.set(new Int32Array(u32.buffer, labelAddress, label.length));
+  return context.preview(() => {
+    context.check((isKmeans ? api.kmeans_clusters : api.dbscan_clusters)(world, ...tuning, scratch));
+    const { u32, f32 } = context.heap;
+    const at = scratch >> 2;
+    const count = u32[at + fc_clusters.count];
+    const label = allocate(Int32Array, context.slots.capacity);
+    label.set(new Int32Array(u32.buffer, u32[at + fc_clusters.label], label.length));
     if (!isKmeans) return { count, label };
-    const centers = allocate(Float32Array, core.dim * count);
-    centers.set(new Float32Array(f32.buffer, centersAddress, centers.length));
+    const centers = allocate(Float32Array, context.dim * count);
+    centers.set(new Float32Array(f32.buffer, u32[at + fc_clusters.centers], centers.length));
     return { count, label, centers };
   });
 }

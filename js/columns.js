@@ -2,6 +2,7 @@
 
 import { BITS, COORDINATE, checkKeys, FINITE, NOT_NEGATIVE, POSITIVE, whole } from './check.js';
 import { allocate, badArgument, FlatcollideError } from './errors.js';
+import { FC_COLUMN_SHAPE, fc_bodies } from './layout.js';
 
 /**
  * The state of every body, by slot. Write to the arrays directly.
@@ -59,7 +60,7 @@ export function describeColumns(dim) {
 }
 
 /** How many of the columns, from the first, detection reads. */
-export const DETECTION_COLUMNS = 7;
+export const DETECTION_COLUMNS = fc_bodies.WORDS;
 
 /** @param {Column} column @param {ColumnArray} array @param {number} capacity */
 export function checkLength({ name, width }, array, capacity) {
@@ -91,6 +92,10 @@ function checkApart(columns, arrays, capacity) {
 
 /** One set of arrays, for one capacity. */
 export class ColumnArrays {
+  /** Whether the caller has ever held the shape column, and so may have swapped a body's shape unseen. */
+  isShapeExposed = false;
+  #names;
+
   /**
    * Takes the arrays that are given, keeps the caller's earlier ones, and makes the rest. Nothing is copied yet.
    * @param {Column[]} columns
@@ -100,19 +105,36 @@ export class ColumnArrays {
    */
   constructor(columns, capacity, given, earlier) {
     const names = columns.map(({ name }) => name);
+    this.#names = names;
     const own = checkKeys('bodies', given, names);
-    /** @type {boolean[]} */
-    this.isOwn = names.map((name, c) => own[name] !== undefined || earlier?.isOwn[c] === true);
+    /** By column, whether the caller supplied the array. @type {boolean[]} */
+    this.isCallers = names.map((name, c) => own[name] !== undefined || earlier?.isCallers[c] === true);
     /** @type {ColumnArray[]} */
     this.arrays = columns.map((column, c) => {
       const old = earlier?.arrays[c];
       const length = column.width * capacity;
-      if (!this.isOwn[c]) return old?.length === length ? old : allocate(column.Type, length);
+      if (!this.isCallers[c]) return old?.length === length ? old : allocate(column.Type, length);
       const array = /** @type {ColumnArray} */ (own[column.name] === undefined ? old : own[column.name]);
       checkType(column, array);
       checkLength(column, array, capacity);
       return array;
     });
     checkApart(columns, this.arrays, capacity);
+    this.isShapeExposed = this.isCallers[FC_COLUMN_SHAPE] || earlier?.isShapeExposed === true;
+  }
+
+  /**
+   * Puts the arrays in `world.bodies`. Read-only, since one put in a column's place would never be looked at.
+   * @param {object} bodies
+   */
+  publish(bodies) {
+    const exposeShape = () => {
+      this.isShapeExposed = true;
+      return this.arrays[FC_COLUMN_SHAPE];
+    };
+    this.#names.forEach((name, c) => {
+      const access = c === FC_COLUMN_SHAPE ? { get: exposeShape } : { value: this.arrays[c] };
+      Object.defineProperty(bodies, name, { ...access, enumerable: true, configurable: true });
+    });
   }
 }

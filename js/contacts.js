@@ -1,6 +1,7 @@
 // Copying results out of wasm into arrays that JS owns.
 
 import { allocate } from './errors.js';
+import { fc_candidates, fc_contacts } from './layout.js';
 
 /**
  * The result of `collide` or `step`: one reused object. Its arrays may be longer than the counts, and hold until the
@@ -28,7 +29,8 @@ import { allocate } from './errors.js';
 
 /**
  * @typedef {Uint8Array | Uint32Array | Float32Array} ResultArray
- * @typedef {[name: string, Type: typeof Uint8Array | typeof Uint32Array | typeof Float32Array, width?: number]} Field
+ * @typedef {[name: string, offset: number, Type: typeof Uint8Array | typeof Uint32Array | typeof Float32Array, width?: number]} Field
+ *   the offset is that of its pointer in fc_contacts
  */
 
 /** Up to an eighth more, so that a count that drifts a little keeps its views. @param {number} count */
@@ -40,9 +42,10 @@ function roundUp(count) {
 /** As when the caller has transferred it to a worker. @param {Uint8Array} array */
 const isDetached = (array) => array.length === 0;
 
-/** Arrays of one length. In fc_contacts: their count, their capacity, then a pointer to each. */
+/** The arrays of fc_contacts that share one count and one capacity. */
 class Group {
-  #at;
+  #countAt;
+  #capacityAt;
   #fields;
   /** Views of wasm memory by their length in rows: making one each frame would be garbage. */
   #views = /** @type {Map<number, Uint8Array[]>} */ (new Map());
@@ -50,11 +53,16 @@ class Group {
   #targets = /** @type {Uint8Array[]} */ ([]);
   #room = -1;
 
-  /** @param {number} at the index of the count's word @param {Field[]} fields */
-  constructor(at, fields) {
-    this.#at = at;
-    this.#fields = fields.map(([name, Type, width = 1]) => ({ name, Type, width }));
-    this.end = at + 2 + fields.length;
+  /**
+   * @param {number} at the index of the struct's first word
+   * @param {number} count the offset of the count
+   * @param {number} capacity the offset of the capacity
+   * @param {Field[]} fields
+   */
+  constructor(at, count, capacity, fields) {
+    this.#countAt = at + count;
+    this.#capacityAt = at + capacity;
+    this.#fields = fields.map(([name, offset, Type, width = 1]) => ({ name, pointerAt: at + offset, Type, width }));
   }
 
   /** @param {Record<string, unknown>} contacts @param {number} room */
@@ -71,19 +79,19 @@ class Group {
 
   /** @param {import('./heap.js').Heap} heap @param {number} rows */
   #view({ u8, u32 }, rows) {
-    const views = this.#fields.map(({ Type, width }, k) => {
-      const address = u32[this.#at + 2 + k];
+    const views = this.#fields.map(({ pointerAt, Type, width }) => {
+      const address = u32[pointerAt];
       return u8.subarray(address, address + Type.BYTES_PER_ELEMENT * width * rows);
     });
     this.#views.set(rows, views);
-    this.#viewed = { u8, capacity: u32[this.#at + 1] };
+    this.#viewed = { u8, capacity: u32[this.#capacityAt] };
     return views;
   }
 
   /** Returns the count. @param {import('./heap.js').Heap} heap @param {Record<string, unknown>} contacts */
   read(heap, contacts) {
-    const count = heap.u32[this.#at];
-    const capacity = heap.u32[this.#at + 1];
+    const count = heap.u32[this.#countAt];
+    const capacity = heap.u32[this.#capacityAt];
     if (count === 0) return 0;
     const rows = Math.min(roundUp(count), capacity);
     if (rows > this.#room || this.#targets.some(isDetached)) {
@@ -106,30 +114,31 @@ export class ContactReader {
   #heap;
   #groups;
 
-  /** @param {import('./core.js').Core} core */
+  /** @param {import('./context.js').Context} context */
   constructor({ api, dim, heap, world }) {
     this.#heap = heap;
-    const manifolds = new Group(api.contacts(world) >> 2, [
-      ['bodyA', Uint32Array],
-      ['bodyB', Uint32Array],
-      ['partA', Uint32Array],
-      ['partB', Uint32Array],
-      ['normal', Float32Array, dim],
-      ['depth', Float32Array],
-      ['pointStart', Uint32Array],
-      ['pointCount', Uint8Array],
-      ['began', Uint8Array],
-      ['impulse', Float32Array],
-      ['time', Float32Array],
+    const at = api.contacts(world) >> 2;
+    const manifolds = new Group(at, fc_contacts.count, fc_contacts.capacity, [
+      ['bodyA', fc_contacts.body_a, Uint32Array],
+      ['bodyB', fc_contacts.body_b, Uint32Array],
+      ['partA', fc_contacts.part_a, Uint32Array],
+      ['partB', fc_contacts.part_b, Uint32Array],
+      ['normal', fc_contacts.normal, Float32Array, dim],
+      ['depth', fc_contacts.depth, Float32Array],
+      ['pointStart', fc_contacts.point_start, Uint32Array],
+      ['pointCount', fc_contacts.point_count, Uint8Array],
+      ['began', fc_contacts.began, Uint8Array],
+      ['impulse', fc_contacts.impulse, Float32Array],
+      ['time', fc_contacts.time, Float32Array],
     ]);
-    const points = new Group(manifolds.end, [
-      ['point', Float32Array, dim],
-      ['pointDepth', Float32Array],
-      ['pointId', Uint32Array],
+    const points = new Group(at, fc_contacts.point_total, fc_contacts.point_capacity, [
+      ['point', fc_contacts.point, Float32Array, dim],
+      ['pointDepth', fc_contacts.point_depth, Float32Array],
+      ['pointId', fc_contacts.point_id, Uint32Array],
     ]);
-    const ended = new Group(points.end, [
-      ['endedA', Uint32Array],
-      ['endedB', Uint32Array],
+    const ended = new Group(at, fc_contacts.ended_count, fc_contacts.ended_capacity, [
+      ['endedA', fc_contacts.ended_a, Uint32Array],
+      ['endedB', fc_contacts.ended_b, Uint32Array],
     ]);
     this.#groups = [manifolds, points, ended];
     for (const group of this.#groups) group.grow(this.contacts, 0);
@@ -153,15 +162,17 @@ export class ContactReader {
 
 /**
  * @typedef {{ count: number, bodyA: Uint32Array, bodyB: Uint32Array }} Candidates
- * @param {import('./core.js').Core} core
+ * @param {import('./context.js').Context} context
  * @returns {Candidates}
  */
-export function candidates(core) {
-  return core.preview(() => {
-    core.check(core.api.candidates(core.world, core.scratch));
-    const { u32 } = core.heap;
-    const [count, ...addresses] = u32.subarray(core.scratch >> 2, (core.scratch >> 2) + 3);
-    const [bodyA, bodyB] = addresses.map((address) => {
+export function candidates(context) {
+  return context.preview(() => {
+    context.check(context.api.candidates(context.world, context.scratch));
+    const { u32 } = context.heap;
+    const at = context.scratch >> 2;
+    const count = u32[at + fc_candidates.count];
+    const [bodyA, bodyB] = [fc_candidates.body_a, fc_candidates.body_b].map((offset) => {
+      const address = u32[at + offset];
       const slots = allocate(Uint32Array, count);
       slots.set(u32.subarray(address >> 2, (address >> 2) + count));
       return slots;

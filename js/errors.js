@@ -54,6 +54,9 @@ export const unknownShape = (name, value, body) =>
     body,
   );
 
+/** The name of the entry point that has everything. @param {number} dim */
+export const fullEntry = (dim) => (dim === 3 ? "'flatcollide'" : "'flatcollide/2d'");
+
 export const outOfMemory = () =>
   new FlatcollideError('OUT_OF_MEMORY', 'Out of memory: use a lower capacity, fewer pairs or smaller shapes.');
 

@@ -1,7 +1,7 @@
 // Running a frame stage by stage, and timing each.
 
 import { ContactReader } from './contacts.js';
-import { Status } from './core.js';
+import { FC_OK, fc_stats } from './layout.js';
 
 /**
  * The last frame's counts and times. For looking inside: free to change between releases.
@@ -26,29 +26,29 @@ const STAGES = 3;
 const TIMED_FRAMES = 120;
 
 export class Frame {
-  #core;
+  #context;
   #clock = globalThis.performance ?? Date;
   /** When the frame began, when each stage did, when the last ended, and when the result was copied. */
   #times = new Float64Array(STAGES + 3);
   #stepped = false;
   #framesToTime = TIMED_FRAMES;
 
-  /** @param {import('./core.js').Core} core */
-  constructor(core) {
-    this.#core = core;
-    this.reader = new ContactReader(core);
+  /** @param {import('./context.js').Context} context */
+  constructor(context) {
+    this.#context = context;
+    this.reader = new ContactReader(context);
   }
 
-  /** @param {number} moment an index into the times */
-  #mark(moment) {
-    if (this.#framesToTime > 0) this.#times[moment] = this.#clock.now();
+  /** @param {number} index into the times */
+  #mark(index) {
+    if (this.#framesToTime > 0) this.#times[index] = this.#clock.now();
   }
 
   collide() {
     this.start();
     const contacts = this.run();
     this.stop();
-    this.#core.reportInvalid();
+    this.#context.reportInvalid();
     return contacts;
   }
 
@@ -63,19 +63,19 @@ export class Frame {
 
   /** Loads the bodies, and runs the stages of a step if `dt` is given, or else of a collide. @param {number} [dt] */
   run(dt) {
-    const core = this.#core;
+    const context = this.#context;
     this.#stepped = dt !== undefined;
-    core.load();
+    context.load();
     for (let stage = 0; stage < STAGES; stage++) {
       this.#mark(1 + stage);
       const status =
         dt === undefined
-          ? core.api.run_stage(core.world, stage)
-          : core.api.run_step_stage(core.world, stage, stage === 0 ? dt : 0);
-      if (status === Status.ok) continue;
+          ? context.api.run_stage(context.world, stage)
+          : context.api.run_step_stage(context.world, stage, stage === 0 ? dt : 0);
+      if (status === FC_OK) continue;
       this.#times.fill(0);
       this.reader.forget();
-      core.check(status);
+      context.check(status);
     }
     this.#mark(1 + STAGES);
     return this.reader.read();
@@ -84,16 +84,16 @@ export class Frame {
   /** @returns {Stats} */
   stats() {
     this.#framesToTime = TIMED_FRAMES;
-    const { api, heap, world } = this.#core;
+    const { api, heap, world } = this.#context;
     const at = api.stats(world) >> 2;
-    const [bodies, candidates, generalPairs, awake] = heap.refresh().u32.subarray(at, at + 4);
+    const { u32 } = heap.refresh();
     const [start, broad, narrow, finish, finished, end] = this.#times;
     const solve = this.#stepped ? finished - finish : 0;
     return {
-      bodies,
-      candidates,
-      generalPairs,
-      awake,
+      bodies: u32[at + fc_stats.bodies],
+      candidates: u32[at + fc_stats.candidates],
+      generalPairs: u32[at + fc_stats.general_pairs],
+      awake: u32[at + fc_stats.awake],
       manifolds: this.reader.contacts.count,
       points: this.reader.pointTotal,
       milliseconds: {

@@ -1,5 +1,7 @@
 import { outOfMemory } from './errors.js';
 
+/** @import { Dimension, Vector } from './vectors.js' */
+
 const MAX_BYTES = 2 ** 31 - 1;
 
 /** Views of a wasm instance's memory. Any call into the module may grow it: `refresh` before reading. */
@@ -50,9 +52,34 @@ export class Heap {
     }
   }
 
-  /** A plain array of the floats from index `at` of `f32`. @param {number} at @param {number} length */
-  vector(at, length) {
+  /**
+   * Writes a struct, with zeros for the fields that are left out, and returns its address. A call that must make no
+   * garbage writes its fields one by one instead.
+   * @template {string} Field
+   * @param {number} address
+   * @param {import('./layout.js').Struct<Field>} struct
+   * @param {Partial<Record<Field, number | ArrayLike<number>>>} values
+   */
+  write(address, struct, values) {
+    const { u32, f32 } = this.refresh();
+    const at = address >> 2;
+    u32.fill(0, at, at + struct.WORDS);
+    for (const field of /** @type {Field[]} */ (Object.keys(values))) {
+      const value = /** @type {number | ArrayLike<number> | undefined} */ (values[field]);
+      const view = struct.TYPES[field].isFloat ? f32 : u32;
+      if (typeof value === 'object') view.set(value, at + struct[field]);
+      else view[at + struct[field]] = value ?? 0;
+    }
+    return address;
+  }
+
+  /**
+   * A plain array of the floats from index `at` of `f32`.
+   * @param {number} at @param {Dimension} dim
+   * @returns {Vector}
+   */
+  vector(at, dim) {
     const { f32 } = this;
-    return length === 2 ? [f32[at], f32[at + 1]] : [f32[at], f32[at + 1], f32[at + 2]];
+    return dim === 2 ? [f32[at], f32[at + 1]] : [f32[at], f32[at + 1], f32[at + 2]];
   }
 }

@@ -1,3 +1,3 @@
-/** '#wasm-3d' and '#wasm-2d', which scripts/build.mjs generates. */
-declare const wasm: import('./inline-text.js').InlineText;
+/** The '#wasm-*' modules, which scripts/build.mjs generates: a wasm module in base64. */
+declare const wasm: string;
 export default wasm;

@@ -7,23 +7,39 @@ import {
   checkList,
   checkNumber,
   checkNumbers,
-  checkQuaternions,
   checkShapeId,
-  FINITE,
   POSITIVE,
   whole,
 } from './check.js';
-import { NONE, Status } from './core.js';
 import { badArgument, FlatcollideError, unknownShape } from './errors.js';
+import {
+  FC_INVALID_ARGUMENT,
+  FC_LIMIT_EXCEEDED,
+  FC_MAX_GRID_SIDE,
+  FC_NONE,
+  FC_UNKNOWN_SHAPE,
+  fc_chain_def,
+  fc_child_def,
+  fc_heightfield_def,
+  fc_mesh_def,
+  fc_tilemap_def,
+} from './layout.js';
+import { checkPose } from './pairs.js';
+
+/** @import { AnyDimension, RotationLike, VectorLike } from './vectors.js' */
 
 /**
+ * @template [D=AnyDimension]
  * @typedef {object} Child
  * @property {number} shape a convex one
- * @property {ArrayLike<number>} [position]
- * @property {ArrayLike<number> | number} [rotation] a quaternion x, y, z, w (2D: an angle in radians)
+ * @property {VectorLike<D>} [position]
+ * @property {RotationLike<D>} [rotation] a quaternion x, y, z, w (2D: an angle in radians)
  */
 
-/** @typedef {{ type: 'compound', children: readonly Child[] }} Compound */
+/**
+ * @template [D=AnyDimension]
+ * @typedef {{ type: 'compound', children: readonly Child<D>[] }} Compound
+ */
 
 /**
  * Two-sided triangles.
@@ -49,48 +65,48 @@ import { badArgument, FlatcollideError, unknownShape } from './errors.js';
  *   tileSize: number }} Tilemap
  */
 
+/** @template D @typedef {import('./shapes.js').Convex3D<D> | Compound<D> | Mesh | Heightfield} Shape3D */
+
+/** @template D @typedef {import('./shapes.js').Convex2D<D> | Compound<D> | Chain | Tilemap} Shape2D */
+
 /**
- * @typedef {import('./core.js').Core} Core
+ * @typedef {import('./context.js').Context} Context
  * @typedef {Record<string, unknown>} Fields
  */
 
-const MAX_GRID_SIDE = 2 ** 20;
 const CHILD_KEYS = ['shape', 'position', 'rotation'];
 
-/** The size of the C API's fc_child_def. */
-const CHILD_WORDS = 8;
+/** The new id goes at the start of the scratch block, and the description after it. @param {Context} context */
+const idAddress = (context) => context.scratch;
 
-/** Where in the scratch block the new id goes, after the longest description. */
-const ID_WORD = 5;
+/**
+ * Writes a description, and returns its address.
+ * @template {string} Field
+ * @param {Context} context
+ * @param {import('./layout.js').Struct<Field>} struct
+ * @param {Partial<Record<Field, number | ArrayLike<number>>>} values
+ */
+const describe = (context, struct, values) => context.heap.write(idAddress(context) + 4, struct, values);
 
 /**
  * The new shape's id, or the error for a status. All that C can still refuse is the shape as a whole.
- * @param {Core} core @param {number} status @param {string} name @param {unknown} value @param {string} wanted
+ * @param {Context} context @param {number} status @param {string} name @param {unknown} value @param {string} wanted
  */
-function created(core, status, name, value, wanted) {
-  if (status === Status.invalidArgument) throw badArgument(name, value, wanted);
-  if (status === Status.limitExceeded) {
+function created(context, status, name, value, wanted) {
+  if (status === FC_INVALID_ARGUMENT) throw badArgument(name, value, wanted);
+  if (status === FC_LIMIT_EXCEEDED) {
     throw new FlatcollideError('LIMIT_EXCEEDED', `${name} is too long: a shape has at most 2^27 parts, so split it.`);
   }
-  core.check(status);
-  return core.heap.u32[(core.scratch >> 2) + ID_WORD];
+  context.check(status);
+  return context.heap.u32[idAddress(context) >> 2];
 }
-
-/** Writes the whole numbers that start a description; floats follow. @param {Core} core @param {number[]} words */
-function describe(core, words) {
-  core.heap.u32.set(words, core.scratch >> 2);
-  return (core.scratch >> 2) + words.length;
-}
-
-/** @param {Core} core */
-const idAddress = (core) => core.scratch + 4 * ID_WORD;
 
 /**
  * Copies `count` runs of `width` coordinates to the heap, packed. They start `stride` apart, from `offset`.
- * @param {Core} core @param {number} address @param {string} name @param {ArrayLike<number>} list
+ * @param {Context} context @param {number} address @param {string} name @param {ArrayLike<number>} list
  */
-function copyCoordinates(core, address, name, list, count = list.length, width = 1, stride = 1, offset = 0) {
-  const { f32 } = core.heap;
+function copyCoordinates(context, address, name, list, count = list.length, width = 1, stride = 1, offset = 0) {
+  const { f32 } = context.heap;
   for (let run = 0, to = address >> 2; run < count; run++) {
     for (let from = offset + run * stride, end = from + width; from < end; from++) {
       const x = list[from];
@@ -100,29 +116,27 @@ function copyCoordinates(core, address, name, list, count = list.length, width =
   }
 }
 
-/** @param {Core} core @param {number} at @param {string} name @param {Child | undefined} child */
-function writeChild({ dim, heap }, at, name, child) {
-  const { shape, position, rotation } = checkKeys(name, child, CHILD_KEYS);
-  heap.f32.set([0, 0, 0, 0, 0, 0, 0, 1], at);
-  heap.u32[at] = checkShapeId(`${name}.shape`, shape);
-  if (position !== undefined) heap.f32.set(checkNumbers(`${name}.position`, position, dim, COORDINATE), at + 1);
-  if (rotation === undefined) return;
-  const label = `${name}.rotation`;
-  if (dim === 2) heap.f32[at + 4] = checkNumber(label, rotation, FINITE);
-  else heap.f32.set(checkQuaternions(label, checkNumbers(label, rotation, 4, FINITE)), at + 4);
+/** @param {Context} context @param {number} address @param {string} name @param {Child | undefined} child */
+function writeChild({ dim, heap }, address, name, child) {
+  const given = checkKeys(name, child, CHILD_KEYS);
+  heap.write(address, fc_child_def, {
+    shape: checkShapeId(`${name}.shape`, given.shape),
+    ...checkPose(name, given, dim),
+  });
 }
 
-/** @param {Core} core @param {Fields} fields */
-function createCompound(core, fields) {
+/** @param {Context} context @param {Fields} fields */
+function createCompound(context, fields) {
   const children = /** @type {Child[]} */ (/** @type {unknown} */ (checkList('children', fields.children)));
   const count = children.length;
   if (count === 0) throw badArgument('children', children, 'an array of one or more { shape, position, rotation }');
-  return core.heap.borrow(4 * CHILD_WORDS * count, (address) => {
-    for (let i = 0; i < count; i++) writeChild(core, (address >> 2) + CHILD_WORDS * i, `children[${i}]`, children[i]);
-    const status = core.api.create_compound(core.world, address, count, idAddress(core));
-    const { element } = core.lastError();
-    if (element === NONE) return created(core, status, 'children', children, 'within 1e15 of the origin');
-    const refusal = status === Status.unknownShape ? unknownShape : notConvex;
+  return context.heap.borrow(fc_child_def.BYTES * count, (address) => {
+    for (let i = 0; i < count; i++)
+      writeChild(context, address + fc_child_def.BYTES * i, `children[${i}]`, children[i]);
+    const status = context.api.create_compound(context.world, address, count, idAddress(context));
+    const { element } = context.lastError();
+    if (element === FC_NONE) return created(context, status, 'children', children, 'within 1e15 of the origin');
+    const refusal = status === FC_UNKNOWN_SHAPE ? unknownShape : notConvex;
     throw refusal(`children[${element}].shape`, children[element].shape);
   });
 }
@@ -130,9 +144,9 @@ function createCompound(core, fields) {
 /** @param {string} name @param {unknown} shape */
 const notConvex = (name, shape) => badArgument(name, shape, 'a convex shape, not a compound or level geometry');
 
-/** @param {Core} core @param {number} address @param {ArrayLike<number>} indices @param {number} vertexCount */
-function copyIndices(core, address, indices, vertexCount) {
-  const { u32 } = core.heap;
+/** @param {Context} context @param {number} address @param {ArrayLike<number>} indices @param {number} vertexCount */
+function copyIndices(context, address, indices, vertexCount) {
+  const { u32 } = context.heap;
   for (let i = 0, to = address >> 2; i < indices.length; i++) {
     const index = indices[i];
     if (typeof index !== 'number' || index !== index >>> 0 || index >= vertexCount) {
@@ -142,11 +156,11 @@ function copyIndices(core, address, indices, vertexCount) {
   }
 }
 
-/** @param {Core} core @param {Fields} fields */
-function createMesh(core, fields) {
+/** @param {Context} context @param {Fields} fields */
+function createMesh(context, fields) {
   const positions = checkList('positions', fields.positions);
-  const stride = fields.stride === undefined ? 3 : checkNumber('stride', fields.stride, whole(3, NONE));
-  const offset = fields.offset === undefined ? 0 : checkNumber('offset', fields.offset, whole(0, NONE));
+  const stride = fields.stride === undefined ? 3 : checkNumber('stride', fields.stride, whole(3, FC_NONE));
+  const offset = fields.offset === undefined ? 0 : checkNumber('offset', fields.offset, whole(0, FC_NONE));
   // An interleaved buffer may end with the last position, or with the rest of that vertex.
   const vertexCount = Math.floor((positions.length - offset - 3) / stride) + 1;
   if (vertexCount < 1 || (stride === 3 && (positions.length - offset) % 3 !== 0)) {
@@ -158,58 +172,69 @@ function createMesh(core, fields) {
     if (indices) throw badArgument('indices', indices, 'one or more triangles, three indices each');
     throw badArgument('positions', positions, 'whole triangles, three vertices each, unless there are indices');
   }
-  return core.heap.borrow(12 * vertexCount + (indices ? 4 * corners : 0), (address) => {
+  return context.heap.borrow(12 * vertexCount + (indices ? 4 * corners : 0), (address) => {
     const indexAddress = indices ? address + 12 * vertexCount : 0;
     /** @param {boolean} trusting whether the usual typed arrays are copied whole, for C to check */
     const create = (trusting) => {
       if (trusting && positions instanceof Float32Array && stride === 3)
-        core.heap.f32.set(positions.subarray(offset), address >> 2);
-      else copyCoordinates(core, address, 'positions', positions, vertexCount, 3, stride, offset);
+        context.heap.f32.set(positions.subarray(offset), address >> 2);
+      else copyCoordinates(context, address, 'positions', positions, vertexCount, 3, stride, offset);
       if (trusting && (indices instanceof Uint32Array || indices instanceof Uint16Array))
-        core.heap.u32.set(indices, indexAddress >> 2);
-      else if (indices) copyIndices(core, indexAddress, indices, vertexCount);
-      describe(core, [address, vertexCount, 3, indexAddress, corners / 3]);
-      return core.api.create_mesh(core.world, core.scratch, idAddress(core));
+        context.heap.u32.set(indices, indexAddress >> 2);
+      else if (indices) copyIndices(context, indexAddress, indices, vertexCount);
+      const def = describe(context, fc_mesh_def, {
+        positions: address,
+        vertex_count: vertexCount,
+        indices: indexAddress,
+        triangle_count: corners / 3,
+      });
+      return context.api.create_mesh(context.world, def, idAddress(context));
     };
     let status = create(true);
-    if (status === Status.invalidArgument && core.lastError().element !== NONE) status = create(false); // names it
-    return created(core, status, 'positions', positions, 'a mesh in which some triangle has an area');
+    if (status === FC_INVALID_ARGUMENT && context.lastError().element !== FC_NONE) status = create(false); // names it
+    return created(context, status, 'positions', positions, 'a mesh in which some triangle has an area');
   });
 }
 
-/** @param {Core} core @param {Fields} fields */
-function createChain(core, fields) {
+/** @param {Context} context @param {Fields} fields */
+function createChain(context, fields) {
   const points = checkList('points', fields.points);
   const loop = fields.loop !== undefined && checkBoolean('loop', fields.loop);
   const wanted = 'a flat array of two or more different points, 2 numbers each';
   if (points.length % 2 !== 0) throw badArgument('points', points, wanted);
-  return core.heap.borrow(4 * points.length, (address) => {
-    copyCoordinates(core, address, 'points', points);
-    describe(core, [address, points.length / 2, Number(loop)]);
-    return created(core, core.api.create_chain(core.world, core.scratch, idAddress(core)), 'points', points, wanted);
+  return context.heap.borrow(4 * points.length, (address) => {
+    copyCoordinates(context, address, 'points', points);
+    const def = describe(context, fc_chain_def, {
+      points: address,
+      point_count: points.length / 2,
+      loop: Number(loop),
+    });
+    return created(context, context.api.create_chain(context.world, def, idAddress(context)), 'points', points, wanted);
   });
 }
 
 /** The cells of a grid, and its rows and columns. @param {Fields} fields @param {string} name @param {number} least */
 function checkGrid(fields, name, least) {
-  const sides = ['rows', 'columns'].map((key) => checkNumber(key, fields[key], whole(least, MAX_GRID_SIDE)));
+  const [rows, columns] = ['rows', 'columns'].map((key) =>
+    checkNumber(key, fields[key], whole(least, FC_MAX_GRID_SIDE)),
+  );
   const cells = checkList(name, fields[name]);
-  const count = sides[0] * sides[1];
+  const count = rows * columns;
   if (cells.length !== count) throw badArgument(name, cells, `an array of ${count} numbers, rows times columns`);
-  return { cells, sides };
+  return { cells, rows, columns };
 }
 
 const GRID_WITHIN_RANGE = 'from 1e-37 up to what keeps the grid within 1e15';
 
-/** @param {Core} core @param {Fields} fields */
-function createHeightfield(core, fields) {
-  const { cells, sides } = checkGrid(fields, 'heights', 2);
+/** @param {Context} context @param {Fields} fields */
+function createHeightfield(context, fields) {
+  const { cells, rows, columns } = checkGrid(fields, 'heights', 2);
   const spacing = checkNumbers('spacing', fields.spacing, 2, POSITIVE);
-  return core.heap.borrow(4 * cells.length, (address) => {
-    copyCoordinates(core, address, 'heights', cells);
-    core.heap.f32.set(spacing, describe(core, [address, ...sides]));
-    const status = core.api.create_heightfield(core.world, core.scratch, idAddress(core));
-    return created(core, status, status === Status.limitExceeded ? 'heights' : 'spacing', spacing, GRID_WITHIN_RANGE);
+  return context.heap.borrow(4 * cells.length, (address) => {
+    copyCoordinates(context, address, 'heights', cells);
+    const def = describe(context, fc_heightfield_def, { heights: address, rows, columns, spacing });
+    const status = context.api.create_heightfield(context.world, def, idAddress(context));
+    return created(context, status, status === FC_LIMIT_EXCEEDED ? 'heights' : 'spacing', spacing, GRID_WITHIN_RANGE);
   });
 }
 
@@ -217,27 +242,25 @@ function createHeightfield(core, fields) {
 const isTile = (value) => typeof value === 'boolean' || Number.isFinite(value);
 const TILE = 'a finite number or a boolean; all but zero and false are solid';
 
-/** @param {Core} core @param {Fields} fields */
-function createTilemap(core, fields) {
-  const { cells, sides } = checkGrid(fields, 'tiles', 1);
+/** @param {Context} context @param {Fields} fields */
+function createTilemap(context, fields) {
+  const { cells, rows, columns } = checkGrid(fields, 'tiles', 1);
   const tileSize = checkNumber('tileSize', fields.tileSize, POSITIVE);
-  return core.heap.borrow(cells.length, (address) => {
-    const { u8, f32 } = core.heap;
+  return context.heap.borrow(cells.length, (address) => {
+    const { u8 } = context.heap;
     for (let i = 0; i < cells.length; i++) {
       if (!isTile(cells[i])) throw badArgument(`tiles[${i}]`, cells[i], TILE);
       u8[address + i] = cells[i] ? 1 : 0;
     }
-    f32[describe(core, [address, ...sides])] = tileSize;
-    const status = core.api.create_tilemap(core.world, core.scratch, idAddress(core));
-    return created(core, status, status === Status.limitExceeded ? 'tiles' : 'tileSize', tileSize, GRID_WITHIN_RANGE);
+    const def = describe(context, fc_tilemap_def, { tiles: address, rows, columns, tile_size: tileSize });
+    const status = context.api.create_tilemap(context.world, def, idAddress(context));
+    return created(context, status, status === FC_LIMIT_EXCEEDED ? 'tiles' : 'tileSize', tileSize, GRID_WITHIN_RANGE);
   });
 }
 
-/** @typedef {{ keys: string[], create: (core: Core, fields: Fields) => number }} Maker */
-
 const compound = { keys: ['type', 'children'], create: createCompound };
 
-/** By dimension and type. @type {Record<2 | 3, Record<string, Maker>>} */
+/** By dimension and type. @type {Record<2 | 3, Record<string, import('./shapes.js').Maker>>} */
 export const LEVEL_SHAPES = {
   2: {
     compound,
@@ -251,18 +274,18 @@ export const LEVEL_SHAPES = {
   },
 };
 
-const TILE_INDEX = whole(0, NONE);
+const TILE_INDEX = whole(0, FC_NONE);
 
-/** @param {Core} core @param {number} shape @param {number} index @param {number | boolean} value */
-export function setTile(core, shape, index, value) {
+/** @param {Context} context @param {number} shape @param {number} index @param {number | boolean} value */
+export function setTile(context, shape, index, value) {
   checkShapeId('shape', shape);
   checkNumber('index', index, TILE_INDEX);
   if (!isTile(value)) throw badArgument('value', value, TILE);
-  const status = core.api.set_tile(core.world, shape, index, value ? 1 : 0);
-  if (status === Status.unknownShape) throw unknownShape('shape', shape);
-  if (status === Status.invalidArgument) {
-    if (core.lastError().element === NONE) throw badArgument('shape', shape, 'the id of a tilemap');
+  const status = context.api.set_tile(context.world, shape, index, value ? 1 : 0);
+  if (status === FC_UNKNOWN_SHAPE) throw unknownShape('shape', shape);
+  if (status === FC_INVALID_ARGUMENT) {
+    if (context.lastError().element === FC_NONE) throw badArgument('shape', shape, 'the id of a tilemap');
     throw badArgument('index', index, "row * columns + column, below the tilemap's rows * columns");
   }
-  core.check(status);
+  context.check(status);
 }

@@ -1,25 +1,37 @@
 // Compiling and instantiating the wasm, synchronously.
 
 import { badArgument, FlatcollideError } from './errors.js';
-import { decodeInline } from './inline-text.js';
+
+/** @param {string} base64 */
+function decode(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {unknown} error */
+const cannotStart = (error) =>
+  new FlatcollideError(
+    'UNSUPPORTED',
+    `The WebAssembly module could not be started (${error}). It needs WebAssembly SIMD and, under a ` +
+      "Content-Security-Policy, 'wasm-unsafe-eval'. Chrome before 115 starts it only in a Worker. " +
+      'A host that cannot compile bytes can pass a compiled module as the wasm option.',
+  );
 
 /**
  * A function that compiles the inlined module on its first call.
- * @param {import('./inline-text.js').InlineText} wasm
+ * @param {string} base64
  * @returns {() => WebAssembly.Module}
  */
-export function inlined(wasm) {
+export function inlined(base64) {
   /** @type {WebAssembly.Module | undefined} */
   let module;
   return () => {
     try {
-      module ??= new WebAssembly.Module(decodeInline(wasm));
+      module ??= new WebAssembly.Module(decode(base64));
     } catch (error) {
-      throw new FlatcollideError(
-        'UNSUPPORTED',
-        `The WebAssembly module could not be compiled (${error}). It needs WebAssembly SIMD and, under a ` +
-          "Content-Security-Policy, 'wasm-unsafe-eval'; or pass a compiled module as the wasm option.",
-      );
+      throw cannotStart(error);
     }
     return module;
   };
@@ -48,6 +60,8 @@ export function instantiate(module, dim) {
     exports = new WebAssembly.Instance(module).exports;
   } catch (error) {
     if (error instanceof TypeError || error instanceof WebAssembly.LinkError) throw badArgument('wasm', module, wanted);
+    // Engines have no one class for running out of memory, but each says the word.
+    if (!/memory/i.test(String(error))) throw cannotStart(error);
     throw new FlatcollideError('OUT_OF_MEMORY', `There is no room for another world (${error}): dispose of one first.`);
   }
   if (!(`${prefix}create_world` in exports)) throw badArgument('wasm', module, wanted);

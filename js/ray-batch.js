@@ -1,8 +1,8 @@
 // Many rays in one call, in flat arrays.
 
 import { COORDINATE, checkKeys, checkList, checkNumber } from './check.js';
-import { Status } from './core.js';
 import { allocate, badArgument } from './errors.js';
+import { FC_INVALID_ARGUMENT, fc_ray_batch } from './layout.js';
 import { COMPONENT, DISTANCE, INPUT_AT, NOT_ZERO, RAY_KEYS, storeDirection, writeFilter } from './queries.js';
 
 /**
@@ -17,12 +17,11 @@ import { COMPONENT, DISTANCE, INPUT_AT, NOT_ZERO, RAY_KEYS, storeDirection, writ
 
 /**
  * @typedef {import('./queries.js').RayOptions & { out?: Partial<RayHits> }} RayBatchOptions
- * @typedef {import('./core.js').Core} Core
+ * @typedef {import('./context.js').Context} Context
  */
 
 const KEYS = [...RAY_KEYS, 'out'];
 
-/** In the order of the C API's fc_ray_batch. */
 const RESULTS = /** @type {const} */ ([
   ['body', Int32Array],
   ['part', Uint32Array],
@@ -66,7 +65,7 @@ function checkRay(origins, directions, first, dim) {
 
 /**
  * Float32Arrays are copied whole, and C checks them.
- * @param {Core} core @param {number} at @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
+ * @param {Context} context @param {number} at @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
  */
 function writeRays({ heap: { f32 }, dim }, at, origins, directions) {
   const { length } = origins;
@@ -82,12 +81,12 @@ function writeRays({ heap: { f32 }, dim }, at, origins, directions) {
 }
 
 /**
- * @param {Core} core @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
+ * @param {Context} context @param {ArrayLike<number>} origins @param {ArrayLike<number>} directions
  * @param {RayBatchOptions} [options]
  * @returns {RayHits}
  */
-export function raycastMany(core, origins, directions, options) {
-  const { dim, heap } = core;
+export function raycastMany(context, origins, directions, options) {
+  const { dim, heap } = context;
   const given = checkKeys('options', options, KEYS);
   const { maxDistance = Infinity, out } = given;
   checkNumber('maxDistance', maxDistance, DISTANCE);
@@ -97,19 +96,19 @@ export function raycastMany(core, origins, directions, options) {
     throw badArgument('directions.length', directions.length, `that of origins, ${length}`);
   }
   const count = length / dim;
-  const filter = writeFilter(core, given);
+  const filter = writeFilter(context, given);
   const arrays = resultArrays(out, count, dim);
 
   if (count > 0) {
     heap.borrow(12 * (length + count), (address) => {
-      writeRays(core, address >>> 2, origins, directions);
+      writeRays(context, address >>> 2, origins, directions);
       const starts = [0, 1, 2, 3].map((i) => address + 8 * length + 4 * count * i);
-      const batch = core.scratch + INPUT_AT;
-      heap.u32.set([count, address, address + 4 * length, 0, ...starts], batch >> 2);
-      heap.f32[(batch >> 2) + 3] = maxDistance;
-      const status = core.api.raycast_many(core.world, batch, filter);
-      if (status === Status.invalidArgument) checkRay(origins, directions, dim * core.lastError().element, dim);
-      core.check(status);
+      const [body, part, distance, normal] = starts;
+      const rays = { count, origins: address, directions: address + 4 * length, max_distance: maxDistance };
+      const batch = heap.write(context.scratch + INPUT_AT, fc_ray_batch, { ...rays, body, part, distance, normal });
+      const status = context.api.raycast_many(context.world, batch, filter);
+      if (status === FC_INVALID_ARGUMENT) checkRay(origins, directions, dim * context.lastError().element, dim);
+      context.check(status);
       const buffer = /** @type {ArrayBuffer} */ (heap.u8.buffer);
       RESULTS.forEach(([name, Type], i) => {
         arrays[i].set(new Type(buffer, starts[i], name === 'normal' ? length : count));

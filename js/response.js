@@ -1,6 +1,6 @@
 // resolve and step: the motion columns on their way into wasm, and the results on their way out.
 
-import { COORDINATE, checkNumber, checkNumbers } from './check.js';
+import { COORDINATE, checkNumber, checkVector } from './check.js';
 import { DETECTION_COLUMNS } from './columns.js';
 import { Transfer } from './transfer.js';
 
@@ -15,38 +15,38 @@ const LONGEST_DURATION = 1e30;
 /** Of each group of columns, those from the first on that a call changes: position and rotation, or the velocities. */
 const STEPPED_COLUMNS = 2;
 
-/** @param {import('./core.js').Core} core @param {unknown} gravity */
-export function setGravity(core, gravity) {
-  const values = checkNumbers('gravity', gravity, core.dim, COORDINATE);
-  const { f32 } = core.heap.refresh();
-  for (let k = 0; k < core.dim; k++) f32[(core.scratch >> 2) + k] = values[k];
-  core.check(core.api.set_gravity(core.world, core.scratch));
+/** @param {import('./context.js').Context} context @param {unknown} gravity */
+export function setGravity(context, gravity) {
+  const values = checkVector('gravity', gravity, context.dim, COORDINATE);
+  const { f32 } = context.heap.refresh();
+  for (let k = 0; k < context.dim; k++) f32[(context.scratch >> 2) + k] = values[k];
+  context.check(context.api.set_gravity(context.world, context.scratch));
 }
 
 export class Response {
-  #core;
+  #context;
   #frame;
   /** Made on first use, so that a game that only collides pays nothing. @type {Transfer | undefined} */
   #motion;
 
-  /** @param {import('./core.js').Core} core @param {import('./frame.js').Frame} frame */
-  constructor(core, frame) {
-    this.#core = core;
+  /** @param {import('./context.js').Context} context @param {import('./frame.js').Frame} frame */
+  constructor(context, frame) {
+    this.#context = context;
     this.#frame = frame;
   }
 
   #upload() {
-    const core = this.#core;
-    this.#motion ??= new Transfer(core, DETECTION_COLUMNS, core.columns.length);
-    this.#motion.upload(core.api.write_motion);
+    const context = this.#context;
+    this.#motion ??= new Transfer(context, DETECTION_COLUMNS, context.columns.length);
+    this.#motion.upload(context.api.write_motion);
     return this.#motion;
   }
 
   resolve() {
-    const core = this.#core;
+    const context = this.#context;
     const motion = this.#upload();
-    core.check(core.api.resolve(core.world));
-    motion.download(core.api.read_motion, 1);
+    context.check(context.api.resolve(context.world));
+    motion.download(context.api.read_motion, 1);
     const contacts = this.#frame.reader.read();
     this.#reportInvalid(0);
     return contacts;
@@ -54,13 +54,13 @@ export class Response {
 
   /** @param {unknown} dt */
   step(dt) {
-    const core = this.#core;
+    const context = this.#context;
     const seconds = checkNumber('dt', dt, DURATION);
     this.#frame.start();
     const motion = this.#upload();
     const contacts = this.#frame.run(Math.fround(seconds) < Infinity ? seconds : LONGEST_DURATION);
-    core.transfer.download(core.api.read_bodies, STEPPED_COLUMNS);
-    motion.download(core.api.read_motion, STEPPED_COLUMNS);
+    context.transfer.download(context.api.read_bodies, STEPPED_COLUMNS);
+    motion.download(context.api.read_motion, STEPPED_COLUMNS);
     this.#frame.stop();
     this.#reportInvalid(1);
     return contacts;
@@ -68,11 +68,11 @@ export class Response {
 
   /** @param {0 | 1} stepping */
   #reportInvalid(stepping) {
-    const core = this.#core;
-    if (!core.onInvalid) return;
-    const motionErrors = core.findInvalid(core.api.check_motion, stepping);
-    const errors = stepping ? core.findInvalid(core.api.check_bodies, 0) : undefined;
-    core.tellInvalid(errors);
-    core.tellInvalid(motionErrors);
+    const context = this.#context;
+    if (!context.onInvalid) return;
+    const motionErrors = context.findInvalid(context.api.check_motion, stepping);
+    const errors = stepping ? context.findInvalid(context.api.check_bodies, 0) : undefined;
+    context.notifyInvalid(errors);
+    context.notifyInvalid(motionErrors);
   }
 }

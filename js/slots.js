@@ -6,18 +6,23 @@ import { allocate } from './errors.js';
  */
 export const CHUNK = 4096;
 
+/** Bodies are counted in aligned blocks of 2 to these powers of slots, so that a search skips full or empty ones. */
+const BLOCK_SHIFTS = [6, 12, 18];
+
 /** Which slots hold a body. */
 export class Slots {
   count = 0;
   /** Every slot from here on is empty. */
   end = 0;
-  /** Every slot below this is taken. */
-  #lowestFree = 0;
+  #live;
+  /** For each size of block, the bodies in each block. */
+  #blockCounts;
 
   /** @param {number} capacity */
   constructor(capacity) {
     this.capacity = capacity;
-    this.live = allocate(Uint8Array, capacity);
+    this.#live = allocate(Uint8Array, capacity);
+    this.#blockCounts = BLOCK_SHIFTS.map((shift) => allocate(Uint32Array, (capacity >> shift) + 1));
     /** For each chunk, how many of its slots reach up to its last body. */
     this.used = allocate(Uint16Array, Math.ceil(capacity / CHUNK));
   }
@@ -25,7 +30,8 @@ export class Slots {
   /** A copy with more room. @param {number} capacity */
   grown(capacity) {
     const slots = new Slots(capacity);
-    slots.live.set(this.live);
+    slots.#live.set(this.#live);
+    for (const [level, counts] of this.#blockCounts.entries()) slots.#blockCounts[level].set(counts);
     slots.used.set(this.used);
     slots.count = this.count;
     slots.end = this.end;
@@ -34,23 +40,48 @@ export class Slots {
 
   /** @param {unknown} slot */
   has(slot) {
-    return typeof slot === 'number' && this.live[slot] === 1;
+    return typeof slot === 'number' && this.#live[slot] === 1;
+  }
+
+  /** The size of the largest block around a slot that is all taken, or all free, as that slot is. @param {number} slot */
+  #uniformBlockSize(slot) {
+    let size = 1;
+    for (let level = 0; level < BLOCK_SHIFTS.length; level++) {
+      const shift = BLOCK_SHIFTS[level];
+      if (this.#blockCounts[level][slot >> shift] !== this.#live[slot] << shift) break;
+      size = 1 << shift;
+    }
+    return size;
   }
 
   /** Fills `slots` with the lowest free ones, of which there must be enough. @param {Uint32Array} slots */
   findFree(slots) {
-    const { live } = this;
-    while (live[this.#lowestFree] === 1) this.#lowestFree++;
-    for (let slot = this.#lowestFree, found = 0; found < slots.length; slot++) {
-      if (live[slot] === 0) slots[found++] = slot;
+    for (let slot = this.count === this.end ? this.end : 0, found = 0; found < slots.length; slot++) {
+      if (this.#live[slot] === 0) slots[found++] = slot;
+      else slot |= this.#uniformBlockSize(slot) - 1;
+    }
+  }
+
+  /** One past the last body below `end`, or `start` if there is none from there on. @param {number} start @param {number} end */
+  #endWithin(start, end) {
+    while (end > start && this.#live[end - 1] === 0) end = (end - 1) & -this.#uniformBlockSize(end - 1);
+    return Math.max(start, end);
+  }
+
+  /** @param {number} slot @param {0 | 1} isLive */
+  #set(slot, isLive) {
+    const change = isLive - this.#live[slot];
+    this.#live[slot] = isLive;
+    this.count += change;
+    for (let level = 0; level < BLOCK_SHIFTS.length; level++) {
+      this.#blockCounts[level][slot >> BLOCK_SHIFTS[level]] += change;
     }
   }
 
   /** @param {number} first @param {number} count */
   take(first, count) {
     const end = first + count;
-    this.live.fill(1, first, end);
-    this.count += count;
+    for (let slot = first; slot < end; slot++) this.#set(slot, 1);
     this.end = Math.max(this.end, end);
     for (let chunk = Math.floor(first / CHUNK); CHUNK * chunk < end; chunk++) {
       this.used[chunk] = Math.max(this.used[chunk], Math.min(end - CHUNK * chunk, CHUNK));
@@ -59,12 +90,10 @@ export class Slots {
 
   /** @param {number} slot */
   release(slot) {
-    const { live, used } = this;
     const chunk = Math.floor(slot / CHUNK);
-    live[slot] = 0;
-    this.count--;
-    this.#lowestFree = Math.min(this.#lowestFree, slot);
-    while (used[chunk] > 0 && live[CHUNK * chunk + used[chunk] - 1] === 0) used[chunk]--;
-    while (this.end > 0 && live[this.end - 1] === 0) this.end--;
+    const start = CHUNK * chunk;
+    this.#set(slot, 0);
+    this.used[chunk] = this.#endWithin(start, start + this.used[chunk]) - start;
+    this.end = this.#endWithin(0, this.end);
   }
 }

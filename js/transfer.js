@@ -8,7 +8,7 @@ const SLACK = 32;
 export class Transfer {
   /** The address of the C struct that points at each column's part of the buffer. */
   rows;
-  #core;
+  #context;
   #first;
   #columns;
   /** @type {number[]} */
@@ -24,22 +24,22 @@ export class Transfer {
   #source;
 
   /**
-   * @param {import('./core.js').Core} core
+   * @param {import('./context.js').Context} context
    * @param {number} first the group is the columns from this one up to `end`
    * @param {number} end
    */
-  constructor(core, first, end) {
-    this.#core = core;
+  constructor(context, first, end) {
+    this.#context = context;
     this.#first = first;
-    this.#columns = core.columns.slice(first, end);
+    this.#columns = context.columns.slice(first, end);
     const words = this.#columns.reduce((sum, { width }) => sum + width * CHUNK, 0);
-    let address = core.heap.alloc(4 * (words + end - first));
+    let address = context.heap.alloc(4 * (words + end - first));
     for (const { width } of this.#columns) {
       this.#addresses.push(address);
       address += 4 * width * CHUNK;
     }
     this.rows = address;
-    core.heap.u32.set(this.#addresses, address >> 2);
+    context.heap.u32.set(this.#addresses, address >> 2);
   }
 
   /** The buffer's part for each column. */
@@ -49,20 +49,20 @@ export class Transfer {
   }
 
   #viewStage() {
-    const { buffer } = this.#core.heap.refresh().u8;
+    const { buffer } = this.#context.heap.refresh().u8;
     this.#stage = this.#columns.map(({ width }, c) => new Uint32Array(buffer, this.#addresses[c], width * CHUNK));
   }
 
   /** A chunk's part of each array, up to its last body or a little past. @param {number} chunk */
   viewsOf(chunk) {
-    const used = this.#core.slots.used[chunk];
+    const used = this.#context.slots.used[chunk];
     const cached = this.#chunks[chunk];
     return cached && cached.length >= used && cached.length <= used + 2 * SLACK ? cached : this.#viewChunk(chunk);
   }
 
   /** @param {number} chunk */
   #viewChunk(chunk) {
-    const { slots, store } = this.#core;
+    const { slots, store } = this.#context;
     const length = Math.min(slots.used[chunk] + SLACK, CHUNK, slots.capacity - CHUNK * chunk);
     const views = this.#columns.map(({ width }, c) => {
       const array = store.arrays[this.#first + c];
@@ -78,8 +78,8 @@ export class Transfer {
    * @param {(world: number, first: number, count: number, rows: number) => number} write
    */
   upload(write) {
-    const core = this.#core;
-    const { slots, store } = core;
+    const context = this.#context;
+    const { slots, store } = context;
     if (this.#source !== store) this.#chunks = [];
     this.#source = store;
     // A caller's buffer may have been detached or shrunk.
@@ -91,7 +91,7 @@ export class Transfer {
       const stage = this.stage();
       const { length, views } = this.viewsOf(chunk);
       for (let c = 0; c < views.length; c++) stage[c].set(views[c]);
-      core.check(write(core.world, CHUNK * chunk, length, this.rows));
+      context.check(write(context.world, CHUNK * chunk, length, this.rows));
     }
   }
 
@@ -102,14 +102,14 @@ export class Transfer {
    * @param {number} count
    */
   download(read, count) {
-    const core = this.#core;
-    const { slots, heap } = core;
-    core.check(read(core.world, core.scratch));
+    const context = this.#context;
+    const { slots, heap } = context;
+    context.check(read(context.world, context.scratch));
     for (let chunk = 0; CHUNK * chunk < slots.end; chunk++) {
       if (slots.used[chunk] === 0) continue;
       const { views, results } = this.viewsOf(chunk);
       for (let c = 0; c < count; c++) {
-        const at = (heap.u32[(core.scratch >> 2) + c] >>> 2) + this.#columns[c].width * CHUNK * chunk;
+        const at = (heap.u32[(context.scratch >> 2) + c] >>> 2) + this.#columns[c].width * CHUNK * chunk;
         // A view's offset becomes 0 when memory grows.
         if (results[c]?.byteOffset !== 4 * at) results[c] = heap.u32.subarray(at, at + views[c].length);
         views[c].set(results[c]);

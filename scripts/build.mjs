@@ -8,7 +8,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { encodeDense, encodeQuick } from './inline/encode.mjs';
 import { ensureNodeModules } from './lib/install.mjs';
 import { main, ROOT, runTool, ScriptError, writeIfChanged } from './lib/shell.mjs';
 import { buildWasm } from './lib/wasm.mjs';
@@ -17,27 +16,19 @@ const DIST = join(ROOT, 'dist');
 const GENERATED = join(ROOT, 'build/generated');
 
 /**
- * Each dimension's file, and how its module is inlined. Only the dense text keeps 2D within its 80 kB.
- * 3D has room for the quick one, which decodes many times faster.
- * @type {Record<number, { file: string, coders: string[], encode: (...modules: Uint8Array[]) => object }>}
- */
-const MODULES = {
-  3: { file: 'flatcollide.wasm', coders: ['quick-encoder', 'quick-decoder'], encode: encodeQuick },
-  2: { file: 'flatcollide-2d.wasm', coders: ['dense-encoder', 'dense-decoder'], encode: encodeDense },
-};
-
-/**
  * Writes a module both as a file and as the JS module that the source imports as '#wasm-3d' or '#wasm-2d'.
  * @param {number} dimension
  * @param {{ fast?: boolean, names?: boolean }} options
  * @returns {number} its size in bytes
  */
 function buildModule(dimension, options) {
-  const { file, coders, encode } = MODULES[dimension];
-  const modules = buildWasm(join(ROOT, 'build/wasm'), [`flatcollide-${dimension}d`, ...coders], options);
-  writeIfChanged(join(DIST, file), modules[0]);
-  writeIfChanged(join(GENERATED, `wasm-${dimension}d.js`), `export default ${JSON.stringify(encode(...modules))};\n`);
-  return modules[0].length;
+  const [wasm] = buildWasm(join(ROOT, 'build/wasm'), [`flatcollide-${dimension}d`], options);
+  writeIfChanged(join(DIST, dimension === 3 ? 'flatcollide.wasm' : 'flatcollide-2d.wasm'), wasm);
+  writeIfChanged(
+    join(GENERATED, `wasm-${dimension}d.js`),
+    `export default '${Buffer.from(wasm).toString('base64')}';\n`,
+  );
+  return wasm.length;
 }
 
 /**

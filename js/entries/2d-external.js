@@ -1,17 +1,15 @@
 import { noModule } from '../module.js';
-import { BaseWorld } from '../world.js';
+import { FullWorld } from '../world.js';
 
-export * from '../public.js';
-
-/** @typedef {import('../shapes.js').Shape2D} Shape */
+export * from './public-2d.js';
 
 /**
  * A 2D world that runs on a module compiled by its host.
- * @extends {BaseWorld<Shape>}
+ * @extends {FullWorld<2>}
  */
-export class World extends BaseWorld {
-  /** @param {import('../world.js').WorldOptions & { wasm: WebAssembly.Module }} options */
+export class World extends FullWorld {
+  /** @param {import('../world.js').WorldOptions<2> & { wasm: WebAssembly.Module }} options */
   constructor(options) {
-    super(2, noModule, options);
+    super({ dim: 2, builtIn: noModule }, options);
   }
 }

@@ -1,20 +1,18 @@
 import wasm from '#wasm-2d';
 import { inlined } from '../module.js';
-import { BaseWorld } from '../world.js';
+import { FullWorld } from '../world.js';
 
-export * from '../public.js';
-
-/** @typedef {import('../shapes.js').Shape2D} Shape */
+export * from './public-2d.js';
 
 const builtIn = /* @__PURE__ */ inlined(wasm);
 
 /**
  * A 2D world: shapes, bodies in typed arrays, and their contacts.
- * @extends {BaseWorld<Shape>}
+ * @extends {FullWorld<2>}
  */
-export class World extends BaseWorld {
-  /** @param {import('../world.js').WorldOptions} [options] */
+export class World extends FullWorld {
+  /** @param {import('../world.js').WorldOptions<2>} [options] */
   constructor(options) {
-    super(2, builtIn, options);
+    super({ dim: 2, builtIn }, options);
   }
 }

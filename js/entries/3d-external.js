@@ -1,17 +1,15 @@
 import { noModule } from '../module.js';
-import { BaseWorld } from '../world.js';
+import { FullWorld } from '../world.js';
 
-export * from '../public.js';
-
-/** @typedef {import('../shapes.js').Shape3D} Shape */
+export * from './public-3d.js';
 
 /**
  * A 3D world that runs on a module compiled by its host.
- * @extends {BaseWorld<Shape>}
+ * @extends {FullWorld<3>}
  */
-export class World extends BaseWorld {
-  /** @param {import('../world.js').WorldOptions & { wasm: WebAssembly.Module }} options */
+export class World extends FullWorld {
+  /** @param {import('../world.js').WorldOptions<3> & { wasm: WebAssembly.Module }} options */
   constructor(options) {
-    super(3, noModule, options);
+    super({ dim: 3, builtIn: noModule }, options);
   }
 }

@@ -1,4 +1,5 @@
 // A user's TypeScript, which tarball.test.mjs checks against the installed declarations.
+import type { AnyWorld, BodyInit, MoveOptions, Pose, RayHit, Shape, WorldOptions } from 'flatcollide';
 import { FlatcollideError, STATIC, World } from 'flatcollide';
 import { World as World2 } from 'flatcollide/2d';
 import { World as ExternalWorld2 } from 'flatcollide/2d/external';
@@ -24,3 +25,53 @@ world.createShape({ type: 'blob' });
 world.add(crate, { position: 'here' });
 // @ts-expect-error: no such field
 world.collide().deepness;
+
+// Vectors and rotations, by dimension.
+declare class Vector3 {
+  x: number;
+  y: number;
+  z: number;
+  length(): number;
+  set(x: number, y: number, z: number): this;
+}
+declare const vector: Vector3;
+world.add(crate, { position: vector, rotation: { x: 0, y: 0, z: 0, w: 1 }, angularVelocity: [0, 1, 0] });
+world.createShape({ type: 'compound', children: [{ shape: crate, position: vector }] });
+const hit: RayHit | null = world.raycast(vector, { x: 0, y: -1, z: 0 });
+if (hit) vector.set(...hit.point);
+vector.set(...world.moveAndSlide(0, vector, { up: vector }).groundNormal);
+export const point: [number, number] = flat.distance(1, { position: { x: 1, y: 2 } }, 1).pointA;
+export const placed: Pose<3> = { position: vector };
+
+// @ts-expect-error: too short
+world.add(crate, { position: [1, 2] });
+// @ts-expect-error: too long
+flat.raycast([0, 0, 0], [1, 0]);
+// @ts-expect-error: no z
+world.setGravity({ x: 0, y: -10 });
+// @ts-expect-error: too short
+world.createShape({ type: 'box', halfExtents: [1, 1] });
+// @ts-expect-error: an angle in 3D
+world.add(crate, { rotation: 0.5 });
+// @ts-expect-error: Euler angles
+world.add(crate, { rotation: [0, 1, 0] });
+// @ts-expect-error: a quaternion in 2D
+flat.add(1, { rotation: [0, 0, 0, 1] });
+// @ts-expect-error: a 3D shape
+flat.createShape({ type: 'sphere', radius: 1 });
+
+// Arrays whose length the compiler does not know are taken, and the named types of arguments are read as arrays.
+export function plain(list: number[], like: ArrayLike<number>, either: number | number[], any: World | World2) {
+  world.add(crate, { position: list, velocity: [...list, 0], rotation: either, angularVelocity: like });
+  flat.add(1, { position: [0, 1] as const, rotation: either });
+  any.add(1, { position: list, rotation: either });
+  return any.raycast(list, like)?.point.length;
+}
+export function named(options: WorldOptions, shape: Shape, init: BodyInit, pose: Pose, move: MoveOptions) {
+  const made = new World(options);
+  made.moveAndSlide(made.add(made.createShape(shape), init), pose.position ?? [0, 0, 0], move);
+  made.overlapShape(1, pose);
+  flat.add(1, init);
+  return shape.type === 'box' ? Array.from(shape.halfExtents) : [init.position?.[0], options.gravity?.length];
+}
+export const worlds: AnyWorld[] = [world, flat];

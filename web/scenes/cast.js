@@ -1,6 +1,6 @@
 /**
  * @typedef {import('flatcollide').Shape | import('flatcollide/2d').Shape} Shape
- * @typedef {Omit<import('flatcollide').World, 'createShape'> & { createShape(shape: Shape): number }} World
+ * @typedef {import('flatcollide').AnyWorld} World
  * @typedef {import('flatcollide').WorldOptions} WorldOptions
  */
 

@@ -45,7 +45,7 @@ export function create(settings) {
     position: rowOf(position, body),
     rotation: rowOf(rotation, body, 4),
   });
-  const inspect = () => world.inspect(shape[0], poseOf(0), shape[1], poseOf(1));
+  const inspect = () => /** @type {World} */ (world).inspect(shape[0], poseOf(0), shape[1], poseOf(1));
 
   /** @param {number[]} to */
   const moveTo = (to) =>

@@ -1,32 +1,35 @@
 import { ColumnArrays, DETECTION_COLUMNS, describeColumns } from './columns.js';
-import { FlatcollideError, outOfMemory, show } from './errors.js';
+import { FlatcollideError, fullEntry, outOfMemory, show } from './errors.js';
+import { FAST } from './flags.js';
 import { Heap } from './heap.js';
+import {
+  FC_INVALID_BODY,
+  FC_LIMIT_EXCEEDED,
+  FC_OK,
+  FC_OUT_OF_MEMORY,
+  FC_TOO_MANY_PAIRS,
+  fc_error,
+  fc_world_def,
+} from './layout.js';
 import { instantiate } from './module.js';
 import { Slots } from './slots.js';
 import { Transfer } from './transfer.js';
 
-/** The C API's fc_status. */
-export const Status = Object.freeze({
-  ok: 0,
-  invalidArgument: 1,
-  outOfMemory: 2,
-  invalidBody: 3,
-  unknownBody: 4,
-  slotInUse: 5,
-  unknownShape: 6,
-  shapeInUse: 7,
-  tooManyPairs: 8,
-  limitExceeded: 9,
-});
-
-/** The C API's FC_NONE. */
-export const NONE = 0xffffffff;
+/** @import { Dimension } from './vectors.js' */
 
 const SCRATCH_BYTES = 1024;
 
 /**
+ * What sets one entry point apart from the others.
+ * @typedef {object} Entry
+ * @property {Dimension} dim
+ * @property {() => WebAssembly.Module} builtIn its inlined module
+ * @property {boolean} [isCore] it has detection alone
+ */
+
+/**
  * @typedef {object} Settings checked options
- * @property {2 | 3} dim
+ * @property {Entry} entry
  * @property {WebAssembly.Module} module
  * @property {number} capacity
  * @property {number} maxPairs
@@ -37,12 +40,14 @@ const SCRATCH_BYTES = 1024;
  */
 
 /** What the parts of the wrapper share: one wasm instance, the C world in it, and the columns. */
-export class Core {
-  #isTelling = false;
+export class Context {
+  #isInCallback = false;
 
   /** @param {Settings} settings */
-  constructor({ dim, module, capacity, maxPairs, margin, narrowPhase, bodies, onInvalid }) {
+  constructor({ entry, module, capacity, maxPairs, margin, narrowPhase, bodies, onInvalid }) {
+    const { dim, isCore = false } = entry;
     this.dim = dim;
+    this.isCore = isCore;
     this.maxPairs = maxPairs;
     this.onInvalid = onInvalid;
     this.columns = describeColumns(dim);
@@ -54,12 +59,11 @@ export class Core {
     /** The address of a block for one call's small arguments and results. */
     this.scratch = this.heap.alloc(SCRATCH_BYTES);
 
-    const at = this.scratch >> 2;
-    this.heap.u32.set([capacity, maxPairs, 0, narrowPhase, onInvalid ? 1 : 0], at + 1);
-    this.heap.f32[at + 3] = margin;
-    this.check(this.api.create_world(this.scratch + 4, this.scratch));
+    const def = { capacity, max_pairs: maxPairs, margin, narrow_phase: narrowPhase, skip_invalid: onInvalid ? 1 : 0 };
+    const result = this.scratch + fc_world_def.BYTES;
+    this.check(this.api.create_world(this.heap.write(this.scratch, fc_world_def, def), result));
     /** The address of the C world. @type {number} */
-    this.world = this.heap.u32[at];
+    this.world = this.heap.u32[result >> 2];
     /** @type {Transfer} */
     this.transfer = new Transfer(this, 0, DETECTION_COLUMNS);
   }
@@ -68,7 +72,7 @@ export class Core {
   lastError() {
     const at = this.api.last_error(this.world) >> 2;
     const { u32 } = this.heap.refresh();
-    return { body: u32[at], column: u32[at + 1], element: u32[at + 2] };
+    return { body: u32[at + fc_error.body], column: u32[at + fc_error.column], element: u32[at + fc_error.element] };
   }
 
   /**
@@ -83,6 +87,7 @@ export class Core {
     let wanted = width > 1 ? `each ${rule.wanted}` : rule.wanted;
     if (width === 4) wanted = 'a finite quaternion that is not zero';
     if (name === 'scale') wanted = 'above 0, and small enough to keep the shape within 1e15';
+    if (name === 'flags' && this.isCore && row[0] & FAST) wanted = `without FAST, which ${fullEntry(this.dim)} has`;
     const message = `The ${name} of body ${body} is ${show(width > 1 ? row : row[0])}: it must be ${wanted}.`;
     return new FlatcollideError('INVALID_BODY', message, body);
   }
@@ -90,21 +95,21 @@ export class Core {
   /** Follows every call that returns a status: refreshes the heap's views, and throws. @param {number} status */
   check(status) {
     this.heap.refresh();
-    if (status !== Status.ok) throw this.#errorFor(status);
+    if (status !== FC_OK) throw this.#errorFor(status);
   }
 
   /** A caller that can say more about a status deals with it first. @param {number} status */
   #errorFor(status) {
-    if (status === Status.outOfMemory) return outOfMemory();
-    if (status === Status.invalidBody) {
+    if (status === FC_OUT_OF_MEMORY) return outOfMemory();
+    if (status === FC_INVALID_BODY) {
       const { body, column } = this.lastError();
       return this.invalidBody(body, column);
     }
-    if (status === Status.tooManyPairs) {
+    if (status === FC_TOO_MANY_PAIRS) {
       const cure = 'spread the bodies out, filter them by layer and mask, or raise maxPairs';
       return new FlatcollideError('TOO_MANY_PAIRS', `There are more pairs than maxPairs, ${this.maxPairs}: ${cure}.`);
     }
-    const code = status === Status.limitExceeded ? 'LIMIT_EXCEEDED' : 'INVALID_ARGUMENT';
+    const code = status === FC_LIMIT_EXCEEDED ? 'LIMIT_EXCEEDED' : 'INVALID_ARGUMENT';
     return new FlatcollideError(code, `An argument is out of range (status ${status}): see the documented limits.`);
   }
 
@@ -134,7 +139,7 @@ export class Core {
 
   /** Tells `onInvalid` of each body that was left out. It comes last, since that may change the world. */
   reportInvalid(preview = 0) {
-    if (this.onInvalid) this.tellInvalid(this.findInvalid(this.api.check_bodies, preview));
+    if (this.onInvalid) this.notifyInvalid(this.findInvalid(this.api.check_bodies, preview));
   }
 
   /**
@@ -144,7 +149,7 @@ export class Core {
    */
   findInvalid(search, option) {
     let errors;
-    for (let next = 0; search(this.world, next, option) !== Status.ok; ) {
+    for (let next = 0; search(this.world, next, option) !== FC_OK; ) {
       const { body, column } = this.lastError();
       errors ??= [];
       errors.push({ body, message: this.invalidBody(body, column).message });
@@ -154,15 +159,15 @@ export class Core {
   }
 
   /** @param {{ body: number, message: string }[] | undefined} errors */
-  tellInvalid(errors) {
+  notifyInvalid(errors) {
     const { onInvalid } = this;
     // A call made from inside the callback would find the same bodies again, without end.
-    if (!errors || !onInvalid || this.#isTelling) return;
-    this.#isTelling = true;
+    if (!errors || !onInvalid || this.#isInCallback) return;
+    this.#isInCallback = true;
     try {
       for (const { body, message } of errors) onInvalid(body, message);
     } finally {
-      this.#isTelling = false;
+      this.#isInCallback = false;
     }
   }
 }
