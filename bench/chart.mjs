@@ -35,7 +35,7 @@ function drawRow(row, y, pixelsPerMs) {
   const peer = row.peer === 'box2d' ? 'Box2D' : row.peer[0].toUpperCase() + row.peer.slice(1);
   const ratio = `${row.ratio.toFixed(row.ratio < 10 ? 1 : 0)}×`;
   return [
-    text(MARGIN, y + 12, row.scene, 'font-size="14" font-weight="600"'),
+    text(MARGIN, y + 12, row.scene.replace(/.*\//, ''), 'font-size="14" font-weight="600"'),
     text(MARGIN, y + 27, `${format(row.bodies)} bodies`, `fill="${COLOURS.faint}"`),
     bar(y, row.mean * pixelsPerMs, COLOURS.ours, `flatcollide ${format(row.mean)} ms`),
     bar(y + BAR + 2, row['peer mean'] * pixelsPerMs, COLOURS.peer, `${peer} ${format(row['peer mean'])} ms`),

@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ensureNodeModules } from '../scripts/lib/install.mjs';
 import { main, ROOT, ScriptError } from '../scripts/lib/shell.mjs';
+import { BUILT_IN, loadFolder } from './catalog.mjs';
+import { DROP_LEVELS } from './drop.mjs';
 import { PEERS } from './harness/engines.mjs';
 import { chromiumHost, nodeHost } from './harness/hosts.mjs';
 import { formatTable } from './harness/table.mjs';
-import { SCENES } from './scenes.mjs';
+import { STEP_SCENES } from './step-scenes.mjs';
 
 const SUITES = readdirSync(join(ROOT, 'bench/suites')).map((file) => file.replace('.mjs', ''));
 const DUEL = new URL('harness/duel.mjs', import.meta.url);
@@ -22,7 +24,10 @@ const USAGE = `Usage: npm run bench -- [suites...|all] [scenes...] [options]
   --chromium         measure frames in Chromium instead of Node
   --json file        also write the tables there, for bench/chart.mjs
 
-Scenes: ${Object.keys(SCENES).join(' ')}
+Scenes: ${Object.keys(BUILT_IN).join(' ')}
+  for step: ${Object.keys(STEP_SCENES).join(' ')}
+  for step and rest: ${Object.keys(DROP_LEVELS).join(' ')}
+  for all three: each level in the folder FLATCOLLIDE_LEVELS, by its path there, and folder-kit; "folder" is all of them
 Suites (default: frames):`;
 
 /**
@@ -34,7 +39,19 @@ const importSuite = (name) => import(`./suites/${name}.mjs`);
 /** @param {string} problem */
 const usageError = (problem) => new ScriptError(`${problem}\nSee: npm run bench -- --help`);
 
-function readArguments() {
+/**
+ * The names of the folder's levels.
+ * @param {boolean | undefined} chromium
+ */
+async function folderNames(chromium) {
+  const { SKIP_FOLDER } = await import('./levels/folder.mjs');
+  const reason = SKIP_FOLDER || (chromium && 'they are read in Node only');
+  if (!reason) return Object.keys(await loadFolder());
+  console.error(`Real levels are skipped: ${reason}.`);
+  return [];
+}
+
+async function readArguments() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -50,9 +67,15 @@ function readArguments() {
   // A peer's name may also stand alone, as in `--peers rapier havok`.
   const namedPeers = [...values.peers.split(','), ...positionals.filter((name) => name in PEERS)];
   const peers = values.peers === 'none' ? [] : [...new Set(namedPeers)];
-  const scenes = positionals.filter((name) => name in SCENES);
+  const folder = await folderNames(values.chromium);
+  const [scenes, drops] = [BUILT_IN, DROP_LEVELS].map((table) => [...Object.keys(table), ...folder]);
+  const stacks = Object.keys(STEP_SCENES);
+  const sceneNames = ['folder', ...scenes, ...drops, ...stacks];
+  const named = positionals.filter((name) => sceneNames.includes(name));
+  if (named.includes('folder')) named.push(...folder);
+  const chosen = (/** @type {string[]} */ names) => names.filter((name) => named.length === 0 || named.includes(name));
   const suites = positionals.includes('all') ? SUITES : positionals.filter((name) => SUITES.includes(name));
-  const known = ['all', ...SUITES, ...scenes, ...Object.keys(PEERS)];
+  const known = ['all', ...SUITES, ...sceneNames, ...Object.keys(PEERS)];
   const unknown = positionals.find((name) => !known.includes(name)) ?? peers.find((name) => !(name in PEERS));
   if (unknown) throw usageError(`There is no suite, scene or peer called "${unknown}".`);
 
@@ -63,12 +86,12 @@ function readArguments() {
   return {
     ...values,
     suites: suites.length > 0 ? suites : ['frames'],
-    settings: { scenes: scenes.length > 0 ? scenes : Object.keys(SCENES), peers, frames, seed, broadPhase },
+    settings: { scenes: chosen(scenes), drops: chosen(drops), stacks: chosen(stacks), peers, frames, seed, broadPhase },
   };
 }
 
 await main(async () => {
-  const { suites, settings, chromium, json, help } = readArguments();
+  const { suites, settings, chromium, json, help } = await readArguments();
   if (help) {
     console.log(USAGE);
     for (const name of SUITES) console.log(`  ${name.padEnd(19)}${(await importSuite(name)).about}`);
@@ -91,7 +114,7 @@ await main(async () => {
         duel: (duel) => host.isolate(DUEL, 'duel', { frames, seed, world: broadPhase && { broadPhase }, ...duel }),
         progress: (line) => console.error(`  ${line}`),
         table(title, rows) {
-          console.log(`\n${title}\n\n${formatTable(rows)}\n`);
+          console.log(`\n${title}\n\n${rows.length > 0 ? formatTable(rows) : 'None of the scenes named.'}\n`);
           results[name].push({ title, rows });
           if (json) writeFileSync(json, `${JSON.stringify({ machine, settings, results }, null, 2)}\n`);
         },

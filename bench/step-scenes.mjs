@@ -1,9 +1,9 @@
 // Scenes for the solver: about 5,000 bodies each, in metres, at a density of 1.
-import { makeRandom } from './scenes.mjs';
+import { makeRandom } from './random.mjs';
 
 /**
- * @typedef {{ type: string, radius?: number, halfHeight?: number, halfExtents?: number[] }} Shape
- * @typedef {{ shape: Shape, position: number[], isStatic?: boolean }} Body
+ * @typedef {import('./props.mjs').Shape} Shape
+ * @typedef {{ shape: Shape, position: number[], rotation?: number[] | number, isStatic?: boolean }} Body
  * @typedef {{ dim: number, bodies: Body[] }} StepScene
  */
 
@@ -21,9 +21,13 @@ const wall = (dim, half, at) => ({
   isStatic: true,
 });
 
-/** @param {number} dim @param {Shape} shape */
-export function volumeOf(dim, { halfExtents, radius = 0, halfHeight = 0 }) {
-  if (halfExtents) return halfExtents.reduce((volume, half) => 2 * half * volume, 1);
+/**
+ * A hull counts as the ball through its first point, which is near enough for rocks.
+ * @param {number} dim @param {Shape} shape
+ */
+export function volumeOf(dim, { halfExtents, points, radius = 0, halfHeight = 0 }) {
+  if (halfExtents) return 2 ** dim * halfExtents[0] * halfExtents[1] * (halfExtents[2] ?? 1);
+  if (points) radius = Math.hypot(...points.slice(0, dim));
   if (dim === 2) return Math.PI * radius ** 2 + 4 * radius * halfHeight;
   return Math.PI * radius ** 2 * ((4 / 3) * radius + 2 * halfHeight);
 }

@@ -1,6 +1,7 @@
 // The frame measurement: flatcollide and one peer take turns on a scene, frame by frame, so that each
 // finds the caches as cold as in a game, and a slow spell of the machine falls on both.
-import { makeScene, poseAt } from '../scenes.mjs';
+import { loadScene } from '../catalog.mjs';
+import { moversOf, poseAt } from '../scenes.mjs';
 import { loadFlatcollide, peerLoader } from './engines.mjs';
 import { mean, median, summarise, time } from './statistics.mjs';
 
@@ -31,7 +32,7 @@ const pause = (ms = 0) => new Promise((resume) => setTimeout(resume, ms));
  */
 export async function duel(settings) {
   const { scene: name, frames, seed, count, peer: peerName, world, warmUp = WARM_UP_FRAMES } = settings;
-  const scene = makeScene(name, { count, seed });
+  const scene = await loadScene(name, { count, seed });
   const ours = await loadFlatcollide(scene, world);
   const peer = peerName ? await (await peerLoader(peerName, scene.dim))(scene) : undefined;
   const { position, rotation } = poseAt(scene, 0);
@@ -68,6 +69,7 @@ export async function duel(settings) {
     scene: name,
     dim: scene.dim,
     bodies: scene.count,
+    movers: moversOf(scene).length,
     ...summarise(samples.map((s) => s.ms)),
     candidates: Math.round(mean(samples.map((s) => s.candidates))),
     pairs: Math.round(mean(samples.map((s) => s.manifolds))),

@@ -5,6 +5,8 @@
 /**
  * @typedef {object} Context
  * @property {string[]} scenes those named on the command line, else all
+ * @property {string[]} drops likewise, the levels that props are dropped on
+ * @property {string[]} stacks likewise, the keys of STEP_SCENES
  * @property {string[]} peers the keys of PEERS that were asked for; empty for `--peers none`
  * @property {number} frames
  * @property {number} seed

@@ -12,7 +12,7 @@ import { bevelled, pillar } from './solids.mjs';
 const FLOOR_ASPECT = 3;
 
 /** Square metres of floor for each ornament. */
-const ROOM_AN_ORNAMENT = 6;
+const ROOM_AN_ORNAMENT = 25;
 
 /**
  * A model with the middle of its underside at the origin.

@@ -110,3 +110,7 @@ export function chainLevel(points, random, { slivers, origin = [0, 0] }) {
   const facets = placed.slice(1).map((to, i) => [placed[i], to]);
   return { dim: 2, shape: { type: 'chain', points: Float32Array.from(placed.flat()) }, position: [0, 0], facets };
 }
+
+/** @type {(mesh: Shape) => Facet[]} */
+export const trianglesOf = ({ positions, indices }) =>
+  times(indices.length / 3, (i) => times(3, (j) => times(3, (k) => positions[3 * indices[3 * i + j] + k])));

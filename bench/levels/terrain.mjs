@@ -85,3 +85,25 @@ export function hillyChain(options = {}) {
   });
   return chainLevel(points, random, options);
 }
+
+/** @type {(x: number, z: number) => number} */
+export const rollingGround = (x, z) =>
+  1.5 * Math.sin(0.21 * x) * Math.cos(0.17 * z) + 0.15 * Math.sin(1.3 * x + 0.9 * z);
+
+/**
+ * `rollingGround` on a regular grid that is at least `size` wide. It is not a Level, whose facets would take far more
+ * memory than a large mesh does.
+ * @param {number} size
+ */
+export function rollingMesh(size) {
+  const cell = 0.5;
+  const n = Math.ceil(size / cell) + 1;
+  const corner = (/** @type {number} */ k) => {
+    const [x, z] = [cell * (k % n), cell * Math.floor(k / n)];
+    return [x, rollingGround(x, z), z];
+  };
+  const square = (/** @type {number} */ k) => [0, n, 1, 1, n, n + 1].map((step) => k + Math.floor(k / (n - 1)) + step);
+  const positions = Float32Array.from(times(n * n, corner).flat());
+  const indices = Uint32Array.from(times((n - 1) ** 2, square).flat());
+  return { shape: { type: 'mesh', positions, indices }, width: cell * (n - 1) };
+}

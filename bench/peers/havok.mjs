@@ -11,7 +11,7 @@ async function readWasm() {
   return readFile(new URL(import.meta.resolve('@babylonjs/havok/lib/esm/HavokPhysics.wasm')));
 }
 
-const hk = await initHavok(globalThis.process ? { wasmBinary: await readWasm() } : {});
+export const hk = await initHavok(globalThis.process ? { wasmBinary: await readWasm() } : {});
 
 // Offsets into a collision event, in 32-bit words.
 const SIDE_A = 2;
@@ -27,7 +27,17 @@ function makeHull(points) {
   return result;
 }
 
-function makeShape({ type, radius, halfHeight, halfExtents, points }) {
+function makeMesh(positions, indices) {
+  const [corners, triangles] = [positions, indices].map((array) => hk._malloc(4 * array.length));
+  hk.HEAPF32.set(positions, corners >> 2);
+  hk.HEAPU32.set(indices, triangles >> 2);
+  const result = hk.HP_Shape_CreateMesh(corners, positions.length / 3, triangles, indices.length / 3);
+  for (const pointer of [corners, triangles]) hk._free(pointer);
+  return result;
+}
+
+export function makeShape({ type, radius, halfHeight, halfExtents, points, positions, indices }) {
+  if (type === 'mesh') return makeMesh(positions, indices);
   if (type === 'sphere') return hk.HP_Shape_CreateSphere([0, 0, 0], radius);
   if (type === 'box')
     return hk.HP_Shape_CreateBox(

@@ -5,52 +5,74 @@
 import initJolt from 'jolt-physics/wasm-multithread';
 import { Contacts, moversOf, poseAt, requireDim, time } from './common.mjs';
 
-const Jolt = await initJolt();
+export const Jolt = await initJolt();
 
-const STATIC = 0;
-const MOVING = 1;
+export const STATIC = 0;
+export const MOVING = 1;
 const CONVEX_RADIUS = 0; // the default, 0.05, rounds the corners and so loses pairs
 const MOST_BODY_PAIRS = 1 << 17;
 const MOST_CONSTRAINTS = 1 << 14; // reserved in a fixed 10 MB arena each step: 24,000 aborts
 
-function makePrimitive(shape, scratch) {
+function makePrimitive(shape, scratch, convexRadius) {
   switch (shape.type) {
     case 'sphere':
       return new Jolt.SphereShape(shape.radius);
     case 'capsule':
       return new Jolt.CapsuleShape(shape.halfHeight, shape.radius);
     case 'cylinder':
-      return new Jolt.CylinderShape(shape.halfHeight, shape.radius, CONVEX_RADIUS);
+      return new Jolt.CylinderShape(shape.halfHeight, shape.radius, convexRadius);
     default:
       scratch.Set(...shape.halfExtents);
-      return new Jolt.BoxShape(scratch, CONVEX_RADIUS);
+      return new Jolt.BoxShape(scratch, Math.min(convexRadius, ...shape.halfExtents));
   }
 }
 
 /** Jolt's shapes are reference counted: this one comes with a reference for the caller to release. */
-function holdShape(shape, scratch) {
-  if (shape.type === 'hull') return holdHull(shape.points, scratch);
-  const primitive = makePrimitive(shape, scratch);
+export function holdShape(shape, scratch, convexRadius) {
+  if (shape.type === 'hull') return holdHull(shape.points, scratch, convexRadius);
+  if (shape.type === 'mesh') return holdMesh(shape);
+  const primitive = makePrimitive(shape, scratch, convexRadius);
   primitive.AddRef();
   return primitive;
 }
 
-function holdHull(points, scratch) {
+function holdHull(points, scratch, convexRadius) {
   const settings = new Jolt.ConvexHullShapeSettings();
-  settings.mMaxConvexRadius = CONVEX_RADIUS;
+  settings.mMaxConvexRadius = convexRadius;
   for (let k = 0; k < points.length; k += 3) {
     scratch.Set(points[k], points[k + 1], points[k + 2]);
     settings.mPoints.push_back(scratch);
   }
-  const result = settings.Create();
-  const hull = result.Get();
-  hull.AddRef();
-  result.Clear();
-  Jolt.destroy(settings);
-  return hull;
+  return holdMade(settings);
 }
 
-function makeEngine(bodyCount, fresh) {
+function holdMesh({ positions, indices }) {
+  const settings = new Jolt.MeshShapeSettings();
+  const [corner, triangle] = [new Jolt.Float3(0, 0, 0), new Jolt.IndexedTriangle()];
+  for (let k = 0; k < positions.length; k += 3) {
+    [corner.x, corner.y, corner.z] = positions.subarray(k, k + 3);
+    settings.mTriangleVertices.push_back(corner);
+  }
+  for (let k = 0; k < indices.length; k += 3) {
+    for (let j = 0; j < 3; j++) triangle.set_mIdx(j, indices[k + j]);
+    triangle.mMaterialIndex = triangle.mUserData = 0;
+    settings.mIndexedTriangles.push_back(triangle);
+  }
+  for (const object of [corner, triangle]) Jolt.destroy(object);
+  settings.Sanitize();
+  return holdMade(settings);
+}
+
+function holdMade(settings) {
+  const result = settings.Create();
+  const shape = result.Get();
+  shape.AddRef();
+  result.Clear();
+  Jolt.destroy(settings);
+  return shape;
+}
+
+export function makeEngine(bodyCount) {
   const pairFilter = new Jolt.ObjectLayerPairFilterTable(2);
   pairFilter.EnableCollision(MOVING, MOVING);
   pairFilter.EnableCollision(MOVING, STATIC);
@@ -71,19 +93,20 @@ function makeEngine(bodyCount, fresh) {
   settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairFilter, 2);
   const engine = new Jolt.JoltInterface(settings); // takes over the three filters
   Jolt.destroy(settings);
+  return engine;
+}
 
-  const system = engine.GetPhysicsSystem();
+function detectOnly(system, fresh, hasMesh) {
   const tuning = system.GetPhysicsSettings();
   tuning.mSpeculativeContactDistance = 0;
   tuning.mAllowSleeping = false;
   tuning.mNumVelocitySteps = 0;
   tuning.mNumPositionSteps = 0;
   tuning.mUseLargeIslandSplitter = false;
-  tuning.mCheckActiveEdges = false;
-  tuning.mUseManifoldReduction = false; // merges the manifolds of sub-shapes, and there are none
+  tuning.mCheckActiveEdges = hasMesh;
+  tuning.mUseManifoldReduction = hasMesh; // merges the manifolds of a mesh's triangles
   tuning.mUseBodyPairContactCache = !fresh;
   system.SetPhysicsSettings(tuning);
-  return engine;
 }
 
 function makeListener(contacts) {
@@ -121,8 +144,10 @@ function makeListener(contacts) {
 
 export async function load(scene, { fresh = false } = {}) {
   requireDim(scene, 3);
-  const engine = makeEngine(scene.count, fresh);
+  const engine = makeEngine(scene.count);
   const system = engine.GetPhysicsSystem();
+  const hasMesh = scene.shapes.some(({ type }) => type === 'mesh');
+  detectOnly(system, fresh, hasMesh);
   const bodies = system.GetBodyInterfaceNoLock();
   const scratch = new Jolt.Vec3();
   const at = new Jolt.RVec3();
@@ -133,7 +158,7 @@ export async function load(scene, { fresh = false } = {}) {
     turn.Set(rotation[4 * i], rotation[4 * i + 1], rotation[4 * i + 2], rotation[4 * i + 3]);
   }
 
-  const shapes = scene.shapes.map((shape) => holdShape(shape, scratch));
+  const shapes = scene.shapes.map((shape) => holdShape(shape, scratch, CONVEX_RADIUS));
   const start = poseAt(scene, 0);
   const settings = new Jolt.BodyCreationSettings();
   settings.mCollideKinematicVsNonDynamic = true;

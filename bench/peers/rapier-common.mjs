@@ -5,6 +5,17 @@
 // Core is the profiler's collision detection time: broad phase plus narrow phase.
 
 import { Contacts, moversOf, PairSet, poseAt } from './common.mjs';
+import { isOutlined, linesOf } from './outlines.mjs';
+
+function describeOutline({ ColliderDesc }, shape) {
+  const [vertices, indices] = [[], []];
+  for (const { points, loop } of linesOf(shape)) {
+    const first = vertices.length / 2;
+    for (const point of points) vertices.push(...point);
+    for (let i = loop ? 0 : 1; i < points.length; i++) indices.push(first + (i || points.length) - 1, first + i);
+  }
+  return ColliderDesc.polyline(Float32Array.from(vertices), Uint32Array.from(indices));
+}
 
 export function describe(RAPIER, shape) {
   const { ColliderDesc } = RAPIER;
@@ -17,6 +28,11 @@ export function describe(RAPIER, shape) {
       return ColliderDesc.cylinder(shape.halfHeight, shape.radius);
     case 'hull':
       return ColliderDesc.convexHull(new Float32Array(shape.points));
+    case 'mesh':
+      return ColliderDesc.trimesh(shape.positions, shape.indices, RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES);
+    case 'chain':
+    case 'tilemap':
+      return describeOutline(RAPIER, shape);
     default:
       return ColliderDesc.ball(shape.radius);
   }
@@ -50,9 +66,9 @@ function addColliders(RAPIER, world, scene, place) {
   return handles;
 }
 
-/** `dimension` supplies what differs between the two: place, move, step and readManifold. */
+/** `dimension` supplies what differs between the two: place, move, step, readManifold and, for levels, readPart. */
 export function loadRapier(RAPIER, scene, dimension, { fresh = false } = {}) {
-  const { place, move, step, readManifold } = dimension;
+  const { place, move, step, readManifold, readPart = readManifold } = dimension;
   const world = new RAPIER.World({ x: 0, y: 0, z: 0 });
   world.profilerEnabled = true;
   world.integrationParameters.normalizedPredictionDistance = 0;
@@ -79,12 +95,18 @@ export function loadRapier(RAPIER, scene, dimension, { fresh = false } = {}) {
     else touching.remove(indexOf(handle1), indexOf(handle2));
   }
 
+  const hasParts = scene.shapes.map((shape) => shape.type === 'mesh' || isOutlined(shape));
+
   // Events name the colliders in the pair's own order, so the normal points from a to b.
   function readPair(a, b) {
     const pair = world.narrowPhase.raw.contact_pair(handles[a], handles[b]);
-    const manifold = pair.contactManifold(0); // convex shapes have only one
-    readManifold(world, manifold, a, b, contacts);
-    manifold.free();
+    const isLevel = hasParts[scene.shape[a]] || hasParts[scene.shape[b]];
+    const count = isLevel ? pair.numContactManifolds() : 1;
+    for (let k = 0; k < count; k++) {
+      const manifold = pair.contactManifold(k);
+      (isLevel ? readPart : readManifold)(world, manifold, a, b, contacts);
+      manifold.free();
+    }
     pair.free();
   }
 

@@ -20,6 +20,7 @@ const step = (world, events) => world.step(events);
 // The solver contacts are the ones in world space. Each vector is a wasm allocation.
 function readManifold(_world, manifold, a, b, contacts) {
   const count = manifold.num_solver_contacts();
+  if (count === 0) return;
   for (let k = 0; k < count; k++) {
     const point = manifold.solver_contact_point(k);
     contacts.addPoint(point.x, point.y, 0, -manifold.solver_contact_dist(k));

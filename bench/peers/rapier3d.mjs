@@ -47,7 +47,24 @@ function readManifold(world, manifold, a, b, contacts) {
   contacts.endPair(a, b, vector[0], vector[1], vector[2]);
 }
 
+// A pair's triangles each have a manifold, and the solver's merged contacts are out of JavaScript's reach. So these are
+// the raw ones, in the mesh's space, which in every scene is the world's.
+function readPart(_world, manifold, a, b, contacts) {
+  const count = manifold.num_contacts();
+  if (count === 0) return;
+  const isMeshFirst = a < b;
+  for (let k = 0; k < count; k++) {
+    const depth = -manifold.contact_dist(k);
+    if (depth < 0) continue;
+    if (isMeshFirst) manifold.contact_local_p1(k, vector);
+    else manifold.contact_local_p2(k, vector);
+    contacts.addPoint(vector[0], vector[1], vector[2], depth);
+  }
+  manifold.normal(vector);
+  contacts.endPair(a, b, vector[0], vector[1], vector[2]);
+}
+
 export async function load(scene, options) {
   requireDim(scene, 3);
-  return loadRapier(RAPIER, scene, { place, move, step, readManifold }, options);
+  return loadRapier(RAPIER, scene, { place, move, step, readManifold, readPart }, options);
 }

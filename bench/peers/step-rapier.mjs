@@ -1,17 +1,20 @@
-// Rapier's SIMD builds with their default solver settings, and no sleep.
+// Rapier's SIMD builds with their default solver settings.
 
 import { describe } from './rapier-common.mjs';
 
-export async function load({ dim, bodies }, { gravity, friction, dt }) {
+const quaternion = (x, y, z, w) => ({ x, y, z, w });
+
+export async function load({ dim, bodies }, { gravity, friction, dt, sleep }) {
   const { default: RAPIER } = await (dim === 3
     ? import('@dimforge/rapier3d-simd-compat')
     : import('@dimforge/rapier2d-simd-compat'));
   const { step } = await (dim === 3 ? import('./rapier3d.mjs') : import('./rapier2d.mjs'));
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = dt;
-  const made = bodies.map(({ shape, position, isStatic }) => {
+  const made = bodies.map(({ shape, position, rotation, isStatic }) => {
     const description = isStatic ? RAPIER.RigidBodyDesc.fixed() : RAPIER.RigidBodyDesc.dynamic();
-    const body = world.createRigidBody(description.setTranslation(...position).setCanSleep(false));
+    if (rotation) description.setRotation(dim === 3 ? quaternion(...rotation) : rotation);
+    const body = world.createRigidBody(description.setTranslation(...position).setCanSleep(sleep));
     world.createCollider(describe(RAPIER, shape).setFriction(friction), body);
     return body;
   });

@@ -1,5 +1,5 @@
+import { dimOf } from '../catalog.mjs';
 import { format } from '../harness/table.mjs';
-import { makeScene } from '../scenes.mjs';
 
 export const about = 'a whole frame with each broad phase, beside Rapier';
 
@@ -12,7 +12,7 @@ export async function run({ scenes, peers, broadPhase, duel, progress, table }) 
   /** @type {Record<'frame' | 'broad', import('../harness/table.mjs').Row[]>} */
   const rows = { frame: [], broad: [] };
   for (const scene of scenes) {
-    const { dim } = makeScene(scene, { count: 10 });
+    const dim = dimOf(scene);
     const names = BROAD_PHASES.map((name) => (name === 'octree' && dim === 2 ? 'quadtree' : name));
     const [frameRow, broadRow] = [{ scene }, { scene }];
     for (const name of broadPhase ? [broadPhase] : names) {

@@ -1,6 +1,6 @@
+import { dimOf } from '../catalog.mjs';
 import { PEERS } from '../harness/engines.mjs';
 import { format } from '../harness/table.mjs';
-import { makeScene } from '../scenes.mjs';
 
 /** @typedef {import('../harness/duel.mjs').DuelResult} DuelResult */
 
@@ -22,11 +22,11 @@ function frameRow({ scene, bodies, mean, median, p95, pairs, peer }) {
 }
 
 /** @param {DuelResult} result */
-function stageRow({ scene, candidates, mean, stages }) {
+function stageRow({ scene, movers, candidates, mean, stages }) {
   const rest = mean - Object.values(stages).reduce((sum, ms) => sum + ms, 0);
   const share = (/** @type {number} */ ms) => `${ms.toFixed(2)} (${Math.round((100 * ms) / mean)}%)`;
   const shares = Object.entries({ ...stages, 'poses and copies': rest }).map(([stage, ms]) => [stage, share(ms)]);
-  return { scene, candidates, ...Object.fromEntries(shares) };
+  return { scene, candidates, ...Object.fromEntries(shares), 'µs a moving body': (1000 * mean) / movers };
 }
 
 /** @param {import('../harness/suite.mjs').Context} context */
@@ -34,7 +34,7 @@ export async function run({ scenes, peers, duel, progress, table }) {
   const all = [];
   const fastest = [];
   for (const scene of scenes) {
-    const { dim } = makeScene(scene, { count: 10 });
+    const dim = dimOf(scene);
     const rivals = peers.filter((peer) => dim in PEERS[peer]);
     const results = [];
     for (const peer of rivals.length > 0 ? rivals : [undefined]) {

@@ -1,8 +1,9 @@
 import { getHeapStatistics } from 'node:v8';
+import { loadScene } from '../catalog.mjs';
 import { importFlatcollide, loadFlatcollide } from '../harness/engines.mjs';
 import { nodeHost } from '../harness/hosts.mjs';
 import { format } from '../harness/table.mjs';
-import { makeScene, poseAt } from '../scenes.mjs';
+import { poseAt } from '../scenes.mjs';
 
 export const about = 'bytes a body, and garbage a frame (always in Node)';
 
@@ -33,7 +34,7 @@ function liveJsBytes() {
 
 /** @type {(name: string, seed: number, frames: number) => Promise<{ js: number, wasm: number }>} */
 export async function bytesPerBody(name, seed, frames) {
-  const scene = makeScene(name, { seed });
+  const scene = await loadScene(name, { seed });
   const { position, rotation } = poseAt(scene, 0);
   const wasmBytes = watchWasmMemory();
   await importFlatcollide(scene.dim);
@@ -52,7 +53,7 @@ export async function bytesPerBody(name, seed, frames) {
 export async function garbagePerFrame(name, seed) {
   const FRAMES = 2000;
   const PASSES = 10;
-  const scene = makeScene(name, { seed, count: 200 });
+  const scene = await loadScene(name, { seed, count: 200 });
   const poses = Array.from({ length: 20 }, (_, i) => poseAt(scene, i));
   const wasmBytes = watchWasmMemory();
   const { frame } = await loadFlatcollide(scene);

@@ -1,5 +1,6 @@
 import { median } from '../harness/statistics.mjs';
 import { format } from '../harness/table.mjs';
+import { SCENES } from '../scenes.mjs';
 
 export const about = '10,000 against 100,000 bodies; a million spheres; 100 bodies in a world of any capacity';
 
@@ -11,7 +12,8 @@ const ROUNDS = 3;
 /** @param {Context} context */
 async function tenfold({ scenes, duel, progress, table }) {
   const rows = [];
-  for (const scene of scenes) {
+  // Most levels have a size of their own, so ten times the props would crowd them.
+  for (const scene of scenes.filter((name) => name in SCENES)) {
     /** @type {number[][]} */
     const means = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
@@ -51,7 +53,7 @@ async function hundred({ scenes, peers, duel, progress, table }) {
       rows.push({ scene, capacity, flatcollide: ours, rapier, ratio: rapier && rapier / ours });
     }
   }
-  if (rows.length > 0) table('100 bodies: mean frame, in µs', rows);
+  table('100 bodies: mean frame, in µs', rows);
 }
 
 /** @param {Context} context */
