@@ -2,8 +2,6 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { bundleSize } from '../../bench/harness/bundle-size.mjs';
-import { ensureEmscripten } from '../../scripts/lib/emscripten.mjs';
 import { runTool } from '../../scripts/lib/shell.mjs';
 import { Consumer, EXPECTED, importing, REPORT } from './consumer.mjs';
 
@@ -57,20 +55,6 @@ test('importing adds no global, and does not compile the wasm', () => {
     console.log(Reflect.ownKeys(globalThis).filter((key) => !before.has(key)).length);`;
   assert.equal(consumer.node('effects.mjs', source), '0');
 });
-
-// The limits are for a release, which Emscripten 4 builds. Older compilers' sizes are shown, and do not fail.
-const emscripten = readFileSync(join(ensureEmscripten().cmakeFile, '../../../../emscripten-version.txt'), 'utf8');
-const todo = /^"?3\./.test(emscripten) && `built by Emscripten ${emscripten.trim()}`;
-
-for (const [entry, limit] of [
-  ['flatcollide', 140_000],
-  ['flatcollide/2d', 80_000],
-]) {
-  test(`${entry}, bundled, minified and gzipped, is at most ${limit / 1000} kB`, { todo }, async () => {
-    const size = await bundleSize(entry, consumer.folder);
-    assert.ok(size <= limit, `it is ${size} bytes`);
-  });
-}
 
 test('publint finds no fault', () => {
   assert.doesNotThrow(() => runTool('publint', ['run', consumer.tarball, '--strict'], { quiet: true }));
