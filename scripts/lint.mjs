@@ -11,9 +11,8 @@ import { ensureNodeModules, ensurePrograms } from './lib/install.mjs';
 import { checkLayers } from './lib/layers.mjs';
 import { listFiles, main, ROOT, ScriptError } from './lib/shell.mjs';
 
-const FOLDERS = ['bench', 'cmake', 'docs', 'include', 'js', 'scripts', 'src', 'tests', 'web'];
+const FOLDERS = ['bench', 'docs', 'include', 'js', 'scripts', 'src', 'tests', 'web'];
 const NATIVE_BUILD = join(ROOT, 'build/native');
-const WASM_TARGET = ['--target=wasm32', '-ffreestanding'];
 
 /** Each tsc project, by the folders that it checks. */
 const TYPE_PROJECTS = {
@@ -58,7 +57,6 @@ async function clangTidy(files) {
   const flags = ['-std=c11', '-Wall', '-Wextra', '-Isrc', '-Iinclude', '-isystem', join(NATIVE_BUILD, 'cglm')];
   const jobs = sources.flatMap((file) => {
     const args = ['--quiet', file, '--', ...flags];
-    if (file.startsWith('cmake/wasm_')) return [[...args, ...WASM_TARGET]];
     if (!file.startsWith('src/') && !/^tests\/native\/.*_[23]d\.c$/.test(file)) return [args];
     return [3, 2].filter((d) => !file.endsWith(`_${5 - d}d.c`)).map((d) => [...args, `-DFC_DIM=${d}`]);
   });

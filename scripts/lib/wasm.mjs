@@ -7,7 +7,7 @@ import { ensureEmscripten, environmentFor } from './emscripten.mjs';
 import { run, ScriptError } from './shell.mjs';
 import { keepExports } from './wasm-exports.mjs';
 
-const PUBLIC_EXPORT = /^(memory$|fc\d?_)/;
+const PUBLIC_EXPORT = /^(memory$|fc[23]_)/;
 
 /** The features that every engine with wasm SIMD also has. wasm-opt refuses a module that uses another. */
 const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext', 'mutable-globals'];

@@ -17,13 +17,8 @@
 #error "FC_DIM must be 2 or 3"
 #endif
 
-/* For small hot helpers, and for kernels that are specialised by their constant arguments. The
- * wasm build defines FC_COLD for the files where size matters more than speed. */
-#ifdef FC_COLD
-#define FC_INLINE static inline
-#else
+/* For small hot helpers, and for kernels that are specialised by their constant arguments. */
 #define FC_INLINE static inline __attribute__((always_inline))
-#endif
 
 /* For one step of a long kernel, which takes and leaves its values in memory. Wasm engines allocate
  * registers poorly over a long stretch of code: as one function, box against box spent 40% of its

@@ -1,8 +1,6 @@
 /* Fails each allocation of some scripts in turn. The call must say so and change nothing, or cope;
  * tried again, it must lead to the very results of a run with no failure; and nothing may leak.
- * The linker sends the library's allocations here: see cmake/native.cmake. */
-#include <errno.h>
-
+ * The allocation hooks send the library's allocations here. */
 #include "public.h"
 
 #define FEW 10 /* slots in use at first, and after growing */
@@ -33,24 +31,19 @@ void fail(const char *file, int line, const char *condition) {
     _Exit(1);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
-int __real_posix_memalign(void **memory, size_t alignment, size_t bytes);
-void __real_free(void *memory);
-
-int __wrap_posix_memalign(void **memory, size_t alignment, size_t bytes) {
+void *fc_hook_alloc(size_t bytes, size_t alignment) {
     if (heap.made++ == heap.fail_at || (heap.failed && heap.stays_out)) {
         heap.failed = true;
-        return ENOMEM;
+        return NULL;
     }
     heap.live++;
-    return __real_posix_memalign(memory, alignment, bytes);
+    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
 }
 
-void __wrap_free(void *memory) {
-    heap.live -= memory != NULL;
-    __real_free(memory);
+void fc_hook_free(void *memory) {
+    heap.live--;
+    free(memory);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static uint64_t state(void *world);
 
