@@ -63,8 +63,9 @@ export function ensureLibFuzzer() {
 }
 
 /**
- * Finds cglm's headers, or unpacks Debian's into the cache, which needs no root.
- * @returns {string | undefined} the folder that holds cglm/cglm.h; with none, CMake fetches a release
+ * Finds cglm, or unpacks Debian's into the cache, which needs no root. cmake/cglm.cmake takes it if it is the
+ * pinned version, as Debian 12's is, and otherwise fetches that release.
+ * @returns {string | undefined} the folder that holds cglm/cglm.h
  */
 export function findCglm() {
   const folder = join(CACHE, 'cglm');
