@@ -18,11 +18,8 @@ enum { MOST = 600, MANY = 3000, CROWD = 50000, METHODS = sizeof methods / sizeof
 
 static uint32_t allocations, failing_allocation; /* counted from 1 */
 
-/* Stands in for the C library's, through which all of flatcollide's memory comes. */
-int posix_memalign(void **memory, size_t alignment, size_t bytes) { /* NOLINT */
-    if (++allocations == failing_allocation) return 1;
-    *memory = memalign(alignment, bytes);
-    return *memory == NULL;
+void *fc_hook_alloc(size_t bytes, size_t alignment) { /* NOLINT(misc-definitions-in-headers) */
+    return ++allocations == failing_allocation ? NULL : memalign(alignment, bytes);
 }
 
 static void put_body(fc_scene *scene, uint32_t slot, fc_aabb box, uint32_t flags) {

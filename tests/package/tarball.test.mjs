@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { runTool } from '../../scripts/lib/shell.mjs';
 import { Consumer, EXPECTED, importing, REPORT } from './consumer.mjs';

@@ -47,13 +47,34 @@ for (const [dim, file] of [
     assert.notEqual(half, 0);
     assert.equal(call('alloc', 2 ** 30), 0);
     call('free', half);
+    assert.equal(call('alloc', 2 ** 30), half);
+    assert.notEqual(call('alloc', 0.999 * 2 ** 30), 0);
+  });
+
+  test(`${file} extends a free block at the end of its heap`, () => {
+    const { call } = instantiate(module, dim);
+    const half = call('alloc', 2 ** 30);
+    call('free', half);
     assert.equal(call('alloc', 1.5 * 2 ** 30), half);
+  });
+
+  test(`${file} grows geometrically, so an engine that copies the heap each time copies little`, () => {
+    const { call, memory } = instantiate(module, dim);
+    let copied = 0;
+    for (let i = 0; i < 8000; i++) {
+      const before = memory.buffer.byteLength;
+      assert.notEqual(call('alloc', 8000), 0);
+      if (memory.buffer.byteLength > before) copied += before;
+    }
+    // Growing by half: the earlier sizes sum to about twice the last, of which two thirds at least are in use.
+    assert.ok(copied < 2.1 * memory.buffer.byteLength && memory.buffer.byteLength < 1.6 * 8000 * 8000);
   });
 
   test(`${file} hands out aligned blocks that never overlap, and merges them when they are freed`, () => {
     const { call, view, memory } = instantiate(module, dim);
     const random = makeRandom(dim);
     const blocks = [];
+    let highest = 0;
     const release = ({ address, bytes, mark }) => {
       assert.ok(view(Uint8Array, address, bytes).every((byte) => byte === mark));
       call('free', address);
@@ -64,6 +85,7 @@ for (const [dim, file] of [
       const bytes = Math.floor(2 ** (16 * random())) - 1;
       const address = call('alloc', bytes);
       assert.ok(address > 0 && address % 64 === 0);
+      highest = Math.max(highest, address + bytes);
       blocks[slot] = { address, bytes, mark: i % 256 };
       view(Uint8Array, address, bytes).fill(i);
     }
@@ -72,7 +94,7 @@ for (const [dim, file] of [
     const size = memory.buffer.byteLength;
     const start = call('alloc', 1);
     call('free', start);
-    assert.equal(call('alloc', size - start - 64), start);
+    assert.equal(call('alloc', highest - start), start);
     assert.equal(memory.buffer.byteLength, size);
   });
 
