@@ -1,5 +1,6 @@
 #include "bodies/bounds.h"
 
+#include "base/angle.h"
 #include "shapes/kind.h"
 #include "shapes/wide_body.h"
 
@@ -43,29 +44,10 @@ FC_INLINE void store_four(fc_scene *scene, const uint32_t slot[4], wbody w, wvec
     }
 }
 #else
-/* Up to here the quarter turns in an angle times the first two parts of pi / 2 are exact. */
-#define GREATEST_ANGLE 6000.0f
-
-/* 2 / pi, and pi / 2 as a sum of three floats (Cody and Waite's reduction). */
-#define QUARTERS_PER_RADIAN 0.63661977f
-#define QUARTER_HIGH 1.5703125f
-#define QUARTER_MIDDLE 4.837512969970703125e-4f
-#define QUARTER_LOW 7.5497899549e-8f
-
 FC_INLINE i4 read_rotations(wrot *r, const float *column, const uint32_t slot[4]) {
     f4 angle = {column[slot[0]], column[slot[1]], column[slot[2]], column[slot[3]]};
-    i4 readable = f4_abs(angle) <= GREATEST_ANGLE;
-    i4 quarters = f4_round(f4_keep(readable, angle) * QUARTERS_PER_RADIAN);
-    f4 k = f4_from_i4(quarters);
-    f4 x = ((angle - k * QUARTER_HIGH) - k * QUARTER_MIDDLE) - k * QUARTER_LOW;
-    f4 x2 = x * x;
-    /* Taylor's series, which within an eighth of a turn are good to 3e-8. */
-    f4 sine = x + x * x2 * (-1 / 6.f + x2 * (1 / 120.f + x2 * (-1 / 5040.f + x2 * (1 / 362880.f))));
-    f4 cosine = 1 + x2 * (-1 / 2.f + x2 * (1 / 24.f + x2 * (-1 / 720.f + x2 * (1 / 40320.f))));
-    i4 odd = (quarters & 1) != 0;
-    i4 half_turn = ((quarters & 2) != 0) & INT32_MIN;
-    r->at[0] = f4_flip(f4_select(odd, -sine, cosine), half_turn);
-    r->at[1] = f4_flip(f4_select(odd, cosine, sine), half_turn);
+    i4 readable = f4_abs(angle) <= FC_GREATEST_WIDE_ANGLE;
+    fc_cos_sin_wide(r->at, r->at + 1, f4_keep(readable, angle));
     return readable;
 }
 

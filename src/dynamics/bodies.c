@@ -1,4 +1,5 @@
 /* From the columns to the solver's bodies, and back. */
+#include "base/angle.h"
 #include "dynamics/stages.h"
 
 #define TURN 6.283185307179586
@@ -88,23 +89,12 @@ FC_INLINE float bounded(float x, float otherwise) {
 FC_INLINE float bounded_speed(float x) { return fabsf(x) < LEAST_SPEED ? 0 : bounded(x, 0); }
 
 #if FC_DIM == 3
-/* Below this half angle, squared, two more terms of the series are exact in float32. */
-#define SMALL_HALF_ANGLE2 0.01f
-
 static fc_rot rotation_by(fc_vec turn) {
-    fc_vec half = fc_scale(turn, 0.5f);
-    float x2 = fc_length2(half);
-    float sinc = 1 - x2 * (1 / 6.f - x2 * (1 / 120.f)), cosine = 1 - x2 * (0.5f - x2 * (1 / 24.f));
-    if (!(x2 < SMALL_HALF_ANGLE2)) {
-        if (!(x2 <= FLT_MAX)) return FC_ROT_IDENTITY;
-        /* Halves the turn until it is small, and then doubles the rotation as often. */
-        int halvings = 0;
-        for (; fc_length2(turn) >= SMALL_HALF_ANGLE2; halvings++) turn = fc_scale(turn, 0.5f);
-        fc_rot rotation = rotation_by(turn);
-        for (; halvings > 0; halvings--) fc_rot_read(&rotation, fc_rot_mul(rotation, rotation).raw);
-        return rotation;
-    }
-    return (fc_rot){{half.x * sinc, half.y * sinc, half.z * sinc, cosine}};
+    float angle = sqrtf(fc_length2(turn));
+    if (!(angle > 0 && angle <= FLT_MAX)) return FC_ROT_IDENTITY;
+    fc_heading half = fc_cos_sin(angle / 2);
+    fc_vec axis = fc_scale(turn, half.sine / angle);
+    return (fc_rot){{axis.x, axis.y, axis.z, half.cosine}};
 }
 
 FC_INLINE fc_vec euler_rates(fc_vec coupling, fc_vec spin) {

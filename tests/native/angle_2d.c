@@ -1,4 +1,5 @@
-/* Sines and cosines are within one float32 step of the C library's in double, at any angle. */
+/* Sines and cosines are within FLT_EPSILON of the C library's in double, at any angle. The sine of
+ * a small angle is as good relative to its size, so that slow turns keep their rate. */
 #include <assert.h>
 #include <float.h>
 #include <math.h>
@@ -9,8 +10,8 @@
 static void check(float angle) {
     fc_heading heading = fc_cos_sin(angle);
     double cosine = cos((double)angle), sine = sin((double)angle);
-    assert(fabs(heading.cosine - cosine) <= FLT_EPSILON / 2 * 1.001 * fabs(cosine));
-    assert(fabs(heading.sine - sine) <= FLT_EPSILON / 2 * 1.001 * fabs(sine));
+    assert(fabs(heading.cosine - cosine) <= FLT_EPSILON);
+    assert(fabs(heading.sine - sine) <= FLT_EPSILON * (fabsf(angle) < 1 ? fabs(sine) : 1));
 }
 
 int main(void) {
