@@ -99,7 +99,9 @@ export function loadRapier(RAPIER, scene, dimension, { fresh = false } = {}) {
 
   // Events name the colliders in the pair's own order, so the normal points from a to b.
   function readPair(a, b) {
-    const pair = world.narrowPhase.raw.contact_pair(handles[a], handles[b]);
+    // The search runs through the pairs of the collider that is named first, and a level has thousands.
+    const isSwapped = hasParts[scene.shape[a]];
+    const pair = world.narrowPhase.raw.contact_pair(handles[isSwapped ? b : a], handles[isSwapped ? a : b]);
     const isLevel = hasParts[scene.shape[a]] || hasParts[scene.shape[b]];
     const count = isLevel ? pair.numContactManifolds() : 1;
     for (let k = 0; k < count; k++) {
