@@ -13,7 +13,7 @@ const C_LAYERS = [
   ['ccd', 'character'],
   ['dynamics'],
   ['debug'],
-  ['api'],
+  ['api', 'core'],
 ];
 
 /** @param {string} folder */
@@ -28,7 +28,6 @@ function checkC(file, text) {
   if (levelOf(folder) < 0) return [`${file}: src/${folder} is not a layer listed in scripts/lib/layers.mjs`];
   return [...text.matchAll(/^\s*#\s*include "(?:\.\.\/)*((\w+)\/.*)"/gm)]
     .filter(([, , target]) => target !== folder && levelOf(target) >= levelOf(folder))
-    .filter(([, path]) => path !== 'api/world.h')
     .map(([, path]) => `${file}: src/${folder} may not include ${path}`);
 }
 

@@ -25,9 +25,14 @@ fc_status fc_world_check(fc_world *world, const fc_scene *scene) {
     return world->skip_invalid ? FC_OK : find_invalid(world, scene, 0, scene->end);
 }
 
+fc_status fc_world_open_preview(fc_world *world) {
+    if (!fc_preview_open(&world->preview, &world->scene, &world->shapes)) return FC_OUT_OF_MEMORY;
+    return fc_world_check(world, &world->preview.scene);
+}
+
 fc_status FC_API(check_bodies)(fc_world *world, uint32_t first, uint32_t preview) {
     FC_TRY(fc_world_enter(world));
-    bool previewing = preview && world->preview.scene.capacity;
+    bool previewing = preview && fc_preview_is_open(&world->preview);
     const fc_scene *scene = previewing ? &world->preview.scene : &world->scene;
     return find_invalid(world, scene, first, scene->end);
 }
@@ -53,8 +58,8 @@ fc_status FC_API(add_bodies)(fc_world *world, uint32_t first, uint32_t count,
         for (uint32_t row = 0; row < count; row++) empty_slot(scene, first + row);
         return FC_INVALID_BODY;
     }
-    fc_motion_reset(&world->solver.motion, first, count);
-    if (world->preview.scene.capacity) {
+    fc_motion_reset(&world->motion, first, count);
+    if (fc_preview_is_open(&world->preview)) {
         fc_load_new_rows(&world->preview.scene, &world->shapes, first, count, rows);
     }
     return FC_OK;
@@ -62,11 +67,8 @@ fc_status FC_API(add_bodies)(fc_world *world, uint32_t first, uint32_t count,
 
 static void remove_body(fc_world *world, uint32_t slot) {
     empty_slot(&world->scene, slot);
-    if (world->preview.scene.capacity) empty_slot(&world->preview.scene, slot);
-    fc_history *history = &world->history;
-    history->vacated[slot] = 1;
-    history->vacated_first = history->vacated_end ? fc_minu(history->vacated_first, slot) : slot;
-    history->vacated_end = fc_maxu(history->vacated_end, slot + 1);
+    if (fc_preview_is_open(&world->preview)) empty_slot(&world->preview.scene, slot);
+    fc_events_note_removal(&world->pipeline.events, slot);
 }
 
 fc_status fc_world_find_body(fc_world *world, uint32_t slot) {

@@ -1,9 +1,9 @@
-/* The motion columns and the settings of the response, and resolve. */
-#include "dynamics/step.h"
+/* The motion columns, and resolve. */
+#include "api/world.h"
 #include "motion/reflect.h"
 
 static fc_status find_fault(fc_world *world, uint32_t first, uint32_t faults) {
-    const fc_motion_store *motion = &world->solver.motion;
+    const fc_motion_store *motion = &world->motion;
     if (motion->faulty_count == 0) return FC_OK;
     for (uint32_t slot = first; slot < fc_minu(world->scene.end, motion->capacity); slot++) {
         if (!(motion->faults[slot] & faults) || !fc_takes_part(&world->scene, slot)) continue;
@@ -15,7 +15,7 @@ static fc_status find_fault(fc_world *world, uint32_t first, uint32_t faults) {
 }
 
 fc_status fc_world_open_motion(fc_world *world, uint32_t faults) {
-    if (!fc_motion_reserve(&world->solver.motion, world->scene.capacity)) return FC_OUT_OF_MEMORY;
+    if (!fc_motion_reserve(&world->motion, world->scene.capacity)) return FC_OUT_OF_MEMORY;
     return world->skip_invalid || !faults ? FC_OK : find_fault(world, 0, faults);
 }
 
@@ -30,7 +30,7 @@ fc_status FC_API(write_motion)(fc_world *world, uint32_t first, uint32_t count,
     uint32_t capacity = world->scene.capacity;
     if (!rows || first > capacity || count > capacity - first) return FC_INVALID_ARGUMENT;
     FC_TRY(fc_world_open_motion(world, 0));
-    fc_motion_write(&world->solver.motion, first, count, rows);
+    fc_motion_write(&world->motion, first, count, rows);
     return FC_OK;
 }
 
@@ -38,7 +38,7 @@ fc_status FC_API(read_motion)(fc_world *world, fc_motion *columns) {
     FC_TRY(fc_world_enter(world));
     if (!columns) return FC_INVALID_ARGUMENT;
     FC_TRY(fc_world_open_motion(world, 0));
-    const fc_motion_store *own = &world->solver.motion;
+    const fc_motion_store *own = &world->motion;
     *columns = (fc_motion){own->velocity, own->angular_velocity, own->inverse_mass,
                            own->restitution, own->friction};
     return FC_OK;
@@ -47,22 +47,7 @@ fc_status FC_API(read_motion)(fc_world *world, fc_motion *columns) {
 fc_status FC_API(resolve)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
     FC_TRY(fc_world_open_motion(world, FC_RESOLVE_FAULTS));
-    fc_reflect(&world->solver.motion, &world->scene, world->history.vacated, &world->contacts);
-    return FC_OK;
-}
-
-fc_status FC_API(set_gravity)(fc_world *world, const float *gravity) {
-    FC_TRY(fc_world_enter(world));
-    if (!gravity || !fc_vec_is_coordinate(fc_vec_load(gravity))) return FC_INVALID_ARGUMENT;
-    FC_EACH_AXIS(k) world->solver.wake_all |= world->solver.gravity.raw[k] != gravity[k];
-    world->solver.gravity = fc_vec_load(gravity);
-    return FC_OK;
-}
-
-fc_status FC_API(set_sleep)(fc_world *world, uint32_t enabled) {
-    FC_TRY(fc_world_enter(world));
-    if (enabled > 1) return FC_INVALID_ARGUMENT;
-    world->solver.never_sleeps = !enabled;
-    world->solver.wake_all |= !enabled;
+    fc_reflect(&world->motion, &world->scene, world->pipeline.events.vacated,
+               &world->pipeline.contacts);
     return FC_OK;
 }

@@ -52,17 +52,24 @@ fc_status FC_API(contact)(fc_world *world, const fc_placement *a, const fc_place
                           fc_pair_contact *contact) {
     fc_body bodies[2];
     FC_TRY(fc_world_place_pair(world, a, b, contact, bodies));
-    bodies[0].margin = bodies[1].margin = world->scene.padding;
     uint8_t kinds[2] = {(uint8_t)fc_kind_of(bodies), (uint8_t)fc_kind_of(bodies + 1)};
 
     /* A narrow phase of its own, so that the world's caches neither help nor change. */
-    fc_narrow narrow = {.general = world->narrow.general};
+    fc_narrow_scratch scratch = {0};
+    const fc_axis_cache no_axes = {0};
     fc_manifold_list manifolds = {0};
-    fc_narrow_input input = {bodies, kinds, false, &(fc_pair){0, 1}, 1, world->max_pairs};
-    fc_status status = fc_narrow_run(&narrow, &input, &manifolds);
+    fc_narrow_input input = {.bodies = bodies,
+                             .kinds = kinds,
+                             .general = world->pipeline.general,
+                             .margins.uniform = world->scene.padding,
+                             .axes = &no_axes,
+                             .pairs = &(fc_pair){0, 1},
+                             .count = 1,
+                             .max_manifolds = world->pipeline.max_pairs};
+    fc_status status = fc_narrow_run(&scratch, &input, &manifolds);
     if (status == FC_OK) *contact = deepest_of(&manifolds);
     fc_free(manifolds.items);
-    fc_narrow_free(&narrow);
+    fc_narrow_scratch_free(&scratch);
     return status;
 }
 

@@ -38,7 +38,7 @@ fc_status FC_API(destroy_shape)(fc_world *world, uint32_t shape) {
     if (!found) return FC_UNKNOWN_SHAPE;
     world->error.body = first_user(&world->scene, shape);
     if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
-    if (first_user(&world->preview.scene, shape) != FC_NONE) fc_world_close_preview(world);
+    if (first_user(&world->preview.scene, shape) != FC_NONE) fc_preview_close(&world->preview);
     fc_compound_count_uses(found, &world->shapes, -1);
     fc_registry_remove(&world->shapes, found);
     return FC_OK;

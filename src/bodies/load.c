@@ -47,7 +47,7 @@ FC_INLINE transfer plan_transfer(fc_scene *scene, uint32_t first, const fc_bodie
 fc_column fc_fault_of(const fc_scene *scene, uint32_t slot, const fc_registry *shapes) {
     fc_bodies row = fc_rows_at(scene, slot);
     const fc_shape *shape = fc_registry_find(shapes, *row.shape);
-    if (*row.flags & ~(uint32_t)FC_KNOWN_FLAGS) return FC_COLUMN_FLAGS;
+    if (*row.flags & scene->refused_flags) return FC_COLUMN_FLAGS;
     if (!shape) return FC_COLUMN_SHAPE;
     if (!fc_scale_is_valid(shape, *row.scale)) return FC_COLUMN_SCALE;
     if (!fc_vec_is_coordinate(fc_vec_load(row.position))) return FC_COLUMN_POSITION;
@@ -76,13 +76,12 @@ static bool derive(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
         fc_scene_set_role(scene, slot, FC_ROLE_DISABLED);
         return false;
     }
-    if ((flags & ~(uint32_t)FC_KNOWN_FLAGS) || !shape || !fc_scale_is_valid(shape, *row.scale)) {
+    if ((flags & scene->refused_flags) || !shape || !fc_scale_is_valid(shape, *row.scale)) {
         fc_scene_set_role(scene, slot, FC_ROLE_INVALID);
         return false;
     }
     fc_body *body = scene->bodies + slot;
     fc_body_set_shape(body, shape, *row.scale);
-    body->margin = scene->padding;
     scene->kind[slot] = (uint8_t)fc_kind_of(body);
     scene->common_bits &= *row.layer & *row.mask;
     scene->flags_seen |= flags;

@@ -4,8 +4,6 @@
 #include "bodies/scene.h"
 #include "shapes/registry.h"
 
-#define FC_KNOWN_FLAGS (FC_STATIC | FC_SENSOR | FC_DISABLED | FC_FAST | FC_LOCK_ROTATION)
-
 /* Copies rows 0 .. count - 1 to the slots from `first` on, and derives the bodies that differ. */
 void fc_load_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first, uint32_t count,
                   const fc_bodies *rows);

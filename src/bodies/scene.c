@@ -62,3 +62,14 @@ void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role) {
     scene->end = fc_maxu(scene->end, slot + 1);
     if (role == FC_ROLE_EMPTY) forget_emptied_slots(scene);
 }
+
+void fc_scene_end_frame(fc_scene *scene) {
+    scene->frame++;
+    if (!(scene->flags_seen & FC_FAST)) return;
+    for (uint32_t i = 0; i < scene->active_count; i++) {
+        uint32_t slot = scene->active[i];
+        if (scene->columns.flags[slot] & FC_FAST)
+            scene->sweep_starts[slot] =
+                (fc_sweep_start){scene->bodies[slot].position, scene->frame};
+    }
+}

@@ -36,7 +36,10 @@ typedef struct fc_sweep_start {
     uint32_t frame;
 } fc_sweep_start;
 
+#define FC_KNOWN_FLAGS (FC_STATIC | FC_SENSOR | FC_DISABLED | FC_FAST | FC_LOCK_ROTATION)
+
 typedef struct fc_scene {
+    uint32_t refused_flags;
     uint32_t capacity;
     uint32_t end; /* every slot from here on is empty */
     fc_columns columns;
@@ -112,6 +115,9 @@ FC_INLINE uint64_t fc_scene_tick(fc_scene *scene) { return scene->clock++; }
 /* All zeros is a scene with no slots. On failure the capacity stays. */
 bool fc_scene_reserve(fc_scene *scene, uint32_t capacity);
 void fc_scene_free(fc_scene *scene);
+
+/* Ends a collide or step that succeeded: the next sweeps start from where the bodies are now. */
+void fc_scene_end_frame(fc_scene *scene);
 
 /* Keeps the counts and the active list in step with a body's role. */
 void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role);

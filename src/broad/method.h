@@ -1,5 +1,5 @@
 /* What a broad-phase method is. It looks only at the active bodies: pairs with settled statics and
- * parked sleepers are found for it, through their own trees. */
+ * frozen bodies are found for it, through their own trees. */
 #pragma once
 
 #include "broad/sink.h"
@@ -38,6 +38,9 @@ FC_INLINE uint32_t fc_sample_index(uint32_t i, uint32_t count) {
     uint32_t fraction = i * 0x9e3779b9u;
     return (uint32_t)((uint64_t)fraction * count >> 32);
 }
+
+/* The method for an fc_broad_phase_type. Null if this module leaves it out. */
+const fc_broad_method *fc_broad_method_of(uint32_t type);
 
 const fc_broad_method *fc_auto_method(void);
 const fc_broad_method *fc_bvh_method(void);

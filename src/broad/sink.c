@@ -27,7 +27,7 @@ FC_INLINE uint32_t test_four(const fc_aabb *bounds, const uint32_t *a, const uin
 
 static fc_pair *put_pairs(const fc_pair_sink *sink, fc_pair *out, const uint32_t *a,
                           const uint32_t *b, uint32_t count) {
-    const fc_aabb *bounds = sink->scene->bounds;
+    const fc_aabb *bounds = sink->bounds;
     const uint32_t *end = a + count, *whole_end = end - count % 4;
     if (sink->test_bounds) {
         for (; a < whole_end; a += 4, b += 4)

@@ -9,6 +9,7 @@ enum { FC_SINK_BATCH = 256, FC_SINK_SLACK = 16 };
 
 typedef struct fc_pair_sink {
     const fc_scene *scene;
+    const fc_aabb *bounds; /* by slot; those that are searched, which need not be the scene's */
     fc_pair_list *pairs;
     uint32_t max_pairs;
     fc_status status; /* why the search must stop. Once set it stays, and pairs are ignored */
@@ -30,7 +31,7 @@ bool fc_sink_flush(fc_pair_sink *sink);
 
 /* Before about so many exact tests. */
 FC_INLINE void fc_sink_fetch_bounds(const fc_pair_sink *sink, uint32_t tests) {
-    fc_prefetch_all(sink->scene->bounds, sink->scene->end * sizeof(fc_aabb), tests);
+    fc_prefetch_all(sink->bounds, sink->scene->end * sizeof(fc_aabb), tests);
 }
 
 FC_INLINE bool fc_sink_drain(fc_pair_sink *sink) {

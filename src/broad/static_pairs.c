@@ -27,9 +27,8 @@ static fc_aabb fatten(const fc_aabb *box, const fc_aabb *old) {
 
 /* Gives a new fat box to each moving body that has left its own, and lists them in kept->searches.
  */
-static void renew_fat_boxes(fc_static_pairs *kept, const fc_scene *scene) {
+static void renew_fat_boxes(fc_static_pairs *kept, const fc_scene *scene, const fc_aabb *bounds) {
     fc_aabb *fat = kept->fat.items;
-    const fc_aabb *bounds = scene->bounds;
     const uint32_t *active = scene->active;
     uint32_t *searches = kept->searches.items, count = scene->active_count, escaped = 0;
     uint8_t *renewed = kept->renewed.items;
@@ -94,12 +93,12 @@ static bool merge_found(fc_static_pairs *kept) {
 }
 
 /* False if there are too many neighbours, or no memory for them. */
-static bool update(fc_static_pairs *kept, const fc_scene *scene) {
+static bool update(fc_static_pairs *kept, const fc_scene *scene, const fc_aabb *bounds) {
     uint32_t count = scene->active_count, places_before = kept->fat.count;
     if (!FC_RESERVE(kept->fat, count) || !FC_RESERVE(kept->renewed, count) ||
         !FC_RESERVE(kept->searches, count))
         return false;
-    renew_fat_boxes(kept, scene);
+    renew_fat_boxes(kept, scene, bounds);
     if (kept->searches.count > 0 || count < places_before) forget_renewed(kept, places_before);
     kept->found.count = 0;
     return fc_bvh_query(&scene->static_tree, kept->fat.items, kept->searches.items,
@@ -145,12 +144,12 @@ bool fc_static_pairs_find(fc_static_pairs *kept, fc_pair_sink *sink) {
         kept->fat.count = kept->neighbours.count = 0;
     }
     if (kept->frames_to_wait == 0) {
-        if (update(kept, scene)) return report_neighbours(kept, sink);
+        if (update(kept, scene, sink->bounds)) return report_neighbours(kept, sink);
         kept->fat.count = kept->neighbours.count = 0;
         kept->frames_to_wait = FRAMES_BEFORE_RETRY;
     }
     kept->frames_to_wait--;
-    return fc_bvh_query(&scene->static_tree, scene->bounds, scene->active, scene->active_count,
+    return fc_bvh_query(&scene->static_tree, sink->bounds, scene->active, scene->active_count,
                         take_settled, sink);
 }
 

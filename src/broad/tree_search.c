@@ -10,7 +10,7 @@ enum {
 
 bool fc_tree_pairs_between(fc_tree_search *search, const uint32_t *some, uint32_t some_count,
                            const uint32_t *others, uint32_t other_count, fc_pair_sink *sink) {
-    const fc_aabb *bounds = sink->scene->bounds;
+    const fc_aabb *bounds = sink->bounds;
     bool fewer = some_count < other_count;
     return fc_bvh_build(&search->tree, bounds, fewer ? some : others,
                         fc_minu(some_count, other_count), &search->scratch) &&
@@ -62,7 +62,7 @@ bool fc_tree_pairs_within(fc_tree_search *search, uint32_t *slots, uint32_t coun
             return false;
         count = rest;
     }
-    return fc_bvh_build(&search->tree, scene->bounds, slots, count, &search->scratch) &&
+    return fc_bvh_build(&search->tree, sink->bounds, slots, count, &search->scratch) &&
            fc_bvh_self_pairs(&search->tree, fc_sink_take, sink);
 }
 

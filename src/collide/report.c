@@ -1,5 +1,8 @@
 #include "collide/report.h"
 
+#include "base/cache.h"
+#include "base/simd.h"
+
 static bool reserve_manifolds(fc_contacts *c, uint32_t needed) {
     if (needed <= c->capacity) return true;
     size_t old = c->capacity, room = fc_grown_capacity(needed);
@@ -22,23 +25,11 @@ static bool reserve_points(fc_contacts *c, uint32_t needed) {
     return grown;
 }
 
-static bool reserve_ended(fc_contacts *c, uint32_t needed) {
-    if (needed <= c->ended_capacity) return true;
-    size_t old = c->ended_capacity, room = fc_grown_capacity(needed);
-    bool grown = FC_RESIZE(c->ended_a, old, room) && FC_RESIZE(c->ended_b, old, room);
-    if (grown) c->ended_capacity = (uint32_t)room;
-    return grown;
-}
-
 /* Vectors and points are written whole and then overwritten, which spares branches but runs past
  * the end: hence the items to spare. */
-bool fc_report_reserve(fc_world *world, uint32_t manifolds, uint32_t points) {
-    fc_history *history = &world->history;
-    return reserve_manifolds(&world->contacts, manifolds + 4) &&
-           reserve_points(&world->contacts, points + FC_MAX_POINTS + 1) &&
-           reserve_ended(&world->contacts, fc_maxu(history->touching.count, manifolds) + 1) &&
-           FC_RESERVE(history->touching, history->touching.count + 1) &&
-           FC_RESERVE(history->spare, manifolds + 1);
+bool fc_report_reserve(fc_contacts *contacts, uint32_t manifolds, uint32_t points) {
+    return reserve_manifolds(contacts, manifolds + 4) &&
+           reserve_points(contacts, points + FC_MAX_POINTS + 1);
 }
 
 /* Manifolds are fetched this many at a time by a short loop, which keeps many reads in flight, and
@@ -102,96 +93,60 @@ FC_INLINE void write_points(fc_contacts *c, uint32_t first, sorted_range m, uint
     c->point_total = (uint32_t)total;
 }
 
-static void write_manifolds(fc_contacts *c, const fc_frame *frame) {
-    const fc_manifold *manifolds = frame->manifolds.items;
-    c->count = frame->order.count;
+/* Writes a range of the result. `point_counts` has every bit that a point count in it has. */
+static void write_range(fc_contacts *c, uint32_t first, const fc_manifold **sorted, uint32_t count,
+                        uint32_t point_counts) {
+    for (uint32_t i = count; i < count + 3; i++) sorted[i] = sorted[0];
+    write_names(c, first, sorted, count);
+    write_normals(c, first, sorted, count);
+    if (point_counts <= 1) {
+        write_points(c, first, sorted, count, 1);
+    } else {
+        fetch_last_points(sorted, count);
+        write_points(c, first, sorted, count, FC_MAX_POINTS);
+    }
+    FC_ASSERT(c->point_total + FC_MAX_POINTS < c->point_capacity);
+}
+
+void fc_report_sorted(fc_contacts *c, const fc_manifold *manifolds, const fc_sort_list *order) {
+    c->count = order->count;
     c->point_total = 0;
     for (uint32_t first = 0; first < c->count; first += RANGE) {
         const fc_manifold *sorted[RANGE + 3];
-        const fc_sort_item *order = frame->order.items + first;
+        const fc_sort_item *items = order->items + first;
         uint32_t count = fc_minu(RANGE, c->count - first), point_counts = 0;
         for (uint32_t i = 0; i < count; i++) {
-            sorted[i] = manifolds + order[i].value;
+            sorted[i] = manifolds + items[i].value;
             point_counts |= sorted[i]->point_count;
         }
-        for (uint32_t i = count; i < count + 3; i++) sorted[i] = manifolds;
-        write_names(c, first, sorted, count);
-        write_normals(c, first, sorted, count);
-        if (point_counts <= 1) {
-            write_points(c, first, sorted, count, 1);
-        } else {
-            fetch_last_points(sorted, count);
-            write_points(c, first, sorted, count, FC_MAX_POINTS);
-        }
+        write_range(c, first, sorted, count, point_counts);
     }
     memset(c->impulse, 0, c->count * sizeof *c->impulse);
 }
 
-/* The hits of fast bodies lie past the end of the frame's manifolds, in their own order. */
-static void write_hit_times(float *time, const fc_frame *frame, const fc_sweeps *sweeps) {
-    for (uint32_t i = 0; i < frame->order.count; i++) {
-        uint32_t index = frame->order.items[i].value, first = frame->manifolds.count;
-        if (index >= first)
-            time[i] = sweeps->hits.items[sweeps->order.items[index - first].value].time;
+void fc_report_listed(fc_contacts *c, const fc_report_list *list) {
+    c->count = list->entries.count;
+    c->point_total = 0;
+    for (uint32_t first = 0; first < c->count; first += RANGE) {
+        const fc_manifold *sorted[RANGE + 3];
+        const fc_report_entry *entries = list->entries.items + first;
+        uint32_t count = fc_minu(RANGE, c->count - first), point_counts = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            FC_ASSERT(first + i == 0 || (entries + i - 1)->key <= entries[i].key);
+            sorted[i] = entries[i].manifold;
+            point_counts |= sorted[i]->point_count;
+        }
+        write_range(c, first, sorted, count, point_counts);
+        float *time = c->time + first, *impulse = c->impulse + first;
+        for (uint32_t i = 0; i < count; i++) {
+            time[i] = entries[i].time;
+            impulse[i] = entries[i].impulse;
+        }
     }
 }
 
-FC_INLINE void write_ended(fc_contacts *c, uint64_t key) {
-    c->ended_a[c->ended_count] = (uint32_t)(key >> 32);
-    c->ended_b[c->ended_count++] = (uint32_t)key;
-}
-
-/* Merges this frame's sorted pairs with the last one's. Returns how many pairs touch. */
-FC_INLINE uint32_t merge_pairs(fc_contacts *c, const fc_history *history, const uint8_t *vacated) {
-    const uint32_t *body_a = c->body_a, *body_b = c->body_b;
-    uint8_t *began = c->began;
-    uint64_t *before = history->touching.items, *now = history->spare.items, last_key = 0;
-    before[history->touching.count] = UINT64_MAX; /* stops every search */
-    c->ended_count = 0;
-    for (uint32_t i = 0, count = c->count; i < count; i++) {
-        uint64_t key = fc_pair_key(body_a[i], body_b[i]);
-        while (__builtin_expect(*before < key, 0)) write_ended(c, *before++);
-        /* A refilled slot's old pair is not matched, and so ends with the next search. */
-        bool lasts = (*before == key) & !(vacated && (vacated[body_a[i]] | vacated[body_b[i]]));
-        bool is_first = key != last_key;
-        before += lasts;
-        began[i] = is_first & !lasts;
-        *now = last_key = key;
-        now += is_first;
-    }
-    while (*before != UINT64_MAX) write_ended(c, *before++);
-    return (uint32_t)(now - history->spare.items);
-}
-
-static void write_events(fc_contacts *c, fc_history *history) {
-    uint32_t touching = history->vacated_end ? merge_pairs(c, history, history->vacated)
-                                             : merge_pairs(c, history, NULL);
-    fc_key_list old = history->touching;
-    history->touching = history->spare;
-    history->touching.count = touching;
-    history->spare = old;
-    memset(history->vacated + history->vacated_first, 0,
-           history->vacated_end - history->vacated_first);
-    history->vacated_first = history->vacated_end = 0;
-}
-
-void fc_report(fc_world *world) {
-    write_manifolds(&world->contacts, &world->frame);
-    if (world->scene.flags_seen & FC_FAST)
-        write_hit_times(world->contacts.time, &world->frame, &world->sweeps);
-    write_events(&world->contacts, &world->history);
-    fc_axis_cache_commit(&world->narrow.axes);
-    world->stats.bodies = world->scene.active_count + world->scene.role_count[FC_ROLE_SETTLED];
-    world->stats.general_pairs = world->narrow.general_pairs;
-}
-
-void fc_report_free(fc_world *world) {
-    const fc_contacts *c = &world->contacts;
-    void *blocks[] = {c->body_a,      c->body_b,      c->part_a,   c->part_b,  c->normal, c->depth,
-                      c->point_start, c->point_count, c->began,    c->impulse, c->time,   c->point,
-                      c->ended_a,     c->point_depth, c->point_id, c->ended_b};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
-    fc_free(world->history.touching.items);
-    fc_free(world->history.spare.items);
-    fc_free(world->history.vacated);
+void fc_report_free(fc_contacts *c) {
+    FC_FREE_ALL(c->body_a, c->body_b, c->part_a, c->part_b, c->normal, c->depth, c->point_start,
+                c->point_count, c->began, c->impulse, c->time, c->point, c->point_depth,
+                c->point_id, c->ended_a, c->ended_b);
 }

@@ -1,5 +1,6 @@
-/* Turns the general path's trace of one pair into lists of points in the world. */
-#include "api/world.h"
+#include "debug/inspect.h"
+
+#include "narrow/convex.h"
 #include "narrow/trace.h"
 
 #define ROW_FLOATS (FC_DIM + 1)
@@ -71,17 +72,9 @@ static void inspect_pair(fc_inspection *inspection, float *rows, const fc_body *
     }
 }
 
-fc_status FC_API(inspect)(fc_world *world, const fc_placement *a, const fc_placement *b,
-                          fc_inspection *inspection) {
-    fc_body bodies[2];
-    FC_TRY(fc_world_place_pair(world, a, b, inspection, bodies));
-    for (uint32_t i = 0; i < 2; i++) {
-        if (fc_is_convex(bodies[i].shape)) continue;
-        world->error = (fc_error){FC_NONE, FC_COLUMN_SHAPE, i};
-        return FC_INVALID_ARGUMENT;
-    }
-    fc_float_list *rows = &world->preview.drawing;
-    if (!FC_RESERVE(*rows, (size_t)MAX_ROWS * ROW_FLOATS)) return FC_OUT_OF_MEMORY;
-    inspect_pair(inspection, rows->items, bodies, bodies + 1, world->margin);
-    return FC_OK;
+bool fc_inspect_pair(fc_inspection *inspection, fc_float_list *rows, const fc_body *a,
+                     const fc_body *b, float margin) {
+    if (!FC_RESERVE(*rows, (size_t)MAX_ROWS * ROW_FLOATS)) return false;
+    inspect_pair(inspection, rows->items, a, b, margin);
+    return true;
 }

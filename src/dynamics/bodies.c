@@ -1,6 +1,6 @@
-/* From the columns to the solver's bodies, and back. */
+#include "dynamics/bodies.h"
+
 #include "base/angle.h"
-#include "dynamics/stages.h"
 
 #define TURN 6.283185307179586
 
@@ -17,28 +17,28 @@ FC_INLINE float gyration_of(const fc_body *body, int axis) {
     return fc_maxf(body->shape->mass.gyration[axis] * body->scale, LEAST_GYRATION);
 }
 
-/* From the body's origin to the point that it turns about: its centre of mass if it can be pushed,
+/* From the body's origin to the point that it turns about: its centre of mass if it is dynamic,
  * and else the origin itself, as the hinge of a door or a paddle. */
 FC_INLINE fc_vec pivot_of(const fc_body *body, float inverse_mass) {
     return fc_scale(body->shape->mass.center, inverse_mass > 0 ? body->scale : 0);
 }
 
-FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t slot,
-                           uint32_t index) {
+FC_INLINE void gather_body(fc_solver_bodies *bodies, const fc_scene *scene,
+                           const fc_motion_store *motion, uint32_t slot, uint32_t index) {
     const fc_body *body = scene->bodies + slot;
-    const float *angular = solver->motion.angular_velocity + (size_t)FC_SPIN_AXES * slot;
-    float inverse_mass = fc_inverse_mass(&solver->motion, scene, slot);
+    const float *angular = motion->angular_velocity + (size_t)FC_SPIN_AXES * slot;
+    float inverse_mass = fc_inverse_mass(motion, scene, slot);
     float turns = scene->columns.flags[slot] & FC_LOCK_ROTATION ? 0 : 1;
-    fc_solver_body *made = solver->bodies.list.items + index;
-    fc_twist *velocity = solver->bodies.velocity.items + index;
+    fc_solver_body *made = bodies->list.items + index;
+    fc_twist *velocity = bodies->velocity.items + index;
 
     made->center = fc_add(body->position, fc_rotate(body->rotation, pivot_of(body, inverse_mass)));
     made->inverse_mass = inverse_mass;
     made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
     made->slot = slot;
-    made->colors = 0;
+    made->constraint_count = 0;
     FC_EACH_ROW(r) velocity->row[r] = f4_splat(0);
-    velocity->linear = fc_velocity(&solver->motion, slot);
+    velocity->linear = fc_velocity(motion, slot);
 #if FC_DIM == 3
     const fc_mass *mass = &body->shape->mass;
     fc_mat axes = GLMS_MAT3_IDENTITY;
@@ -54,28 +54,26 @@ FC_INLINE void gather_body(fc_solver *solver, const fc_scene *scene, uint32_t sl
 #endif
 }
 
-bool fc_gather_bodies(fc_solver *solver, const fc_scene *scene) {
-    fc_solver_bodies *bodies = &solver->bodies;
+bool fc_gather_bodies(fc_solver_bodies *bodies, const fc_step_params *step, const fc_scene *scene,
+                      const fc_motion_store *motion, const fc_sleeping_set *sleeping) {
     uint32_t most = scene->role_count[FC_ROLE_MOVING] + 1;
     bool ready = FC_RESERVE(bodies->list, most) && FC_RESERVE(bodies->velocity, most) &&
-                 FC_RESERVE(bodies->carry, most) && FC_RESERVE(bodies->move, most) &&
-                 FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->mark, most) &&
-                 FC_RESERVE(bodies->load, most) && FC_RESERVE(bodies->index, scene->end);
+                 FC_RESERVE(bodies->warm_start, most) && FC_RESERVE(bodies->move, most) &&
+                 FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->moved, most) &&
+                 FC_RESERVE(bodies->index, scene->end);
     if (!ready) return false;
     bodies->list.items[0] = (fc_solver_body){.thickness = INFINITY};
     memset(bodies->velocity.items, 0, sizeof(fc_twist));
 
     uint32_t count = 1;
     for (uint32_t slot = 0; slot < scene->end; slot++) {
-        uint32_t island = solver->motion.island[slot];
-        bool awake = !island || solver->wake_all || bodies->waking.items[island];
-        bool moves = awake && solver->timing.dt > 0 && fc_may_move(&solver->motion, scene, slot);
+        bool moves =
+            fc_is_awake(sleeping, slot) && step->dt > 0 && fc_may_move(motion, scene, slot);
         bodies->index.items[slot] = moves ? count : 0;
-        if (moves) gather_body(solver, scene, slot, count++);
+        if (moves) gather_body(bodies, scene, motion, slot, count++);
     }
     bodies->list.count = count;
-    memset(bodies->carry.items, 0, count * sizeof(fc_twist));
-    memset(bodies->load.items, 0, count * sizeof(float));
+    memset(bodies->warm_start.items, 0, count * sizeof(fc_twist));
     memset(bodies->shift.items, 0, count * sizeof(fc_twist));
     return true;
 }
@@ -119,36 +117,39 @@ static fc_vec tumble(const fc_body *body, fc_vec spin, float dt) {
 }
 
 /* Writes the rotation and the angular velocity, and returns the rotation. */
-FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
-    const fc_solver_body *moved = solver->bodies.list.items + index;
+FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_scene *scene,
+                           fc_motion_store *motion, float dt) {
+    const fc_solver_body *moved = bodies->list.items + index;
     const fc_body *body = scene->bodies + moved->slot;
     const fc_mass *mass = &body->shape->mass;
-    fc_vec spin = fc_vec_load(solver->bodies.velocity.items[index].spin);
-    fc_vec turn =
-        fc_mat_apply(moved->spin_axes, fc_vec_load(solver->bodies.shift.items[index].spin));
-    float *column = solver->motion.angular_velocity + 3 * (size_t)moved->slot;
-    fc_vec angular = moved->colors ? fc_mat_apply(moved->spin_axes, spin) : fc_vec_load(column);
+    fc_vec spin = fc_vec_load(bodies->velocity.items[index].spin);
+    fc_vec turn = fc_mat_apply(moved->spin_axes, fc_vec_load(bodies->shift.items[index].spin));
+    float *column = motion->angular_velocity + 3 * (size_t)moved->slot;
+    fc_vec angular =
+        moved->constraint_count ? fc_mat_apply(moved->spin_axes, spin) : fc_vec_load(column);
     fc_rot rotation = body->rotation;
     if (fc_length2(turn) > 0) {
         rotation = fc_rot_mul(rotation_by(turn), rotation);
         memcpy(scene->columns.rotation + 4 * (size_t)moved->slot, &rotation, sizeof rotation);
     }
     if (!mass->isotropic && moved->inverse_mass > 0) {
-        fc_vec change = tumble(body, spin, solver->timing.dt);
+        fc_vec change = tumble(body, spin, dt);
         angular = fc_add(angular, fc_rotate(fc_rot_mul(rotation, mass->axes), change));
     }
     FC_EACH_SPIN(k) column[k] = bounded_speed(angular.raw[k]);
     return rotation;
 }
 #else
-FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
-    const fc_solver_body *moved = solver->bodies.list.items + index;
+FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_scene *scene,
+                           fc_motion_store *motion, float dt) {
+    const fc_solver_body *moved = bodies->list.items + index;
     const fc_body *body = scene->bodies + moved->slot;
-    if (moved->colors) {
-        solver->motion.angular_velocity[moved->slot] =
-            bounded_speed(moved->spin_axes * solver->bodies.velocity.items[index].spin[0]);
+    (void)dt; /* nothing tumbles */
+    if (moved->constraint_count) {
+        motion->angular_velocity[moved->slot] =
+            bounded_speed(moved->spin_axes * bodies->velocity.items[index].spin[0]);
     }
-    float turn = bounded(moved->spin_axes * solver->bodies.shift.items[index].spin[0], 0);
+    float turn = bounded(moved->spin_axes * bodies->shift.items[index].spin[0], 0);
     float *angle = scene->columns.rotation + moved->slot;
     if (turn == 0) return body->rotation;
     double sum = (double)*angle + turn;
@@ -161,41 +162,43 @@ FC_INLINE fc_rot turn_body(fc_solver *solver, fc_scene *scene, uint32_t index) {
 #endif
 
 /* The sub-steps fall this much farther than the parabola that a body in free flight follows. */
-FC_INLINE fc_vec overshoot_of(const fc_solver *solver, uint32_t index) {
-    const fc_solver_body *body = solver->bodies.list.items + index;
-    bool flies = !body->colors && body->inverse_mass > 0;
-    return fc_scale(solver->gravity, flies ? 0.5f * solver->timing.h * solver->timing.dt : 0);
+FC_INLINE fc_vec overshoot_of(const fc_solver_bodies *bodies, const fc_step_params *step,
+                              uint32_t index) {
+    const fc_solver_body *body = bodies->list.items + index;
+    bool in_free_flight = body->constraint_count == 0 && body->inverse_mass > 0;
+    return fc_scale(step->gravity, in_free_flight ? 0.5f * step->h * step->dt : 0);
 }
 
-fc_vec fc_solver_shift(const fc_solver *solver, uint32_t index) {
-    return fc_sub(solver->bodies.shift.items[index].linear, overshoot_of(solver, index));
+fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index) {
+    return fc_sub(bodies->shift.items[index].linear, overshoot_of(bodies, step, index));
 }
 
-void fc_solver_cut_short(fc_solver *solver, uint32_t index, float share) {
-    fc_twist *shift = solver->bodies.shift.items + index;
-    shift->linear =
-        fc_add_scaled(overshoot_of(solver, index), fc_solver_shift(solver, index), share);
+void fc_cut_shift_short(fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index,
+                        float share) {
+    fc_twist *shift = bodies->shift.items + index;
+    shift->linear = fc_add_scaled(overshoot_of(bodies, step, index),
+                                  fc_solved_shift(bodies, step, index), share);
     FC_EACH_SPIN(k) shift->spin[k] *= share;
 }
 
-void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
-    fc_solver_bodies *bodies = &solver->bodies;
-    bodies->mark.count = 0;
+void fc_store_bodies(fc_solver_bodies *bodies, const fc_step_params *step, fc_scene *scene,
+                     fc_motion_store *motion, const fc_sleeping_set *sleeping) {
+    bodies->moved.count = 0;
     for (uint32_t i = 1; i < bodies->list.count; i++) {
         const fc_solver_body *moved = bodies->list.items + i;
         size_t slot = moved->slot;
-        float *velocity = solver->motion.velocity + FC_DIM * slot;
+        float *velocity = motion->velocity + FC_DIM * slot;
         bool turns = !(scene->columns.flags[slot] & FC_LOCK_ROTATION);
-        if (solver->motion.island[slot] || !turns) {
-            FC_EACH_SPIN(k) solver->motion.angular_velocity[FC_SPIN_AXES * slot + k] = 0;
+        if (sleeping->island[slot] || !turns) {
+            FC_EACH_SPIN(k) motion->angular_velocity[FC_SPIN_AXES * slot + k] = 0;
         }
-        if (solver->motion.island[slot]) { /* it stays, so that its contacts hold as they are */
+        if (sleeping->island[slot]) { /* it stays, so that its contacts hold as they are */
             fc_vec_store(velocity, FC_VEC_ZERO);
             continue;
         }
         const fc_body *body = scene->bodies + slot;
-        fc_vec shift = fc_solver_shift(solver, i);
-        fc_rot rotation = turns ? turn_body(solver, scene, i) : body->rotation;
+        fc_vec shift = fc_solved_shift(bodies, step, i);
+        fc_rot rotation = turns ? turn_body(bodies, i, scene, motion, step->dt) : body->rotation;
         fc_vec pivot = pivot_of(body, moved->inverse_mass);
         if (fc_length2(pivot) > 0) {
             shift =
@@ -206,6 +209,11 @@ void fc_move_bodies(fc_solver *solver, fc_scene *scene) {
             position[k] = bounded(position[k] + shift.raw[k], position[k]);
             velocity[k] = bounded_speed(bodies->velocity.items[i].linear.raw[k]);
         }
-        bodies->mark.items[bodies->mark.count++] = moved->slot;
+        bodies->moved.items[bodies->moved.count++] = moved->slot;
     }
+}
+
+void fc_solver_bodies_free(fc_solver_bodies *bodies) {
+    FC_FREE_ALL(bodies->list.items, bodies->velocity.items, bodies->warm_start.items,
+                bodies->move.items, bodies->shift.items, bodies->index.items, bodies->moved.items);
 }

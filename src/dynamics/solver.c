@@ -1,47 +1,83 @@
-#include "dynamics/stages.h"
+/* The sub-steps. Each adds gravity and the last one's impulses, solves the constraints as springs,
+ * moves the bodies, and then relaxes the constraints. */
+#include "dynamics/solver.h"
 
-bool fc_solver_prepare(fc_solver *solver, const fc_scene *scene) {
-    if (!FC_RESERVE(solver->bodies.waking, solver->slot_end + 1)) return false;
-    fc_find_waking_islands(solver, scene);
-    return fc_gather_bodies(solver, scene) && fc_form_batches(solver);
+/* The thinnest body that is in a stack. */
+static float least_stacked_thickness(const fc_solver_bodies *bodies) {
+    float least = INFINITY;
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        const fc_solver_body *body = bodies->list.items + i;
+        if (body->constraint_count > 1) least = fc_minf(least, body->thickness);
+    }
+    return least;
 }
 
-const fc_index_list *fc_solver_commit(fc_solver *solver, fc_scene *scene) {
-    fc_motion_store *motion = &solver->motion;
-    fc_settle_islands(solver, scene);
-    fc_move_bodies(solver, scene);
-    solver->awake_count = solver->bodies.mark.count;
-
-    /* A sleeper that woke without being gathered was removed, disabled or made immovable. */
-    solver->sleeping_count = 0;
-    for (uint32_t slot = 0; slot < solver->slot_end; slot++) {
-        if (!motion->island[slot]) continue;
-        if (fc_may_move(motion, scene, slot)) {
-            solver->sleeping_count++;
-        } else {
-            motion->island[slot] = 0;
+/* The rows stay the same all through a step, so what all of a body's constraints did to it in one
+ * sub-step is just the change in its velocity. Warm-starting the next one therefore needs no pass
+ * over the constraints. While they are solved, `warm_start` holds the velocity without them. */
+static void integrate_velocities(fc_solver_bodies *bodies, const fc_step_params *step) {
+    fc_twist fall = {.row = {{0}}};
+    fall.linear = fc_scale(step->gravity, step->h);
+    fc_twist *velocity = bodies->velocity.items, *warm_start = bodies->warm_start.items;
+    const fc_solver_body *list = bodies->list.items;
+    for (uint32_t i = 1, count = bodies->list.count; i < count; i++) {
+        FC_EACH_ROW(r) {
+            f4 alone = velocity[i].row[r];
+            if (r == 0 && list[i].inverse_mass > 0) alone += fall.row[0];
+            velocity[i].row[r] = alone + warm_start[i].row[r];
+            warm_start[i].row[r] = alone;
         }
     }
-    if (motion->any_news) memset(motion->news, 0, solver->slot_end);
-    motion->any_news = solver->wake_all = false;
-    solver->slot_end = scene->end;
-    /* A step that moves nothing may be skipped, so it must leave no trace either way. */
-    if (solver->awake_count) solver->last_spring_h = solver->timing.spring_h;
+}
 
-    fc_contact_list spare = solver->last;
-    solver->last = solver->contacts;
-    solver->contacts = spare;
-    solver->parked.count = 0;
-    return &solver->bodies.mark;
+static void measure_warm_start(fc_solver_bodies *bodies) {
+    fc_twist *velocity = bodies->velocity.items, *warm_start = bodies->warm_start.items;
+    for (uint32_t i = 1, count = bodies->list.count; i < count; i++) {
+        FC_EACH_ROW(r) warm_start[i].row[r] = velocity[i].row[r] - warm_start[i].row[r];
+    }
+}
+
+static void integrate_positions(fc_solver_bodies *bodies, float h) {
+    fc_twist *velocity = bodies->velocity.items, *move = bodies->move.items;
+    fc_twist *shift = bodies->shift.items;
+    for (uint32_t i = 0, count = bodies->list.count; i < count; i++) {
+        FC_EACH_ROW(r) {
+            f4 moved = velocity[i].row[r] * h;
+            move[i].row[r] = moved;
+            shift[i].row[r] += moved;
+        }
+    }
+}
+
+void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_store *motion) {
+    FC_ASSERT(step->dt > 0);
+    fc_solver_bodies *bodies = &solver->bodies;
+    fc_contact_solver *contacts = &solver->contacts;
+    fc_step_params_refine(step, least_stacked_thickness(bodies), solver->last_spring_h);
+    fc_contacts_resist_rolling(contacts, bodies, step, motion->friction);
+    fc_contacts_build_rows(contacts, bodies, step, motion);
+    for (uint32_t substep = 0; substep < step->substeps; substep++) {
+        if (substep > 0) measure_warm_start(bodies);
+        fc_contacts_bounce(contacts, bodies, step);
+        integrate_velocities(bodies, step);
+        fc_contacts_solve(contacts, bodies, step->inverse_h);
+        integrate_positions(bodies, step->h);
+        fc_contacts_relax(contacts, bodies, step->inverse_h);
+    }
+    if (fc_contacts_store_forces(contacts, step->inverse_h)) fc_contacts_push_out(contacts, bodies);
+}
+
+void fc_solver_commit(fc_solver *solver, const fc_step_params *step) {
+    /* A step that moves nothing may be skipped, so it must leave no trace either way. */
+    if (solver->bodies.moved.count) solver->last_spring_h = step->spring_h;
+    fc_contact_list spare = solver->previous;
+    solver->previous = solver->contacts.list;
+    solver->contacts.list = spare;
 }
 
 void fc_solver_free(fc_solver *solver) {
-    const fc_solver_bodies *bodies = &solver->bodies;
-    void *blocks[] = {
-        bodies->list.items,     bodies->velocity.items, bodies->carry.items,   bodies->move.items,
-        bodies->shift.items,    bodies->mark.items,     bodies->index.items,   bodies->waking.items,
-        solver->last.items,     solver->contacts.items, solver->batches.items, solver->rows.items,
-        solver->unloaded.items, solver->crushed.items,  solver->parked.items,  bodies->load.items};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) fc_free(blocks[i]);
-    fc_motion_free(&solver->motion);
+    fc_free(solver->previous.items);
+    fc_solver_bodies_free(&solver->bodies);
+    fc_graph_free(&solver->graph);
+    fc_contacts_free(&solver->contacts);
 }

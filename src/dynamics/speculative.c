@@ -1,4 +1,4 @@
-/* A contact across a gap is the plane between the closest points. That is the wrong plane for
+/* A speculative contact is the plane between the closest points. That is the wrong plane for
  * bodies that also move sideways: it would turn a ball aside before its touch, stop a bullet that
  * misses, and catch a sliding box on the lip of the next tile. A cast finds the true one. */
 #include "dynamics/speculative.h"
@@ -25,49 +25,50 @@
 typedef struct meeting {
     const fc_body *a, *b;
     fc_vec travel; /* of A, as B sees it */
-    float thickness;
+    float thickness, margin;
     bool has_immovable;
     bool was_cast, hits;
     fc_cast_hit hit;
 } meeting;
 
-FC_INLINE fc_vec velocity_of(const fc_world *world, uint32_t slot) {
-    bool is_static = world->scene.role[slot] != FC_ROLE_MOVING;
-    return is_static ? FC_VEC_ZERO : fc_velocity(&world->solver.motion, slot);
+FC_INLINE fc_vec velocity_of(const fc_speculation *input, uint32_t slot) {
+    bool is_static = input->scene->role[slot] != FC_ROLE_MOVING;
+    return is_static ? FC_VEC_ZERO : fc_velocity(input->motion, slot);
 }
 
-FC_INLINE float thickness_of(const fc_world *world, uint32_t slot) {
-    bool pushable = fc_inverse_mass(&world->solver.motion, &world->scene, slot) > 0;
-    return pushable ? fc_solver_thickness(world->scene.bodies + slot) : INFINITY;
+FC_INLINE float thickness_of(const fc_speculation *input, uint32_t slot) {
+    bool is_dynamic = fc_inverse_mass(input->motion, input->scene, slot) > 0;
+    return is_dynamic ? fc_solver_thickness(input->scene->bodies + slot) : INFINITY;
 }
 
 /* Whether the plane of a contact that is about to close may be wrong enough to matter. */
-static bool is_in_doubt(const fc_world *world, const fc_manifold *m, meeting *pair) {
-    float of_a = thickness_of(world, m->a), of_b = thickness_of(world, m->b);
+static bool is_in_doubt(const fc_speculation *input, const fc_manifold *m, meeting *pair) {
+    float of_a = thickness_of(input, m->a), of_b = thickness_of(input, m->b);
     pair->thickness = fc_minf(of_a, of_b);
     pair->has_immovable = fc_maxf(of_a, of_b) == INFINITY;
-    pair->a = world->scene.bodies + m->a;
-    pair->b = world->scene.bodies + m->b;
+    pair->margin = fc_pair_margin(&input->margins, (fc_pair){m->a, m->b});
+    pair->a = input->scene->bodies + m->a;
+    pair->b = input->scene->bodies + m->b;
     float closing = fc_dot(pair->travel, m->normal);
     if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
         return false;
     bool may_have_lip = !fc_is_level(pair->a->shape) && !fc_is_level(pair->b->shape);
     if (may_have_lip && pair->has_immovable) return true;
 
-    const float *restitution = world->solver.motion.restitution;
+    const float *restitution = input->motion->restitution;
     bool bouncy = restitution[m->a] > 0 && restitution[m->b] > 0;
     float harmless = (bouncy ? HARMLESS_BOUNCY_TRAVEL : HARMLESS_TRAVEL) * pair->thickness;
     return m->depth < 0 && fc_length2(pair->travel) - closing * closing > harmless * harmless;
 }
 
-static void aim_at_hit(fc_contact *contact, const meeting *pair, bool convex) {
+static void aim_at_hit(fc_contact_constraint *contact, const meeting *pair, bool convex) {
     fc_manifold *m = &contact->manifold;
     float depth_now = m->depth;
-    contact->lead = fc_scale(pair->travel, (float)pair->hit.time);
+    contact->impact_offset = fc_scale(pair->travel, (float)pair->hit.time);
     fc_body moved = *pair->a;
-    moved.position = fc_add(moved.position, contact->lead);
+    moved.position = fc_add(moved.position, contact->impact_offset);
     fc_vec normal = fc_negate(pair->hit.normal);
-    if (!convex || !fc_clip_convex(m, &moved, pair->b, normal, pair->a->margin + pair->b->margin)) {
+    if (!convex || !fc_clip_convex(m, &moved, pair->b, normal, pair->margin)) {
         m->point_count = 1;
         m->points[0] = (fc_point){.position = dvec_round(pair->hit.point)};
     }
@@ -75,7 +76,7 @@ static void aim_at_hit(fc_contact *contact, const meeting *pair, bool convex) {
     m->depth = depth_now;
 }
 
-static void correct(fc_contact *contact, meeting *pair) {
+static void correct(fc_contact_constraint *contact, meeting *pair) {
     fc_manifold *m = &contact->manifold;
     float lip = LIP * pair->thickness;
     if (!pair->was_cast) {
@@ -96,20 +97,22 @@ static void correct(fc_contact *contact, meeting *pair) {
     }
 }
 
-void fc_correct_speculative_contacts(fc_world *world) {
-    fc_solver *solver = &world->solver;
+void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
+                                     const fc_speculation *input) {
     meeting pair = {0};
     uint64_t cast_key = 0;
-    float horizon = solver->timing.dt + EXTRA_SUB_STEPS * solver->timing.h;
-    for (uint32_t i = 0; i < solver->unloaded.count; i++) {
-        fc_contact *contact = solver->contacts.items + solver->unloaded.items[i];
+    float horizon = input->step->dt + EXTRA_SUB_STEPS * input->step->h;
+    for (uint32_t i = 0; i < contacts->unloaded.count; i++) {
+        uint32_t index = contacts->unloaded.items[i];
+        fc_contact_constraint *contact = contacts->list.items + index;
         const fc_manifold *m = &contact->manifold;
-        fc_vec velocity = fc_sub(velocity_of(world, m->a), velocity_of(world, m->b));
+        fc_vec velocity = fc_sub(velocity_of(input, m->a), velocity_of(input, m->b));
         pair.travel = fc_scale(velocity, horizon);
-        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(world, m, &pair))
+        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(input, m, &pair))
             continue;
         pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
         cast_key = fc_pair_key(m->a, m->b);
         correct(contact, &pair);
+        graph->constraints.items[index].row_count = m->point_count;
     }
 }

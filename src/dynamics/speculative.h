@@ -1,8 +1,18 @@
-/* Corrects the contacts that the solver holds across a gap. */
+/* Corrects speculative contacts: those that the solver holds across a gap. */
 #pragma once
 
-#include "api/world.h"
+#include "dynamics/contact/contacts.h"
+#include "narrow/margins.h"
 
-/* Aims each of solver.contacts that is about to close at the place where its bodies will meet, and
- * empties those whose bodies will pass each other. The frame's manifolds stay as they are. */
-void fc_correct_speculative_contacts(fc_world *world);
+/* What the correction reads. */
+typedef struct fc_speculation {
+    const fc_scene *scene;
+    const fc_motion_store *motion;
+    const fc_step_params *step;
+    fc_margins margins; /* that the manifolds were found with */
+} fc_speculation;
+
+/* Aims each contact that is about to close at the place where its bodies will meet, and empties
+ * those whose bodies will pass each other. The pipeline's manifolds stay as they are. */
+void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
+                                     const fc_speculation *input);

@@ -23,6 +23,9 @@ typedef union fc_twist {
     f4 row[FC_TWIST_ROWS];
 } fc_twist;
 
+FC_ASSERT_WORD(fc_twist, spin, FC_DIM, "the rows are transposed as velocity, then spin");
+_Static_assert(sizeof(fc_twist) == FC_TWIST_ROWS * sizeof(f4), "the rows hold all of a twist");
+
 typedef struct wspin {
     f4 at[FC_SPIN_AXES];
 } wspin;

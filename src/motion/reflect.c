@@ -8,7 +8,7 @@ static void kick(fc_motion_store *motion, uint32_t slot, fc_vec normal, double s
         float sum = (float)(velocity[k] + speed * normal.raw[k]);
         velocity[k] = fc_clampf(sum, -FC_MAX_COORDINATE, FC_MAX_COORDINATE);
     }
-    fc_motion_note(motion, slot, FC_WRITTEN);
+    fc_motion_mark_dirty(motion, slot, FC_DIRTY);
 }
 
 static double speed_along(const fc_motion_store *motion, const fc_scene *scene, uint32_t slot,

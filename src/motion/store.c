@@ -12,10 +12,8 @@ bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity) {
         if (!FC_RESIZE(motion->columns[c], WIDTH[c] * old, WIDTH[c] * (size_t)capacity))
             return false;
     }
-    bool grown =
-        FC_RESIZE(motion->news, old, capacity) && FC_RESIZE(motion->faults, old, capacity) &&
-        FC_RESIZE(motion->rest_time, old, capacity) && FC_RESIZE(motion->island, old, capacity);
-    if (!grown) return false;
+    if (!FC_RESIZE(motion->dirty, old, capacity) || !FC_RESIZE(motion->faults, old, capacity))
+        return false;
     motion->capacity = capacity;
     fc_motion_reset(motion, (uint32_t)old, capacity - (uint32_t)old);
     return true;
@@ -23,10 +21,8 @@ bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity) {
 
 void fc_motion_free(fc_motion_store *motion) {
     for (int c = 0; c < FC_MOTION_COLUMNS; c++) fc_free(motion->columns[c]);
-    fc_free(motion->news);
+    fc_free(motion->dirty);
     fc_free(motion->faults);
-    fc_free(motion->rest_time);
-    fc_free(motion->island);
 }
 
 static void set_faults(fc_motion_store *motion, uint32_t slot, uint32_t faults) {
@@ -42,8 +38,18 @@ void fc_motion_reset(fc_motion_store *motion, uint32_t first, uint32_t count) {
             }
         }
         set_faults(motion, slot, 0);
-        fc_motion_note(motion, slot, FC_WRITTEN | FC_REWEIGHED);
+        fc_motion_mark_dirty(motion, slot, FC_DIRTY | FC_DIRTY_MASS);
     }
+}
+
+void fc_motion_clear_dirty(fc_motion_store *motion, uint32_t end) {
+    if (motion->any_dirty) memset(motion->dirty, 0, end);
+    motion->any_dirty = false;
+}
+
+void fc_motion_mark_all_new(fc_motion_store *motion, uint32_t end) {
+    for (uint32_t slot = 0; slot < fc_minu(end, motion->capacity); slot++)
+        fc_motion_mark_dirty(motion, slot, FC_DIRTY | FC_DIRTY_MASS);
 }
 
 static void write_row(fc_motion_store *motion, int column, uint32_t slot, const float *row) {
@@ -56,7 +62,8 @@ static void write_row(fc_motion_store *motion, int column, uint32_t slot, const 
     }
     if (same) return;
     set_faults(motion, slot, (motion->faults[slot] & ~(1u << column)) | (uint32_t)!valid << column);
-    fc_motion_note(motion, slot, column == FIRST_SCALAR ? FC_WRITTEN | FC_REWEIGHED : FC_WRITTEN);
+    fc_motion_mark_dirty(motion, slot,
+                         column == FIRST_SCALAR ? FC_DIRTY | FC_DIRTY_MASS : FC_DIRTY);
 }
 
 /* Rows are compared this many at a time; most often none differs. */

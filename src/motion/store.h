@@ -1,14 +1,14 @@
-/* The motion columns, and what else a body keeps from step to step. */
+/* The motion columns: each body's velocity, mass and surface. */
 #pragma once
 
 #include "bodies/scene.h"
 
 #define FC_MOTION_COLUMNS 5
 
-/* What happened to a body since the last step. */
+/* Dirty flags: what the game has done to a body since the last step. */
 enum {
-    FC_WRITTEN = 1,  /* the game changed one of its columns */
-    FC_REWEIGHED = 2 /* it is new or has a new mass, so its contacts' old forces mean nothing */
+    FC_DIRTY = 1,     /* changed one of its columns, which wakes it */
+    FC_DIRTY_MASS = 2 /* added it or changed its mass, so its contacts are not warm-started */
 };
 
 /* Bit i of a body's faults is set while column FC_COLUMN_VELOCITY + i holds an invalid value. */
@@ -18,19 +18,20 @@ enum {
 /* All zeros until it is first used, so that a game that only collides pays nothing. */
 typedef struct fc_motion_store {
     uint32_t capacity;
+
+    /* State, by slot. */
     union {
         struct {
             float *velocity, *angular_velocity, *inverse_mass, *restitution, *friction;
         };
         float *columns[FC_MOTION_COLUMNS];
     };
-    uint8_t *news;
-    uint8_t *faults;
-    bool any_news;
-    uint32_t faulty_count; /* slots with any fault, empty ones included */
+    uint8_t *dirty;
 
-    float *rest_time; /* for how many seconds it has hardly moved */
-    uint32_t *island; /* 0 while awake; else 1 + the lowest slot of those it fell asleep with */
+    /* Cache. */
+    bool any_dirty;
+    uint8_t *faults;       /* by slot */
+    uint32_t faulty_count; /* slots with any fault, empty ones included */
 } fc_motion_store;
 
 /* Below this a mass would overflow float32 once multiplied by a speed. It counts as infinite. */
@@ -59,9 +60,9 @@ FC_INLINE bool fc_may_move(const fc_motion_store *motion, const fc_scene *scene,
     return moving;
 }
 
-FC_INLINE void fc_motion_note(fc_motion_store *motion, uint32_t slot, uint8_t news) {
-    motion->news[slot] |= news;
-    motion->any_news = true;
+FC_INLINE void fc_motion_mark_dirty(fc_motion_store *motion, uint32_t slot, uint8_t dirty) {
+    motion->dirty[slot] |= dirty;
+    motion->any_dirty = true;
 }
 
 /* New slots get the defaults. On failure the capacity stays. */
@@ -71,6 +72,12 @@ void fc_motion_free(fc_motion_store *motion);
 /* Gives the defaults to those of the slots that exist. */
 void fc_motion_reset(fc_motion_store *motion, uint32_t first, uint32_t count);
 
-/* Copies rows to the slots from `first` on, noting and checking those that differ. */
+/* Ends a step. No slot from `end` on has held a body since the last one. */
+void fc_motion_clear_dirty(fc_motion_store *motion, uint32_t end);
+
+/* Marks the slots below `end` as if their bodies had just been added. */
+void fc_motion_mark_all_new(fc_motion_store *motion, uint32_t end);
+
+/* Copies rows to the slots from `first` on, marking and checking those that differ. */
 void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
                      const fc_motion *rows);

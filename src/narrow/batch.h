@@ -3,6 +3,7 @@
 
 #include "narrow/axis_cache.h"
 #include "narrow/manifold.h"
+#include "narrow/margins.h"
 #include "shapes/kind.h"
 
 /* Enough pairs to fill the lanes of a kernel's second pass, and few enough that a bin of them for
@@ -14,13 +15,15 @@
  * doubt and defers the pair to the general path. An answer never depends on the other pairs. */
 typedef struct fc_pair_batch {
     const fc_body *bodies;
+    fc_margins margins;
+    const fc_axis_cache *axes;
     /* Here `a` is the body of the lower kind, or for equal kinds the lower slot. The last pair is
      * repeated up to a multiple of four. */
     const fc_pair *pairs;
-    uint32_t count;         /* at most FC_MAX_BATCH */
-    fc_manifold *manifolds; /* the next free one; there is room for count + 4 */
-    fc_pair *deferred;      /* likewise */
-    fc_axis_cache *axes;    /* likewise, in `found` */
+    uint32_t count;           /* at most FC_MAX_BATCH */
+    fc_manifold *manifolds;   /* the next free one; there is room for count + 4 */
+    fc_pair *deferred;        /* likewise */
+    fc_axis_list *found_axes; /* likewise */
 } fc_pair_batch;
 
 typedef void fc_kernel(fc_pair_batch *batch);

@@ -1,7 +1,6 @@
 /* The general path for one pair of convex bodies: GJK, EPA and clipping.
  *
- * These set a manifold's normal (from A to B), depth and points, and leave its other fields.
- * The bodies' own `margin` fields are not read. */
+ * These set a manifold's normal (from A to B), depth and points, and leave its other fields. */
 #pragma once
 
 #include "narrow/manifold.h"

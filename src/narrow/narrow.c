@@ -36,26 +36,28 @@ static fc_kernel *const kernels[FC_KIND_COUNT][FC_KIND_COUNT] = {
 #endif
 };
 
-static void run_general(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
-                        uint32_t count, fc_manifold_list *manifolds) {
-    fc_axis_entry *entry = fc_axis_cache_recall(&narrow->axes, pairs, count);
+static void run_general(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                        const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
+    fc_axis_entry *entry = fc_axis_cache_recall(input->axes, &scratch->axes, pairs, count);
     for (uint32_t i = 0; i < count; i++, entry++) {
-        const fc_body *a = bodies + pairs[i].a, *b = bodies + pairs[i].b;
+        const fc_body *a = input->bodies + pairs[i].a, *b = input->bodies + pairs[i].b;
         fc_manifold *manifold = manifolds->items + manifolds->count;
-        if (!fc_collide_convex(manifold, a, b, a->margin + b->margin, &entry->axis)) continue;
+        float margin = fc_pair_margin(&input->margins, pairs[i]);
+        if (!fc_collide_convex(manifold, a, b, margin, &entry->axis)) continue;
         fc_manifold_name(manifold, pairs[i].a, pairs[i].b);
         manifolds->count++;
     }
-    narrow->general_pairs += count;
+    scratch->general_pairs += count;
 }
 
-static fc_status run_concave(fc_narrow *narrow, const fc_body *bodies, const fc_pair *pairs,
-                             uint32_t count, uint32_t max_manifolds, fc_manifold_list *manifolds) {
-    for (uint32_t i = 0; i < count && manifolds->count <= max_manifolds; i++) {
+static fc_status run_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                             const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
+    for (uint32_t i = 0; i < count && manifolds->count <= input->max_manifolds; i++) {
         uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
         uint32_t first = manifolds->count;
-        FC_TRY(fc_collide_concave(&narrow->concave, bodies + a, bodies + b,
-                                  bodies[a].margin + bodies[b].margin, max_manifolds, manifolds));
+        FC_TRY(fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
+                                  fc_pair_margin(&input->margins, pairs[i]), input->max_manifolds,
+                                  manifolds));
         for (uint32_t k = first; k < manifolds->count; k++) {
             manifolds->items[k].a = a;
             manifolds->items[k].b = b;
@@ -73,33 +75,40 @@ FC_STEP void fetch_bodies(const fc_body *bodies, const fc_pair *pairs, uint32_t 
 }
 
 /* `pairs` has room up to a multiple of four. */
-static fc_status run_convex(fc_narrow *narrow, const fc_body *bodies, uint32_t bin, fc_pair *pairs,
-                            uint32_t count, fc_manifold_list *manifolds) {
+static fc_status run_convex(fc_narrow_scratch *scratch, const fc_narrow_input *input, uint32_t bin,
+                            fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
     if (!FC_RESERVE(*manifolds, manifolds->count + count + 4) ||
-        !FC_RESERVE(narrow->axes.found, narrow->axes.found.count + 2 * count + 4)) {
+        !FC_RESERVE(scratch->axes, scratch->axes.count + 2 * count + 4)) {
         return FC_OUT_OF_MEMORY;
     }
     fc_kernel *kernel = kernels[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
     fc_pair deferred[FC_MAX_BATCH + 4];
-    fetch_bodies(bodies, pairs, count);
-    if (kernel && !narrow->general) {
+    fetch_bodies(input->bodies, pairs, count);
+    if (kernel && !input->general) {
         for (uint32_t i = count; i % 4; i++) pairs[i] = pairs[count - 1];
-        fc_pair_batch batch = {bodies,   pairs,        count, manifolds->items + manifolds->count,
-                               deferred, &narrow->axes};
+        fc_pair_batch batch = {.bodies = input->bodies,
+                               .margins = input->margins,
+                               .axes = input->axes,
+                               .pairs = pairs,
+                               .count = count,
+                               .manifolds = manifolds->items + manifolds->count,
+                               .deferred = deferred,
+                               .found_axes = &scratch->axes};
         kernel(&batch);
         manifolds->count = (uint32_t)(batch.manifolds - manifolds->items);
         pairs = deferred;
+        FC_ASSERT(batch.deferred <= deferred + count);
         count = (uint32_t)(batch.deferred - deferred);
     }
-    run_general(narrow, bodies, pairs, count, manifolds);
+    run_general(scratch, input, pairs, count, manifolds);
     return FC_OK;
 }
 
-static fc_status run_bin(fc_narrow *narrow, const fc_narrow_input *input, uint32_t bin,
+static fc_status run_bin(fc_narrow_scratch *scratch, const fc_narrow_input *input, uint32_t bin,
                          fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
     FC_TRY(bin % FC_KIND_COUNT == FC_KIND_CONCAVE
-               ? run_concave(narrow, input->bodies, pairs, count, input->max_manifolds, manifolds)
-               : run_convex(narrow, input->bodies, bin, pairs, count, manifolds));
+               ? run_concave(scratch, input, pairs, count, manifolds)
+               : run_convex(scratch, input, bin, pairs, count, manifolds));
     return manifolds->count > input->max_manifolds ? FC_TOO_MANY_PAIRS : FC_OK;
 }
 
@@ -134,12 +143,12 @@ static uint32_t fill_only_bin(bins *b, const uint8_t *kinds, const fc_pair **nex
     return bin;
 }
 
-fc_status fc_narrow_run(fc_narrow *narrow, const fc_narrow_input *input,
+fc_status fc_narrow_run(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                         fc_manifold_list *manifolds) {
-    narrow->general_pairs = 0;
+    scratch->general_pairs = 0;
     /* A frame that is tried again keeps its manifolds, and must keep their axes with them. */
     if (input->count == 0) return FC_OK;
-    narrow->axes.found.count = 0;
+    scratch->axes.count = 0;
     bins b;
     memset(b.size, 0, sizeof b.size);
     const fc_pair *pairs = input->pairs, *end = pairs + input->count;
@@ -148,18 +157,16 @@ fc_status fc_narrow_run(fc_narrow *narrow, const fc_narrow_input *input,
                   ? fill_only_bin(&b, input->kinds, &pairs)
                   : fill_bins(&b, input->kinds, &pairs, end);
         if (bin == BINS) break;
-        FC_TRY(run_bin(narrow, input, bin, b.pairs[bin], FC_MAX_BATCH, manifolds));
+        FC_TRY(run_bin(scratch, input, bin, b.pairs[bin], FC_MAX_BATCH, manifolds));
     }
     for (uint32_t bin = 0; bin < BINS; bin++) {
         if (b.size[bin] > 0)
-            FC_TRY(run_bin(narrow, input, bin, b.pairs[bin], b.size[bin], manifolds));
+            FC_TRY(run_bin(scratch, input, bin, b.pairs[bin], b.size[bin], manifolds));
     }
     return FC_OK;
 }
 
-void fc_narrow_free(fc_narrow *narrow) {
-    fc_free(narrow->axes.last.items);
-    fc_free(narrow->axes.found.items);
-    fc_free(narrow->axes.table.items);
-    fc_concave_free(&narrow->concave);
+void fc_narrow_scratch_free(fc_narrow_scratch *scratch) {
+    fc_free(scratch->axes.items);
+    fc_concave_free(&scratch->concave);
 }

@@ -13,23 +13,28 @@ typedef struct fc_body {
     float radius;
     fc_rot rotation;
     fc_vec half;
-    float margin; /* a pair is reported up to a gap of the two bodies' margins together */
-    float size;   /* at least FC_MIN_SIZE */
-    float scale;
 #else
     fc_vec position;
     fc_rot rotation;
     fc_vec half;
     float radius;
-    float margin;
-    float size;
-    float scale;
 #endif
+    float size; /* at least FC_MIN_SIZE */
+    float scale;
+    uint32_t padding;
     union {
         const fc_shape *shape;
         uint32_t same_size_in_wasm[2];
     };
 } fc_body;
+
+#define FC_BODY_HALF_WORD (FC_DIM == 3 ? 8 : 4)
+FC_ASSERT_WORD(fc_body, position, 0, "kernels load row 0 as the position");
+FC_ASSERT_WORD(fc_body, rotation, FC_DIM == 3 ? 4 : 2, "it is row 1, or in 2D ends row 0");
+FC_ASSERT_WORD(fc_body, radius, FC_DIM == 3 ? 3 : 6, "it ends row 0, or in 2D follows `half`");
+FC_ASSERT_WORD(fc_body, half, FC_BODY_HALF_WORD, "kernels load a row from `half` on");
+FC_ASSERT_WORD(fc_body, size, FC_BODY_HALF_WORD + 3, "it ends the row of `half`");
+_Static_assert(sizeof(fc_body) == (FC_DIM == 3 ? 64 : 48), "a body fills at most one cache line");
 
 /* In 2D a body may lie across two cache lines. */
 FC_INLINE void fc_body_prefetch(const fc_body *body) {
@@ -37,7 +42,7 @@ FC_INLINE void fc_body_prefetch(const fc_body *body) {
     if (FC_DIM == 2) fc_prefetch(&body->size);
 }
 
-/* Gives a body its shape and scale; its pose and margin stay. */
+/* Gives a body its shape and scale; its pose stays. */
 FC_INLINE void fc_body_set_shape(fc_body *body, const fc_shape *shape, float scale) {
     body->shape = shape;
     body->scale = scale;

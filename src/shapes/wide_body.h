@@ -8,7 +8,7 @@ typedef struct wbody {
     wvec position;
     wrot rotation;
     wvec half;
-    f4 radius, margin, size;
+    f4 radius, size;
 } wbody;
 
 /* Loads every field; the compiler drops those that a kernel leaves unused. */
@@ -29,8 +29,7 @@ FC_INLINE wbody wbody_gather(const fc_body *const lane[4]) {
     w.radius = second[2];
     w.rotation = (wrot){{first[2], first[3]}};
 #endif
-    w.margin = second[3];
-    w.size = (f4){lane[0]->size, lane[1]->size, lane[2]->size, lane[3]->size};
+    w.size = second[3];
     return w;
 }
 

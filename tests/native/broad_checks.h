@@ -22,6 +22,12 @@ void *fc_hook_alloc(size_t bytes, size_t alignment) { /* NOLINT(misc-definitions
     return ++allocations == failing_allocation ? NULL : memalign(alignment, bytes);
 }
 
+static fc_status find_pairs(fc_broad *broad, fc_scene *scene, uint32_t max_pairs,
+                            fc_pair_list *pairs) {
+    fc_broad_search search = {.scene = scene, .bounds = scene->bounds, .max_pairs = max_pairs};
+    return fc_broad_find_pairs(broad, &search, pairs);
+}
+
 static void put_body(fc_scene *scene, uint32_t slot, fc_aabb box, uint32_t flags) {
     scene->bounds[slot] = box;
     scene->columns.flags[slot] = flags;
@@ -65,7 +71,7 @@ static void check_cells_cover(const fc_scene *scene, const fc_aabb_list *cells) 
 static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list *pairs) {
     find_expected(scene);
     for (uint32_t m = 0; m < METHODS; m++) {
-        assert(fc_broad_find_pairs(&broads[m], scene, expected_count, pairs) == FC_OK);
+        assert(find_pairs(&broads[m], scene, expected_count, pairs) == FC_OK);
         assert(pairs->count == expected_count);
         for (uint32_t i = 0; i < pairs->count; i++) {
             fc_pair pair = pairs->items[i];
@@ -78,7 +84,7 @@ static void check_frame(fc_broad broads[METHODS], fc_scene *scene, fc_pair_list 
         fc_free(cells.items);
         if (expected_count > 0 && random_below(4) == 0) {
             uint32_t too_few = random_below(expected_count);
-            assert(fc_broad_find_pairs(&broads[m], scene, too_few, pairs) == FC_TOO_MANY_PAIRS);
+            assert(find_pairs(&broads[m], scene, too_few, pairs) == FC_TOO_MANY_PAIRS);
         }
     }
     fc_scene_tick(scene);
@@ -139,7 +145,7 @@ static void check_many(layout kind) {
     for (uint32_t a = 0; a < MANY; a++)
         for (uint32_t b = a + 1; b < MANY; b++)
             if (plainly_overlap(&scene.bounds[a], &scene.bounds[b])) sum += mix(a, b);
-    assert(fc_broad_find_pairs(&broad, &scene, FC_MAX_PAIRS, &pairs) == FC_OK);
+    assert(find_pairs(&broad, &scene, FC_MAX_PAIRS, &pairs) == FC_OK);
     for (uint32_t i = 0; i < pairs.count; i++) sum -= mix(pairs.items[i].a, pairs.items[i].b);
     assert(sum == 0);
     fc_broad_free(&broad);
@@ -155,12 +161,12 @@ static void check_crowd(void) {
     assert(fc_scene_reserve(&scene, CROWD));
     for (uint32_t slot = 0; slot < CROWD; slot++)
         put_body(&scene, slot, layout_box(ONE_SPOT, slot, CROWD), 0);
-    assert(fc_broad_find_pairs(&broad, &scene, 100000, &pairs) == FC_TOO_MANY_PAIRS);
+    assert(find_pairs(&broad, &scene, 100000, &pairs) == FC_TOO_MANY_PAIRS);
     assert(pairs.capacity < 200000);
 
     for (uint32_t slot = 0; slot < CROWD; slot++) set_filter(&scene, slot, 2 << (slot % 2), 1);
     set_filter(&scene, 0, 1, 2);
-    assert(fc_broad_find_pairs(&broad, &scene, 100000, &pairs) == FC_OK);
+    assert(find_pairs(&broad, &scene, 100000, &pairs) == FC_OK);
     assert(pairs.count == CROWD / 2 - 1);
     for (uint32_t i = 0; i < pairs.count; i++)
         assert(pairs.items[i].a == 0 && pairs.items[i].b % 2 == 0);
@@ -179,7 +185,7 @@ static void check_moving_platform(void) {
         put_body(&scene, slot, layout_box(EVEN, slot, 20), FC_STATIC);
     for (int frame = 0; frame < 400; frame++) {
         if (frame < 300) put_body(&scene, 0, layout_box(EVEN, 0, 20), FC_STATIC);
-        assert(fc_broad_find_pairs(&broad, &scene, 0, &pairs) == FC_OK);
+        assert(find_pairs(&broad, &scene, 0, &pairs) == FC_OK);
         assert(frame >= 300 || scene.static_version == 1);
         fc_scene_tick(&scene);
     }
@@ -201,12 +207,12 @@ static void check_memory(fc_broad_phase_def def, layout kind) {
         fc_broad broad = {.def = def};
         fc_pair_list pairs = {0};
         failing_allocation = allocations + nth;
-        status = fc_broad_find_pairs(&broad, &scene, expected_count, &pairs);
+        status = find_pairs(&broad, &scene, expected_count, &pairs);
         assert(status == (allocations >= failing_allocation ? FC_OUT_OF_MEMORY : FC_OK));
         failing_allocation = 0;
         for (int frame = 0; frame < (status == FC_OK ? 60 : 1); frame++) {
             uint32_t before = allocations;
-            assert(fc_broad_find_pairs(&broad, &scene, expected_count, &pairs) == FC_OK);
+            assert(find_pairs(&broad, &scene, expected_count, &pairs) == FC_OK);
             assert(pairs.count == expected_count && (frame < 30 || allocations == before));
         }
         fc_broad_free(&broad);

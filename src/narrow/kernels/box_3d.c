@@ -152,7 +152,7 @@ void fc_collide_boxes(fc_pair_batch *batch) {
     fc_aabb_hits faces, edges;
     faces.count = edges.count = 0;
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
         relative r;
         least_axis least;
         relate(&r, &w);

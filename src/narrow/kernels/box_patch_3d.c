@@ -268,7 +268,7 @@ void fc_clip_boxes(fc_pair_batch *batch, fc_aabb_hits *hits, bool spread) {
         hits->axes[i] = hits->axes[i - 1];
     }
     for (uint32_t i = 0; i < hits->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, hits->pairs + i, hits->count - i);
+        wpair w = wpair_gather(batch, hits->pairs + i, hits->count - i);
         f4 axis[4] = {hits->axes[i], hits->axes[i + 1], hits->axes[i + 2], hits->axes[i + 3]};
         f4_transpose(axis);
         fc_clip_four_boxes(batch, &w, &(wvec){{axis[0], axis[1], axis[2]}}, axis[3], spread);

@@ -63,7 +63,7 @@ FC_INLINE void lie_on_segment(touch *t, const wpair *w, wvec other_axis, f4 cosi
 void fc_collide_capsules(fc_pair_batch *batch) {
     fc_pair_batch own = *batch; /* a copy, which the stores to manifolds cannot alias */
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
         wvec u = wrot_matrix(w.a.rotation).column[1], v = wrot_matrix(w.b.rotation).column[1];
         f4 half_a = w.a.half.at[1], half_b = w.b.half.at[1], cosine = wvec_dot(u, v);
         f4 along_u = wvec_dot(w.offset, u), along_v = wvec_dot(w.offset, v);
@@ -186,7 +186,7 @@ FC_INLINE void lie_on_face(touch *t, const wpair *w, const segment *s, wvec norm
 void fc_collide_capsule_box(fc_pair_batch *batch) {
     fc_pair_batch own = *batch;
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         touch t = {.axis = wrot_matrix(w.a.rotation).column[1]};
         segment s = {wmat_unapply(turn, w.offset), wvec_negate(wmat_unapply(turn, t.axis)),

@@ -33,7 +33,7 @@ i4 fc_find_rim_axes(fc_view_axis axes[2], const fc_cylinder_view *view, f4 toler
 /* Has the general path's clipping make the points, or defers the pair if it cannot. */
 FC_INLINE void clip_along(fc_pair_batch *batch, fc_pair pair, const fc_known_axis *axis) {
     const fc_body *a = batch->bodies + pair.a, *b = batch->bodies + pair.b;
-    if (fc_collide_along(batch->manifolds, a, b, axis, a->margin + b->margin)) {
+    if (fc_collide_along(batch->manifolds, a, b, axis, fc_pair_margin(&batch->margins, pair))) {
         fc_manifold_name(batch->manifolds++, pair.a, pair.b);
     } else {
         *batch->deferred++ = pair;

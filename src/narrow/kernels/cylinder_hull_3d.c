@@ -253,7 +253,7 @@ static void collide(fc_pair_batch *batch, fc_pair pair, search *s, float margin)
 
 void fc_collide_hull_cylinder(fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
         wmat frame = wrot_matrix(w.a.rotation), turn = wrot_matrix(w.b.rotation);
         wvec center = wmat_unapply(frame, w.offset);
         FC_EACH_AXIS(k) turn.column[k] = wmat_unapply(frame, turn.column[k]);

@@ -193,7 +193,7 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
 
 void fc_collide_round_hull(fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         wvec half =
             wmat_unapply(turn, wvec_scale(wrot_matrix(w.a.rotation).column[1], w.a.half.at[1]));

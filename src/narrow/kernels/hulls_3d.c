@@ -146,8 +146,8 @@ static uint32_t keep_near(fc_pair *near, const fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++) {
         const fc_pair *pair = batch->pairs + i;
         const fc_body *a = batch->bodies + pair->a, *b = batch->bodies + pair->b;
-        float reach =
-            a->shape->reach * a->scale + b->shape->reach * b->scale + a->margin + b->margin;
+        float reach = a->shape->reach * a->scale + b->shape->reach * b->scale +
+                      fc_pair_margin(&batch->margins, *pair);
         near[count] = *pair;
         count += fc_length2(fc_sub(b->position, a->position)) <= BALL_PADDING * reach * reach;
     }
@@ -159,10 +159,10 @@ void fc_collide_hulls(fc_pair_batch *batch) {
     bool a_is_box = batch->bodies[batch->pairs->a].shape->type == FC_BOX;
     fc_pair pairs[FC_MAX_BATCH] = {0};
     uint32_t count = keep_near(pairs, batch);
-    fc_axis_entry *entries = fc_axis_cache_recall(batch->axes, pairs, count);
+    fc_axis_entry *entries = fc_axis_cache_recall(batch->axes, batch->found_axes, pairs, count);
     wside sides[2] = {0};
     for (uint32_t i = 0; i < count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, pairs + i, count - i);
+        wpair w = wpair_gather(batch, pairs + i, count - i);
         fc_axis_entry *entry = entries + i;
         wvec tried = wvec_gather(&entry[0].axis, &entry[1].axis, &entry[2].axis, &entry[3].axis);
         f4 bound = try_axis(sides, sides + 1, &tried, batch->bodies, &w, a_is_box);

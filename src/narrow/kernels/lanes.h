@@ -18,17 +18,25 @@ typedef struct wpoint {
     i4 id;
 } wpoint;
 
+FC_INLINE f4 wpair_margin(const fc_margins *margins, const fc_pair *p) {
+    const float *of = margins->by_slot;
+    if (!of) return f4_splat(2 * margins->uniform);
+    return (f4){of[p[0].a], of[p[1].a], of[p[2].a], of[p[3].a]} +
+           (f4){of[p[0].b], of[p[1].b], of[p[2].b], of[p[3].b]};
+}
+
 /* `left` is how many pairs there are from `pairs` on. */
-FC_INLINE wpair wpair_gather(const fc_body *bodies, const fc_pair *pairs, uint32_t left) {
+FC_INLINE wpair wpair_gather(const fc_pair_batch *batch, const fc_pair *pairs, uint32_t left) {
+    const fc_body *bodies = batch->bodies;
     wpair w; /* not initialised, which in wasm would be a call into the engine */
     w.pairs = pairs;
+    w.margin = wpair_margin(&batch->margins, pairs);
     w.live = (1u << fc_minu(left, 4)) - 1;
     w.a = wbody_gather((const fc_body *const[]){bodies + pairs[0].a, bodies + pairs[1].a,
                                                 bodies + pairs[2].a, bodies + pairs[3].a});
     w.b = wbody_gather((const fc_body *const[]){bodies + pairs[0].b, bodies + pairs[1].b,
                                                 bodies + pairs[2].b, bodies + pairs[3].b});
     w.offset = wvec_sub(w.b.position, w.a.position);
-    w.margin = w.a.margin + w.b.margin;
     w.tolerance = wbody_tolerance(&w.a, &w.b);
     return w;
 }

@@ -317,7 +317,7 @@ FC_INLINE void collide(fc_pair_batch *batch, const wpair *w, bool has_hull) {
 void fc_collide_polygons(fc_pair_batch *batch) {
     bool has_hull = batch->bodies[batch->pairs->b].shape->type == FC_HULL;
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch->bodies, batch->pairs + i, batch->count - i);
+        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
         collide(batch, &w, has_hull);
     }
 }

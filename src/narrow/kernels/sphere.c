@@ -12,7 +12,7 @@ FC_INLINE void emit_one_point(fc_pair_batch *batch, const wpair *w, wvec normal,
 void fc_collide_spheres(fc_pair_batch *batch) {
     fc_pair_batch own = *batch; /* a copy, which the stores to manifolds cannot alias */
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
         f4 distance2 = wvec_dot(w.offset, w.offset), distance = f4_sqrt(distance2);
         wvec normal = wvec_select(distance2 > FC_LEAST_LENGTH2, wvec_scale(w.offset, 1 / distance),
                                   wvec_splat((fc_vec){{0, 1}}));
@@ -46,7 +46,7 @@ FC_INLINE f4 distance_from_box(f4 *outward, const f4 *point, const f4 *half, int
 void fc_collide_sphere_box(fc_pair_batch *batch) {
     fc_pair_batch own = *batch;
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         wvec center = wmat_unapply(turn, w.offset), outward;
         f4 distance = distance_from_box(outward.at, center.at, w.b.half.at, FC_DIM);
@@ -60,7 +60,7 @@ void fc_collide_sphere_box(fc_pair_batch *batch) {
 void fc_collide_sphere_cylinder(fc_pair_batch *batch) {
     fc_pair_batch own = *batch;
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(own.bodies, own.pairs + i, own.count - i);
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
         wmat turn = wrot_matrix(w.b.rotation);
         wvec center = wmat_unapply(turn, w.offset);
         f4 across2 = center.at[0] * center.at[0] + center.at[2] * center.at[2];

@@ -1,5 +1,5 @@
 /* From contacts to the rows that the solver iterates on, and back. */
-#include "dynamics/contact_batch.h"
+#include "dynamics/contact/batch.h"
 
 /* A spring's stiffness, as (its angular frequency times the sub-step)^2. Much past 2 a stack rings
  * ever louder. A tower, whose bodies have two contacts each, needs that much not to buckle; a
@@ -49,7 +49,19 @@ typedef struct wide_point {
     f4 depth;
 } wide_point;
 
-/* Transposes `rows` rows of four numbers, from `offset` bytes into each of four records. */
+/* A wide record has a whole vector for each word of the plain one. */
+#define ASSERT_WIDENS(wide, plain, field)                                                          \
+    _Static_assert(offsetof(wide, field) == 4 * offsetof(plain, field), "gather_rows transposes "  \
+                                                                        "it")
+ASSERT_WIDENS(wide_body, fc_solver_body, center);
+ASSERT_WIDENS(wide_body, fc_solver_body, inverse_mass);
+ASSERT_WIDENS(wide_body, fc_solver_body, spin_axes);
+ASSERT_WIDENS(wide_body, fc_solver_body, thickness);
+ASSERT_WIDENS(wide_point, fc_point, position);
+ASSERT_WIDENS(wide_point, fc_point, depth);
+_Static_assert(sizeof(wide_body) <= 16 * sizeof(f4), "gather_rows has room for four rows");
+
+/* Fills a wide record of `size` bytes, from `offset` bytes into each of four records. */
 FC_INLINE void gather_rows(void *wide, size_t size, const void *const from[4], size_t offset) {
     f4 at[16];
     FC_UNROLL for (size_t k = 0; k < size / sizeof(f4); k += 4) {
@@ -68,20 +80,20 @@ FC_INLINE wide_body gather_body(const fc_solver_body *bodies, const uint32_t ind
     return body;
 }
 
-FC_INLINE wspin lever_of(const wide_body *body, wvec point, wvec direction) {
-    wspin lever;
+FC_INLINE wspin jacobian_of(const wide_body *body, wvec point, wvec direction) {
+    wspin jacobian;
 #if FC_DIM == 3
     wvec moment = wvec_cross(wvec_sub(point, body->center), direction);
-    FC_EACH_SPIN(k) lever.at[k] = wvec_dot(body->spin_axes.column[k], moment);
+    FC_EACH_SPIN(k) jacobian.at[k] = wvec_dot(body->spin_axes.column[k], moment);
 #else
-    lever.at[0] = body->spin_axes * wvec_cross(wvec_sub(point, body->center), direction);
+    jacobian.at[0] = body->spin_axes * wvec_cross(wvec_sub(point, body->center), direction);
 #endif
-    return lever;
+    return jacobian;
 }
 
-/* The speed that an impulse of 1 through one pair of levers causes through another. */
-FC_INLINE f4 spin_response(const fc_contact_batch *batch, const fc_levers *one,
-                           const fc_levers *other) {
+/* The speed that an impulse of 1 through one Jacobian causes through another. */
+FC_INLINE f4 spin_response(const fc_contact_batch *batch, const fc_angular_jacobian *one,
+                           const fc_angular_jacobian *other) {
     return batch->inverse_mass_a * wspin_dot(one->a, other->a) +
            batch->inverse_mass_b * wspin_dot(one->b, other->b);
 }
@@ -98,21 +110,22 @@ typedef struct source {
     wide_point points[FC_MAX_POINTS];
     f4 deepest;
     f4 stiffness;
-    f4 lead;                        /* along the normal */
-    f4 impulses[4 * FC_TWIST_ROWS]; /* fc_contact's forces, over one sub-step */
+    f4 impact_offset;               /* along the normal */
+    f4 impulses[4 * FC_TWIST_ROWS]; /* the contacts' forces, over one sub-step */
 } source;
 
-FC_INLINE void read_contacts(source *from, fc_contact_batch *batch, const fc_solver *solver) {
-    const fc_motion_store *motion = &solver->motion;
+FC_INLINE void read_contacts(source *from, fc_contact_batch *batch,
+                             const fc_contact_solver *contacts, const fc_solver_bodies *bodies,
+                             const fc_step_params *step, const fc_motion_store *motion) {
     const fc_manifold *m[4];
     FC_EACH_LANE(lane) {
         uint32_t at = batch->contact[lane];
-        const fc_contact *contact =
-            at == FC_NONE ? &solver->no_contact : solver->contacts.items + at;
+        const fc_contact_constraint *contact =
+            at == FC_NONE ? &contacts->no_contact : contacts->list.items + at;
         from->contacts[lane] = contact;
         m[lane] = &contact->manifold;
-        batch->a[lane] = at == FC_NONE ? 0 : solver->bodies.index.items[m[lane]->a];
-        batch->b[lane] = at == FC_NONE ? 0 : solver->bodies.index.items[m[lane]->b];
+        batch->a[lane] = at == FC_NONE ? 0 : bodies->index.items[m[lane]->a];
+        batch->b[lane] = at == FC_NONE ? 0 : bodies->index.items[m[lane]->b];
     }
 #define OF_SIDE(column, side)                                                                      \
     ((f4){(column)[m[0]->side], (column)[m[1]->side], (column)[m[2]->side], (column)[m[3]->side]})
@@ -128,35 +141,36 @@ FC_INLINE void read_contacts(source *from, fc_contact_batch *batch, const fc_sol
 
     gather_rows(&batch->normal, sizeof batch->normal, from->contacts, 0);
     gather_rows(from->impulses, sizeof from->impulses, from->contacts,
-                offsetof(fc_contact, forces));
-    FC_UNROLL for (int k = 0; k < 4 * FC_TWIST_ROWS; k++) from->impulses[k] *= solver->timing.h;
+                offsetof(fc_contact_constraint, forces));
+    FC_UNROLL for (int k = 0; k < 4 * FC_TWIST_ROWS; k++) from->impulses[k] *= step->h;
 
-    from->a = gather_body(solver->bodies.list.items, batch->a);
-    from->b = gather_body(solver->bodies.list.items, batch->b);
-    wvec lead;
-    gather_rows(&lead, sizeof lead, from->contacts, offsetof(fc_contact, lead));
-    from->a.center = wvec_add(from->a.center, lead);
-    from->lead = wvec_dot(lead, batch->normal);
+    from->a = gather_body(bodies->list.items, batch->a);
+    from->b = gather_body(bodies->list.items, batch->b);
+    wvec impact_offset;
+    gather_rows(&impact_offset, sizeof impact_offset, from->contacts,
+                offsetof(fc_contact_constraint, impact_offset));
+    from->a.center = wvec_add(from->a.center, impact_offset);
+    from->impact_offset = wvec_dot(impact_offset, batch->normal);
     batch->inverse_mass_a = from->a.inverse_mass;
     batch->inverse_mass_b = from->b.inverse_mass;
     batch->thickness = f4_select(used, f4_min(from->a.thickness, from->b.thickness), f4_splat(1));
     batch->total_impulse = f4_splat(0);
 
-    const fc_solver_body *bodies = solver->bodies.list.items;
+    const fc_solver_body *list = bodies->list.items;
     FC_EACH_LANE(lane) {
-        uint32_t contacts = fc_maxu(fc_count_bits(bodies[batch->a[lane]].colors),
-                                    fc_count_bits(bodies[batch->b[lane]].colors));
-        from->stiffness[lane] = contacts > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
-        if (contacts > HEAP_CONTACTS) from->stiffness[lane] *= HEAP_CONTACTS / (float)contacts;
+        uint32_t count =
+            fc_maxu(list[batch->a[lane]].constraint_count, list[batch->b[lane]].constraint_count);
+        from->stiffness[lane] = count > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
+        if (count > HEAP_CONTACTS) from->stiffness[lane] *= HEAP_CONTACTS / (float)count;
     }
-    float of_spring = solver->timing.h / solver->timing.spring_h;
+    float of_spring = step->h / step->spring_h;
     from->stiffness *= of_spring * of_spring;
     batch->softness = from->stiffness / (from->stiffness + FC_SPRING_RATE);
 }
 
 FC_INLINE void build_points(source *from, fc_contact_batch *batch, fc_point_row *rows,
-                            fc_sides *carry, const fc_timing *timing) {
-    f4 speed_borne = f4_splat(0), push = f4_splat(0);
+                            fc_sides *warm_start, const fc_step_params *step) {
+    f4 speed_borne = f4_splat(0), normal_impulse = f4_splat(0);
     from->deepest = f4_splat(-FLT_MAX);
     for (uint32_t k = 0; k < batch->row_count; k++) {
         i4 used = from->point_count > (int32_t)k;
@@ -168,25 +182,25 @@ FC_INLINE void build_points(source *from, fc_contact_batch *batch, fc_point_row 
         from->points[k] = point;
         from->deepest = f4_max(from->deepest, point.depth);
 
-        fc_levers levers = {lever_of(&from->a, point.position, batch->normal),
-                            lever_of(&from->b, point.position, batch->normal)};
-        f4 response =
-            batch->inverse_mass_a + batch->inverse_mass_b + spin_response(batch, &levers, &levers);
+        fc_angular_jacobian jacobian = {jacobian_of(&from->a, point.position, batch->normal),
+                                        jacobian_of(&from->b, point.position, batch->normal)};
+        f4 response = batch->inverse_mass_a + batch->inverse_mass_b +
+                      spin_response(batch, &jacobian, &jacobian);
         f4 impulse = from->impulses[k];
-        rows[k].levers = levers;
+        rows[k].jacobian = jacobian;
         rows[k].mass = f4_keep(used, mass_of(response));
-        rows[k].separation = from->lead - point.depth;
+        rows[k].separation = from->impact_offset - point.depth;
         rows[k].impulse = impulse;
         speed_borne = f4_max(speed_borne, impulse * response);
-        push += impulse;
-        fc_apply_spin(carry, batch, &levers, impulse);
+        normal_impulse += impulse;
+        fc_apply_spin(warm_start, batch, &jacobian, impulse);
     }
-    fc_apply_linear(carry, batch, batch->normal, push);
+    fc_apply_linear(warm_start, batch, batch->normal, normal_impulse);
 
-    f4 jolt = LEAST_JOLT * timing->inverse_h * batch->thickness /
+    f4 jolt = LEAST_JOLT * step->inverse_h * batch->thickness /
               (batch->inverse_mass_a + batch->inverse_mass_b);
     batch->least_jolt = f4_select(from->point_count > 1, jolt, f4_splat(INFINITY));
-    f4 sag = speed_borne * timing->h / from->stiffness;
+    f4 sag = speed_borne * step->h / from->stiffness;
     batch->spring_reach = -f4_min(SPRING_GREATEST_REACH * batch->thickness,
                                   SPRING_SLOP * batch->thickness + SPRING_HEADROOM * sag);
 }
@@ -215,7 +229,7 @@ FC_INLINE wvec tangent_to(wvec n) {
 }
 
 FC_INLINE void build_turning(const source *from, fc_contact_batch *batch, fc_point_row *rows,
-                             wvec center, fc_sides *carry) {
+                             wvec center, fc_sides *warm_start) {
     fc_friction *friction = &batch->friction;
     friction->impulse.about_normal = rows[0].radius = f4_splat(0);
     if (batch->row_count == 1) return;
@@ -230,93 +244,97 @@ FC_INLINE void build_turning(const source *from, fc_contact_batch *batch, fc_poi
     f4 response = spin_response(batch, &friction->turning, &friction->turning);
     friction->turning_mass = f4_keep(response >= FLT_MIN, 1 / response);
     friction->impulse.about_normal = from->impulses[FC_MAX_POINTS + FC_DIM];
-    fc_apply_spin(carry, batch, &friction->turning, friction->impulse.about_normal);
+    fc_apply_spin(warm_start, batch, &friction->turning, friction->impulse.about_normal);
 }
 #endif
 
 FC_INLINE void build_friction(const source *from, fc_contact_batch *batch, fc_point_row *rows,
-                              fc_sides *carry) {
+                              fc_sides *warm_start) {
     fc_friction *friction = &batch->friction;
     wide_point center = friction_center(from, batch);
 #if FC_DIM == 3
     friction->tangent = tangent_to(batch->normal);
-    build_turning(from, batch, rows, center.position, carry);
+    build_turning(from, batch, rows, center.position, warm_start);
 #else
     (void)rows;
 #endif
-    /* Each lever ends on its own body's surface, however wide the gap. */
+    /* Each lever arm ends on its own body's surface, however wide the gap. */
     wvec to_surface = wvec_scale(batch->normal, 0.5f * center.depth);
     wvec on_a = wvec_add(center.position, to_surface), on_b = wvec_sub(center.position, to_surface);
     wvec tangents[FC_DIM - 1], before;
     fc_tangents(tangents, batch);
     FC_EACH_AXIS(k) before.at[k] = from->impulses[FC_MAX_POINTS + k];
-    fc_levers *levers = friction->levers;
+    fc_angular_jacobian *jacobian = friction->jacobian;
     FC_EACH_ROW(t) {
-        levers[t] = (fc_levers){lever_of(&from->a, on_a, tangents[t]),
-                                lever_of(&from->b, on_b, tangents[t])};
+        jacobian[t] = (fc_angular_jacobian){jacobian_of(&from->a, on_a, tangents[t]),
+                                            jacobian_of(&from->b, on_b, tangents[t])};
         f4 impulse = friction->impulse.along[t] = wvec_dot(before, tangents[t]);
-        fc_apply_linear(carry, batch, tangents[t], impulse);
-        fc_apply_spin(carry, batch, levers + t, impulse);
+        fc_apply_linear(warm_start, batch, tangents[t], impulse);
+        fc_apply_spin(warm_start, batch, jacobian + t, impulse);
     }
-    f4 response = spin_response(batch, levers, levers);
+    f4 response = spin_response(batch, jacobian, jacobian);
 #if FC_DIM == 3
     /* At least the larger eigenvalue, so that no direction overshoots. */
-    response = f4_max(response, spin_response(batch, levers + 1, levers + 1)) +
-               f4_abs(spin_response(batch, levers, levers + 1));
+    response = f4_max(response, spin_response(batch, jacobian + 1, jacobian + 1)) +
+               f4_abs(spin_response(batch, jacobian, jacobian + 1));
 #endif
     friction->mass = mass_of(batch->inverse_mass_a + batch->inverse_mass_b + response);
 }
 
 /* Marks the bodies of the lanes in which one crushes the other. True if there is any. */
-FC_INLINE bool mark_crushed(fc_solver *solver, const fc_contact_batch *batch, f4 deepest) {
+FC_INLINE bool mark_crushed(uint32_t *mark, const fc_contact_batch *batch, const fc_twist *velocity,
+                            f4 deepest, float dt) {
     f4 of_heavy = f4_min(batch->inverse_mass_a, batch->inverse_mass_b);
     f4 of_light = f4_max(batch->inverse_mass_a, batch->inverse_mass_b);
     i4 lanes = (of_heavy > 0) & (of_light > CRUSHING_MASS_RATIO * of_heavy);
     if (!i4_any(lanes)) return false;
-    fc_sides sides = fc_sides_gather(solver->bodies.velocity.items, batch);
-    f4 travel =
-        f4_min(f4_splat(0), deepest) - fc_linear_speed(&sides, batch->normal) * solver->timing.dt;
+    fc_sides sides = fc_sides_gather(velocity, batch);
+    f4 travel = f4_min(f4_splat(0), deepest) - fc_linear_speed(&sides, batch->normal) * dt;
     lanes &= (travel > CRUSHING_TRAVEL * batch->thickness) |
              (deepest > CRUSHING_DEPTH * batch->thickness);
-    fc_batch_mark(batch, solver->bodies.mark.items, lanes, 1);
+    fc_batch_mark(batch, mark, lanes, 1);
     return i4_any(lanes);
 }
 
-static void list_crushed(fc_solver *solver) {
-    for (uint32_t i = 0; i < solver->batches.count; i++) {
-        if (fc_batch_is_marked(solver->batches.items + i, solver->bodies.mark.items, 1)) {
-            solver->crushed.items[solver->crushed.count++] = i;
+static void list_crushed(fc_contact_solver *contacts) {
+    for (uint32_t i = 0; i < contacts->batches.count; i++) {
+        if (fc_batch_is_marked(contacts->batches.items + i, contacts->last_pass.items, 1)) {
+            contacts->crushed.items[contacts->crushed.count++] = i;
         }
     }
 }
 
-void fc_build_rows(fc_solver *solver) {
+void fc_contacts_build_rows(fc_contact_solver *contacts, fc_solver_bodies *bodies,
+                            const fc_step_params *step, const fc_motion_store *motion) {
     uint32_t row_count = 0;
     bool any_crushed = false;
-    solver->any_bouncy = false;
-    solver->crushed.count = 0;
-    fc_clear_marks(&solver->bodies);
-    for (uint32_t i = 0; i < solver->batches.count; i++) {
-        fc_contact_batch *batch = solver->batches.items + i;
-        fc_point_row *rows = solver->rows.items + row_count;
+    contacts->any_bouncy = false;
+    contacts->crushed.count = 0;
+    fc_clear_marks(contacts);
+    for (uint32_t i = 0; i < contacts->batches.count; i++) {
+        fc_contact_batch *batch = contacts->batches.items + i;
+        fc_point_row *rows = contacts->rows.items + row_count;
         source from;
-        read_contacts(&from, batch, solver);
+        read_contacts(&from, batch, contacts, bodies, step, motion);
         batch->first_row = row_count;
         row_count += batch->row_count;
-        solver->any_bouncy |= batch->bouncy != 0;
+        FC_ASSERT(batch->row_count > 0 && row_count <= contacts->rows.capacity);
+        contacts->any_bouncy |= batch->bouncy != 0;
 
-        fc_sides carry = fc_sides_gather(solver->bodies.carry.items, batch);
-        build_points(&from, batch, rows, &carry, &solver->timing);
-        build_friction(&from, batch, rows, &carry);
-        fc_sides_scatter(solver->bodies.carry.items, batch, &carry);
-        any_crushed |= mark_crushed(solver, batch, from.deepest - from.lead);
+        fc_sides warm_start = fc_sides_gather(bodies->warm_start.items, batch);
+        build_points(&from, batch, rows, &warm_start, step);
+        build_friction(&from, batch, rows, &warm_start);
+        fc_sides_scatter(bodies->warm_start.items, batch, &warm_start);
+        any_crushed |= mark_crushed(contacts->last_pass.items, batch, bodies->velocity.items,
+                                    from.deepest - from.impact_offset, step->dt);
     }
-    if (any_crushed) list_crushed(solver);
+    if (any_crushed) list_crushed(contacts);
 }
 
 /* Returns the lanes that are deeper than their spring reaches. */
-FC_INLINE i4 store_batch(fc_solver *solver, const fc_contact_batch *batch) {
-    const fc_point_row *rows = solver->rows.items + batch->first_row;
+FC_INLINE i4 store_batch(fc_contact_solver *contacts, const fc_contact_batch *batch,
+                         float inverse_h) {
+    const fc_point_row *rows = contacts->rows.items + batch->first_row;
     f4 forces[4 * FC_TWIST_ROWS] = {0};
     i4 deep = i4_splat(0);
     FC_UNROLL for (uint32_t k = 0; k < FC_MAX_POINTS; k++) {
@@ -333,27 +351,27 @@ FC_INLINE i4 store_batch(fc_solver *solver, const fc_contact_batch *batch) {
     forces[FC_MAX_POINTS + FC_DIM] = batch->friction.impulse.about_normal;
 #endif
     FC_UNROLL for (int k = 0; k < 4 * FC_TWIST_ROWS; k++) {
-        forces[k] *= solver->timing.inverse_h;
+        forces[k] *= inverse_h;
         forces[k] = f4_keep(f4_abs(forces[k]) <= GREATEST_FORCE, forces[k]);
     }
     FC_EACH_ROW(r) f4_transpose(forces + 4 * (size_t)r);
     f4 total = f4_min(f4_splat(FLT_MAX), batch->total_impulse);
     FC_EACH_LANE(lane) {
         if (batch->contact[lane] == FC_NONE) continue;
-        fc_contact *contact = solver->contacts.items + batch->contact[lane];
+        fc_contact_constraint *contact = contacts->list.items + batch->contact[lane];
         FC_EACH_ROW(r) contact->forces[r] = forces[4 * r + lane];
         contact->impulse = total[lane];
     }
     return deep;
 }
 
-bool fc_store_forces(fc_solver *solver) {
-    uint32_t *mark = solver->bodies.mark.items;
-    fc_clear_marks(&solver->bodies);
+bool fc_contacts_store_forces(fc_contact_solver *contacts, float inverse_h) {
+    uint32_t *mark = contacts->last_pass.items;
+    fc_clear_marks(contacts);
     bool any_deep = false;
-    for (uint32_t i = 0; i < solver->batches.count; i++) {
-        const fc_contact_batch *batch = solver->batches.items + i;
-        i4 deep = store_batch(solver, batch);
+    for (uint32_t i = 0; i < contacts->batches.count; i++) {
+        const fc_contact_batch *batch = contacts->batches.items + i;
+        i4 deep = store_batch(contacts, batch, inverse_h);
         if (!i4_any(deep)) continue;
         fc_batch_mark(batch, mark, deep, 1);
         any_deep = true;

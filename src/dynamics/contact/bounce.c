@@ -1,7 +1,7 @@
 /* Restitution. A contact bounces just before the sub-step in which it would close, while it still
  * has its whole speed. Contacts bounce one after another, each keeping exactly the energy that its
  * restitution says, so no number of bodies colliding at once gains or loses any. */
-#include "dynamics/contact_batch.h"
+#include "dynamics/contact/batch.h"
 
 /* A bounce may set off others. What is left after so many rounds is solved as inelastic. */
 #define BOUNCE_PASSES 16u
@@ -10,7 +10,7 @@
 #define SHARING_ITERATIONS 12
 
 /* Looks a little past the sub-step, so that rounding cannot let a point arrive unbounced. */
-#define LOOK_AHEAD 1.05f
+#define SUBSTEPS_AHEAD 1.05f
 
 /* Points that land within this share of the thickness of each other land together. */
 #define LANDING_BAND 0.001f
@@ -26,17 +26,18 @@ typedef struct landing {
 } landing;
 
 /* False if no lane lands. */
-FC_INLINE bool find_landing(landing *found, const fc_solver *solver, const fc_contact_batch *batch,
-                            const fc_point_row *rows, const fc_sides *sides) {
-    f4 downward = wvec_dot(wvec_splat(solver->gravity), batch->normal);
+FC_INLINE bool find_landing(landing *found, const fc_step_params *step,
+                            const fc_contact_batch *batch, const fc_point_row *rows,
+                            const fc_sides *sides) {
+    f4 downward = wvec_dot(wvec_splat(step->gravity), batch->normal);
     f4 pull =
         f4_keep(batch->inverse_mass_a > 0, downward) - f4_keep(batch->inverse_mass_b > 0, downward);
-    float resting = RESTING_STEPS * fc_length(solver->gravity) * solver->timing.dt;
-    float h = solver->timing.h;
+    float resting = RESTING_STEPS * fc_length(step->gravity) * step->dt;
+    float h = step->h;
     f4 soonest = f4_splat(FLT_MAX), gap = f4_splat(0), speed = f4_splat(1);
     for (uint32_t k = 0; k < batch->row_count; k++) {
         found->speeds[k] = fc_point_speed(sides, batch, rows + k);
-        f4 after = rows[k].separation + (found->speeds[k] - pull * h) * (LOOK_AHEAD * h);
+        f4 after = rows[k].separation + (found->speeds[k] - pull * h) * (SUBSTEPS_AHEAD * h);
         i4 closing = (found->speeds[k] < -resting) & (rows[k].mass > 0);
         found->points[k] = closing & (after < LANDING_BAND * batch->thickness);
         i4 sooner = closing & (after < soonest);
@@ -76,32 +77,34 @@ static void reflect(const landing *found, fc_contact_batch *batch, const fc_poin
     }
     f4 scale = f4_keep(after > before, (1 + found->restitution) * (before / (before - after)));
 
-    f4 push = f4_splat(0), moment = f4_splat(0);
+    f4 normal_impulse = f4_splat(0), moment = f4_splat(0);
     for (uint32_t k = 0; k < batch->row_count; k++) {
         f4 impulse = impulses[k] * scale;
         fc_apply_at_point(sides, batch, rows + k, impulse);
-        push += impulse;
-        moment += fc_push_moment(rows + k, impulse);
+        normal_impulse += impulse;
+        moment += fc_friction_moment(rows + k, impulse);
     }
-    batch->total_impulse += push;
+    batch->total_impulse += normal_impulse;
     fc_friction_impulse friction = {0};
-    fc_solve_friction(sides, batch, &friction, push, moment);
+    fc_solve_friction(sides, batch, &friction, normal_impulse, moment);
 }
 
-void fc_bounce(fc_solver *solver) {
-    fc_twist *velocity = solver->bodies.velocity.items;
-    uint32_t *mark = solver->bodies.mark.items;
-    fc_clear_marks(&solver->bodies);
+void fc_contacts_bounce(fc_contact_solver *contacts, fc_solver_bodies *bodies,
+                        const fc_step_params *step) {
+    if (!contacts->any_bouncy) return;
+    fc_twist *velocity = bodies->velocity.items;
+    uint32_t *mark = contacts->last_pass.items;
+    fc_clear_marks(contacts);
     bool any = true;
     for (uint32_t pass = 0; any && pass < BOUNCE_PASSES; pass++) {
         any = false;
-        for (uint32_t i = 0; i < solver->batches.count; i++) {
-            fc_contact_batch *batch = solver->batches.items + i;
+        for (uint32_t i = 0; i < contacts->batches.count; i++) {
+            fc_contact_batch *batch = contacts->batches.items + i;
             if (!batch->bouncy || !fc_batch_is_marked(batch, mark, pass)) continue;
-            const fc_point_row *rows = solver->rows.items + batch->first_row;
+            const fc_point_row *rows = contacts->rows.items + batch->first_row;
             fc_sides sides = fc_sides_gather(velocity, batch);
             landing found;
-            if (!find_landing(&found, solver, batch, rows, &sides)) continue;
+            if (!find_landing(&found, step, batch, rows, &sides)) continue;
             reflect(&found, batch, rows, &sides);
             fc_sides_scatter(velocity, batch, &sides);
             fc_batch_mark(batch, mark, found.lanes, pass + 1);

@@ -1,21 +1,21 @@
 /* Four contacts, one in each lane, and the impulses that every pass of the solver applies. */
 #pragma once
 
-#include "dynamics/stages.h"
+#include "dynamics/contact/contacts.h"
 
 /* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step.
  * The deeper a heap, the lower the rate that damps it best, and 2D heaps are far deeper. */
 #define FC_SPRING_RATE (FC_DIM == 3 ? 0.22f : 0.08f)
 
-/* For one direction at one place: the speed there that each body's spin gives. */
-typedef struct fc_levers {
+/* For one direction at one point: the speed there that a spin of 1 of each body gives. */
+typedef struct fc_angular_jacobian {
     wspin a, b;
-} fc_levers;
+} fc_angular_jacobian;
 
 /* One point of each contact, along the normal. A lane that has no such point has no mass. */
 typedef struct fc_point_row {
-    fc_levers levers;
-    f4 mass;       /* the impulse that changes the speed there by 1 */
+    fc_angular_jacobian jacobian;
+    f4 mass;       /* the effective one: the impulse that changes the speed there by 1 */
     f4 separation; /* as the bodies have moved so far; negative for an overlap */
     f4 impulse;    /* in each sub-step */
 #if FC_DIM == 3
@@ -34,12 +34,12 @@ typedef struct fc_friction_impulse {
 typedef struct fc_friction {
     f4 coefficient;
     f4 mass; /* one for all directions, so that friction comes to oppose the slip exactly */
-    fc_levers levers[FC_DIM - 1];
+    fc_angular_jacobian jacobian[FC_DIM - 1];
     fc_friction_impulse impulse;
 #if FC_DIM == 3
     wvec tangent;
     f4 turning_mass;
-    fc_levers turning;
+    fc_angular_jacobian turning;
 #endif
 } fc_friction;
 
@@ -56,7 +56,7 @@ typedef struct fc_contact_batch {
     f4 total_impulse;
     fc_friction friction;
     f4 restitution;
-    f4 thickness;        /* of the thinner body that can be pushed */
+    f4 thickness;        /* of the thinner body that is dynamic */
     uint32_t contact[4]; /* FC_NONE in a spare lane */
 } fc_contact_batch;
 
@@ -79,8 +79,8 @@ FC_INLINE void fc_sides_scatter(fc_twist *twists, const fc_contact_batch *batch,
 FC_INLINE f4 fc_linear_speed(const fc_sides *sides, wvec direction) {
     return wvec_dot(wvec_sub(sides->b.linear, sides->a.linear), direction);
 }
-FC_INLINE f4 fc_spin_speed(const fc_sides *sides, const fc_levers *levers) {
-    return wspin_dot(levers->b, sides->b.spin) - wspin_dot(levers->a, sides->a.spin);
+FC_INLINE f4 fc_spin_speed(const fc_sides *sides, const fc_angular_jacobian *jacobian) {
+    return wspin_dot(jacobian->b, sides->b.spin) - wspin_dot(jacobian->a, sides->a.spin);
 }
 
 /* So has the effect of an impulse on B, with its opposite on A. */
@@ -91,23 +91,23 @@ FC_INLINE void fc_apply_linear(fc_sides *sides, const fc_contact_batch *batch, w
     sides->b.linear = wvec_add_scaled(sides->b.linear, direction, impulse * batch->inverse_mass_b);
 }
 FC_INLINE void fc_apply_spin(fc_sides *sides, const fc_contact_batch *batch,
-                             const fc_levers *levers, f4 impulse) {
+                             const fc_angular_jacobian *jacobian, f4 impulse) {
     f4 on_a = impulse * batch->inverse_mass_a, on_b = impulse * batch->inverse_mass_b;
     FC_EACH_SPIN(k) {
-        sides->a.spin.at[k] -= levers->a.at[k] * on_a;
-        sides->b.spin.at[k] += levers->b.at[k] * on_b;
+        sides->a.spin.at[k] -= jacobian->a.at[k] * on_a;
+        sides->b.spin.at[k] += jacobian->b.at[k] * on_b;
     }
 }
 
 /* Both parts, at one point along the normal. */
 FC_INLINE f4 fc_point_speed(const fc_sides *sides, const fc_contact_batch *batch,
                             const fc_point_row *row) {
-    return fc_linear_speed(sides, batch->normal) + fc_spin_speed(sides, &row->levers);
+    return fc_linear_speed(sides, batch->normal) + fc_spin_speed(sides, &row->jacobian);
 }
 FC_INLINE void fc_apply_at_point(fc_sides *sides, const fc_contact_batch *batch,
                                  const fc_point_row *row, f4 impulse) {
     fc_apply_linear(sides, batch, batch->normal, impulse);
-    fc_apply_spin(sides, batch, &row->levers, impulse);
+    fc_apply_spin(sides, batch, &row->jacobian, impulse);
 }
 
 FC_INLINE void fc_tangents(wvec tangents[FC_DIM - 1], const fc_contact_batch *batch) {
@@ -120,28 +120,29 @@ FC_INLINE void fc_tangents(wvec tangents[FC_DIM - 1], const fc_contact_batch *ba
 }
 
 /* Coulomb's law: stops the slip as far as `sum`, the impulse so far, can within its limit. That
- * follows from `push`, the impulse along the normal, and for turning from the sum of each point's
- * push times its radius. */
+ * follows from the impulse along the normal, and for turning from `moment`, the sum of each
+ * point's normal impulse times its radius. */
 FC_INLINE void fc_solve_friction(fc_sides *sides, const fc_contact_batch *batch,
-                                 fc_friction_impulse *sum, f4 push, f4 push_moment) {
+                                 fc_friction_impulse *sum, f4 normal_impulse, f4 moment) {
     const fc_friction *friction = &batch->friction;
-    f4 limit = friction->coefficient * push;
+    f4 limit = friction->coefficient * normal_impulse;
     wvec tangents[FC_DIM - 1];
     fc_tangents(tangents, batch);
 #if FC_DIM == 3
     if (batch->row_count > 1) {
-        f4 most = friction->coefficient * push_moment;
+        f4 most = friction->coefficient * moment;
         f4 turning = fc_spin_speed(sides, &friction->turning);
         f4 about = f4_clamp(sum->about_normal - friction->turning_mass * turning, -most, most);
         fc_apply_spin(sides, batch, &friction->turning, about - sum->about_normal);
         sum->about_normal = about;
     }
 #else
-    (void)push_moment;
+    (void)moment;
 #endif
     f4 along[FC_DIM - 1];
     FC_EACH_ROW(t) {
-        f4 slip = fc_linear_speed(sides, tangents[t]) + fc_spin_speed(sides, friction->levers + t);
+        f4 slip =
+            fc_linear_speed(sides, tangents[t]) + fc_spin_speed(sides, friction->jacobian + t);
         along[t] = sum->along[t] - friction->mass * slip;
     }
 #if FC_DIM == 3
@@ -153,22 +154,22 @@ FC_INLINE void fc_solve_friction(fc_sides *sides, const fc_contact_batch *batch,
 #endif
     FC_EACH_ROW(t) {
         fc_apply_linear(sides, batch, tangents[t], along[t] - sum->along[t]);
-        fc_apply_spin(sides, batch, friction->levers + t, along[t] - sum->along[t]);
+        fc_apply_spin(sides, batch, friction->jacobian + t, along[t] - sum->along[t]);
         sum->along[t] = along[t];
     }
 }
 
-FC_INLINE f4 fc_push_moment(const fc_point_row *row, f4 push) {
+FC_INLINE f4 fc_friction_moment(const fc_point_row *row, f4 normal_impulse) {
 #if FC_DIM == 3
-    return row->radius * push;
+    return row->radius * normal_impulse;
 #else
     (void)row;
-    return push;
+    return normal_impulse;
 #endif
 }
 
-/* Bounces and push-out spread from body to body, pass by pass. A body's mark is the last pass that
- * has to look at it, so each pass skips the batches that nothing has reached. */
+/* Crushing, bounces and push-out spread from body to body, pass by pass. A body's mark is the last
+ * pass that has to look at it, so each pass skips the batches that nothing has reached. */
 FC_INLINE bool fc_batch_is_marked(const fc_contact_batch *batch, const uint32_t *mark,
                                   uint32_t pass) {
     bool marked = false;
@@ -176,8 +177,8 @@ FC_INLINE bool fc_batch_is_marked(const fc_contact_batch *batch, const uint32_t 
     return marked;
 }
 
-FC_INLINE void fc_clear_marks(fc_solver_bodies *bodies) {
-    memset(bodies->mark.items, 0, bodies->list.count * sizeof *bodies->mark.items);
+FC_INLINE void fc_clear_marks(fc_contact_solver *contacts) {
+    memset(contacts->last_pass.items, 0, contacts->last_pass.count * sizeof(uint32_t));
 }
 
 FC_INLINE void fc_batch_mark(const fc_contact_batch *batch, uint32_t *mark, i4 lanes,

@@ -1,23 +1,16 @@
-/* The preview's life, and the candidates that it gives. */
-#include "api/world.h"
+#include "collide/preview.h"
+
 #include "bodies/load.h"
 
-void fc_world_close_preview(fc_world *world) {
-    fc_preview *preview = &world->preview;
-    fc_broad_free(&preview->broad);
-    fc_scene_free(&preview->scene);
-    fc_free(preview->result.items);
-    preview->result = (fc_index_list){0};
-    fc_free(preview->drawing.items);
-    preview->drawing = (fc_float_list){0};
-}
-
-static bool copy_scene(fc_scene *copy, const fc_scene *scene, const fc_registry *shapes) {
+bool fc_preview_open(fc_preview *preview, const fc_scene *scene, const fc_registry *shapes) {
+    if (fc_preview_is_open(preview)) return true;
+    fc_scene *copy = &preview->scene;
     if (!fc_scene_reserve(copy, scene->capacity)) {
         fc_scene_free(copy);
         return false;
     }
     copy->padding = scene->padding;
+    copy->refused_flags = scene->refused_flags;
     fc_bodies rows = fc_rows_at(scene, 0);
     fc_load_rows(copy, shapes, 0, scene->end, &rows);
     for (uint32_t slot = 0; slot < scene->end; slot++) {
@@ -26,12 +19,18 @@ static bool copy_scene(fc_scene *copy, const fc_scene *scene, const fc_registry 
     return true;
 }
 
-fc_status fc_world_open_preview(fc_world *world) {
-    fc_scene *scene = &world->preview.scene;
-    if (!scene->capacity && !copy_scene(scene, &world->scene, &world->shapes)) {
-        return FC_OUT_OF_MEMORY;
-    }
-    return fc_world_check(world, scene);
+void fc_preview_close(fc_preview *preview) {
+    fc_broad_free(&preview->broad);
+    fc_scene_free(&preview->scene);
+    FC_FREE_ALL(preview->pairs.items, preview->order.items, preview->spare.items,
+                preview->result.items);
+    *preview = (fc_preview){.broad = preview->broad};
+}
+
+fc_status fc_preview_find_pairs(fc_preview *preview, uint32_t max_pairs) {
+    fc_broad_search search = {
+        .scene = &preview->scene, .bounds = preview->scene.bounds, .max_pairs = max_pairs};
+    return fc_broad_find_pairs(&preview->broad, &search, &preview->pairs);
 }
 
 /* Two level shapes never pair. */
@@ -45,14 +44,11 @@ static void drop_level_pairs(fc_pair_list *pairs, const fc_body *bodies) {
     pairs->count = kept;
 }
 
-fc_status FC_API(candidates)(fc_world *world, fc_candidates *candidates) {
-    FC_TRY(fc_world_enter(world));
-    if (!candidates) return FC_INVALID_ARGUMENT;
-    FC_TRY(fc_world_open_preview(world));
-    fc_preview *preview = &world->preview;
-    fc_pair_list *pairs = &world->frame.candidates;
-    fc_sort_list *order = &world->frame.order;
-    FC_TRY(fc_broad_find_pairs(&preview->broad, &preview->scene, world->max_pairs, pairs));
+fc_status fc_preview_list_candidates(fc_preview *preview, uint32_t max_pairs,
+                                     fc_candidates *candidates) {
+    fc_pair_list *pairs = &preview->pairs;
+    fc_sort_list *order = &preview->order;
+    FC_TRY(fc_preview_find_pairs(preview, max_pairs));
     drop_level_pairs(pairs, preview->scene.bodies);
 
     uint32_t count = pairs->count;
@@ -65,7 +61,7 @@ fc_status FC_API(candidates)(fc_world *world, fc_candidates *candidates) {
             (fc_sort_item){fc_short_pair_key(pairs->items[i].a, pairs->items[i].b, bits), i};
     }
     order->count = count;
-    if (!fc_sort(order, &world->frame.spare, 2 * bits)) return FC_OUT_OF_MEMORY;
+    if (!fc_sort(order, &preview->spare, 2 * bits)) return FC_OUT_OF_MEMORY;
 
     uint32_t *body_a = preview->result.items, *body_b = body_a + count;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,14 +1,12 @@
-/* The world as line segments, for a debug view. */
-#include "api/world.h"
+#include "debug/lines.h"
+
 #include "debug/outline.h"
 
 /* A normal's line is this share of the smaller body's size, so that it suits any unit. */
 #define NORMAL_SHARE 0.5f
 
-static fc_status draw_partition(fc_pen *pen, fc_world *world) {
-    fc_preview *preview = &world->preview;
-    FC_TRY(fc_broad_find_pairs(&preview->broad, &preview->scene, world->max_pairs,
-                               &world->frame.candidates));
+static fc_status draw_partition(fc_pen *pen, fc_preview *preview, uint32_t max_pairs) {
+    FC_TRY(fc_preview_find_pairs(preview, max_pairs));
     fc_aabb_list cells = {0};
     if (!fc_broad_list_cells(&preview->broad, &preview->scene, &cells)) pen->out_of_memory = true;
     for (uint32_t i = 0; i < cells.count; i++) fc_draw_aabb(pen, cells.items + i);
@@ -34,21 +32,17 @@ static void draw_contacts(fc_pen *pen, const fc_contacts *contacts, const fc_sce
     }
 }
 
-fc_status FC_API(debug_lines)(fc_world *world, uint32_t what, fc_lines *lines) {
-    FC_TRY(fc_world_enter(world));
-    if (!lines || what >= 2 * FC_DRAW_CONTACTS) return FC_INVALID_ARGUMENT;
-    FC_TRY(fc_world_open_preview(world));
-    const fc_scene *scene = &world->preview.scene;
-    fc_pen pen = {.ends = &world->preview.drawing};
+fc_status fc_draw_world(fc_float_list *ends, uint32_t what, fc_preview *preview,
+                        const fc_contacts *contacts, uint32_t max_pairs) {
+    const fc_scene *scene = &preview->scene;
+    fc_pen pen = {.ends = ends};
     pen.ends->count = 0;
     for (uint32_t slot = 0; slot < scene->end; slot++) {
         if (!fc_takes_part(scene, slot)) continue;
         if (what & FC_DRAW_SHAPES) fc_draw_body(&pen, scene->bodies + slot);
         if (what & FC_DRAW_BOUNDS) fc_draw_aabb(&pen, scene->bounds + slot);
     }
-    if (what & FC_DRAW_PARTITION) FC_TRY(draw_partition(&pen, world));
-    if (what & FC_DRAW_CONTACTS) draw_contacts(&pen, &world->contacts, scene);
-    if (pen.out_of_memory) return FC_OUT_OF_MEMORY;
-    *lines = (fc_lines){pen.ends->count / (2 * FC_DIM), pen.ends->items};
-    return FC_OK;
+    if (what & FC_DRAW_PARTITION) FC_TRY(draw_partition(&pen, preview, max_pairs));
+    if (what & FC_DRAW_CONTACTS) draw_contacts(&pen, contacts, scene);
+    return pen.out_of_memory ? FC_OUT_OF_MEMORY : FC_OK;
 }

@@ -1,6 +1,6 @@
 /* Parts deep overlaps, such as bodies placed inside each other, by moving the bodies alone. Their
  * velocities stay as they are, so nothing is thrown clear. */
-#include "dynamics/contact_batch.h"
+#include "dynamics/contact/batch.h"
 
 #define PUSH_OUT_PASSES 3u
 
@@ -29,16 +29,15 @@ FC_INLINE i4 part_batch(const fc_contact_batch *batch, const fc_point_row *rows,
     return lanes;
 }
 
-void fc_push_out(fc_solver *solver) {
-    fc_solver_bodies *bodies = &solver->bodies;
+void fc_contacts_push_out(fc_contact_solver *contacts, fc_solver_bodies *bodies) {
     fc_twist *move = bodies->move.items;
     memset(move, 0, bodies->list.count * sizeof *move);
     for (uint32_t pass = 1; pass <= PUSH_OUT_PASSES; pass++) {
-        for (uint32_t i = 0; i < solver->batches.count; i++) {
-            const fc_contact_batch *batch = solver->batches.items + i;
-            if (!fc_batch_is_marked(batch, bodies->mark.items, pass)) continue;
-            i4 lanes = part_batch(batch, solver->rows.items + batch->first_row, move);
-            fc_batch_mark(batch, bodies->mark.items, lanes, pass + 1);
+        for (uint32_t i = 0; i < contacts->batches.count; i++) {
+            const fc_contact_batch *batch = contacts->batches.items + i;
+            if (!fc_batch_is_marked(batch, contacts->last_pass.items, pass)) continue;
+            i4 lanes = part_batch(batch, contacts->rows.items + batch->first_row, move);
+            fc_batch_mark(batch, contacts->last_pass.items, lanes, pass + 1);
         }
     }
     for (uint32_t i = 1; i < bodies->list.count; i++) {

@@ -1,0 +1,78 @@
+#include "collide/pair_cache.h"
+
+/* A copy of what fc_pair_cache_is_stale reads, which stays in registers through a loop. */
+typedef struct staleness {
+    const uint64_t *stamp;
+    uint64_t tick;
+    fc_margins now, before;
+} staleness;
+
+FC_INLINE bool has_stale_body(const staleness *s, uint32_t a, uint32_t b, bool uniform) {
+    bool changed = (s->stamp[a] > s->tick) | (s->stamp[b] > s->tick);
+    if (uniform || changed) return changed;
+    return fc_body_margin(&s->now, a) != fc_body_margin(&s->before, a) ||
+           fc_body_margin(&s->now, b) != fc_body_margin(&s->before, b);
+}
+
+FC_INLINE void keep_current(fc_manifold_list *list, uint32_t trusted, fc_pair_list *candidates,
+                            staleness s, bool uniform) {
+    fc_manifold *manifolds = list->items;
+    uint32_t kept = trusted;
+    for (uint32_t i = kept, count = list->count; i < count; i++) {
+        if (has_stale_body(&s, manifolds[i].a, manifolds[i].b, uniform)) continue;
+        if (kept != i) manifolds[kept] = manifolds[i];
+        kept++;
+    }
+    list->count = kept;
+
+    fc_pair *pairs = candidates->items;
+    uint32_t stale = 0;
+    for (uint32_t i = 0, count = candidates->count; i < count; i++) {
+        fc_pair pair = pairs[i];
+        pairs[stale] = pair;
+        stale += has_stale_body(&s, pair.a, pair.b, uniform);
+    }
+    candidates->count = stale;
+}
+
+static bool has_still_movers(const fc_scene *scene, const fc_pair_cache *cache) {
+    uint32_t movers = scene->role_count[FC_ROLE_MOVING];
+    return scene->placements - cache->placements < movers - movers / 8;
+}
+
+void fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
+                                const fc_margins *margins, uint32_t trusted,
+                                fc_pair_list *candidates) {
+    FC_ASSERT(trusted <= cache->manifolds.count && (cache->tick || !trusted));
+    if (!cache->tick || !(trusted || has_still_movers(scene, cache))) {
+        cache->manifolds.count = 0;
+        return;
+    }
+    fc_margins before = {margins->uniform, cache->margins.count ? cache->margins.items : NULL};
+    staleness s = {scene->stamp, cache->tick, *margins, before};
+    if (margins->by_slot || before.by_slot) {
+        keep_current(&cache->manifolds, trusted, candidates, s, false);
+    } else {
+        keep_current(&cache->manifolds, trusted, candidates, s, true);
+    }
+}
+
+bool fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins) {
+    uint32_t count = margins->by_slot ? scene->end : 0;
+    if (!FC_RESERVE(cache->margins, count)) return false;
+    if (count) memcpy(cache->margins.items, margins->by_slot, count * sizeof(float));
+    cache->margins.count = count;
+    cache->tick = fc_scene_tick(scene);
+    cache->placements = scene->placements;
+    return true;
+}
+
+void fc_pair_cache_forget(fc_pair_cache *cache) {
+    cache->tick = 0;
+    fc_axis_cache_clear(&cache->axes);
+}
+
+void fc_pair_cache_free(fc_pair_cache *cache) {
+    FC_FREE_ALL(cache->manifolds.items, cache->axes.entries.items, cache->axes.table.items,
+                cache->margins.items);
+}

@@ -1,0 +1,46 @@
+/* The core modules link this file in place of levels, queries, continuous collision, dynamics,
+ * debugging and the other broad phases. It is all that detection calls of those. */
+#include "ccd/ccd.h"
+#include "dynamics/step.h"
+#include "query/search.h"
+#include "shapes/level/build_parts.h"
+
+const fc_broad_method *fc_broad_method_of(uint32_t type) {
+    return type == FC_BROAD_AUTO ? fc_auto_method() : NULL;
+}
+
+/* Every shape is convex, since no other kind can be made. */
+
+float fc_concave_distance(const fc_body *a, const fc_body *b, fc_vec *point_a, fc_vec *point_b) {
+    return fc_convex_distance(a, b, point_a, point_b);
+}
+
+/* NOLINTBEGIN(misc-unused-parameters) */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b, float margin,
+                             uint32_t max_pairs, fc_manifold_list *manifolds) {
+    return FC_INVALID_ARGUMENT;
+}
+
+void fc_concave_free(fc_concave *work) {}
+
+void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, int change) {}
+
+/* A body with FC_FAST is invalid, so none is ever swept. */
+
+bool fc_ccd_is_linked(void) { return false; }
+
+fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, fc_index *index,
+                                  fc_scene *scene) {
+    return FC_INVALID_ARGUMENT;
+}
+
+/* These parts of a world stay all zeros. */
+
+void fc_ccd_free(fc_ccd *ccd) {}
+void fc_queries_free(fc_queries *queries) {}
+void fc_dynamics_forget(fc_dynamics *dynamics) {}
+void fc_dynamics_free(fc_dynamics *dynamics) {}
+
+/* NOLINTEND(misc-unused-parameters) */

@@ -1,0 +1,40 @@
+#include "dynamics/contact/contacts.h"
+
+#include "dynamics/contact/batch.h"
+
+bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph *graph,
+                         const fc_solver_bodies *bodies, float dt) {
+    FC_ASSERT(graph->constraints.count == contacts->list.count && graph->lanes.count % 4 == 0);
+    uint32_t batch_count = graph->lanes.count / 4, body_count = bodies->list.count;
+    if (!FC_RESERVE(contacts->batches, batch_count) ||
+        !FC_RESERVE(contacts->crushed, batch_count) ||
+        !FC_RESERVE(contacts->rows, graph->row_count) || !FC_RESERVE(contacts->loads, body_count) ||
+        !FC_RESERVE(contacts->last_pass, body_count))
+        return false;
+    contacts->batches.count = batch_count;
+    contacts->last_pass.count = body_count;
+    for (size_t i = 0; i < batch_count; i++)
+        i4_store(contacts->batches.items[i].contact, i4_load(graph->lanes.items + 4 * i));
+
+    const uint32_t *index = bodies->index.items;
+    fc_body_load *loads = contacts->loads.items;
+    memset(loads, 0, body_count * sizeof *loads);
+    for (uint32_t i = 0; i < contacts->list.count; i++) {
+        const fc_constraint *constraint = graph->constraints.items + i;
+        fc_contact_constraint *contact = contacts->list.items + i;
+        float force = fc_total_normal_force(contact);
+        if (constraint->group == FC_NONE) {
+            contact->impulse = force * dt;
+            continue;
+        }
+        loads[index[constraint->a]].force += force;
+        loads[index[constraint->b]].force += force;
+    }
+    return true;
+}
+
+void fc_contacts_free(fc_contact_solver *contacts) {
+    FC_FREE_ALL(contacts->list.items, contacts->unloaded.items, contacts->batches.items,
+                contacts->rows.items, contacts->crushed.items, contacts->loads.items,
+                contacts->last_pass.items);
+}

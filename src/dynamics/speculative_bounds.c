@@ -1,0 +1,78 @@
+#include "dynamics/speculative_bounds.h"
+
+#include "dynamics/bodies.h"
+
+/* A body at rest still sees this share of its thickness around it, so that a resting pair stays
+ * known however it trembles. */
+#define SKIN_OF_THICKNESS 0.01f
+
+/* However far a point turns, it moves by no more than this many times its distance from the axis.
+ */
+#define LONGEST_CHORD 2.0f
+
+/* Storing a position in float32 can move it by this share of its distance from the origin. */
+#define POSITION_ROUNDING (2 * FLT_EPSILON)
+
+bool fc_speculative_bounds_reserve(fc_speculative_bounds *bounds, uint32_t capacity) {
+    if (capacity <= bounds->capacity) return true;
+    bool grown = FC_RESIZE(bounds->margins, bounds->capacity, capacity) &&
+                 FC_RESIZE(bounds->aabbs, bounds->capacity, capacity);
+    if (grown) bounds->capacity = capacity;
+    return grown;
+}
+
+void fc_speculative_bounds_free(fc_speculative_bounds *bounds) {
+    FC_FREE_ALL(bounds->margins, bounds->aabbs);
+}
+
+/* How far turning may carry the body's surface in this step. */
+FC_INLINE float swing_of(const fc_scene *scene, const fc_motion_store *motion, uint32_t slot,
+                         bool is_dynamic, float dt) {
+    const fc_body *body = scene->bodies + slot;
+    if (body->shape->type == FC_SPHERE || (scene->columns.flags[slot] & FC_LOCK_ROTATION)) return 0;
+    const float *angular = motion->angular_velocity + (size_t)FC_SPIN_AXES * slot;
+    float speed2 = 0;
+    FC_EACH_SPIN(k) speed2 += angular[k] * angular[k];
+    float reach = body->scale * (is_dynamic ? body->shape->mass.reach : body->shape->reach);
+    return fc_minf(sqrtf(speed2) * dt, LONGEST_CHORD) * reach;
+}
+
+/* Takes in whatever is along the body's path, or within its skin and swing of that. `fall` is what
+ * gravity may add to the path. */
+FC_INLINE void bound_move(fc_speculative_bounds *bounds, const fc_scene *scene,
+                          const fc_motion_store *motion, uint32_t slot, float dt, float fall) {
+    const fc_body *body = scene->bodies + slot;
+    bool is_dynamic = fc_inverse_mass(motion, scene, slot) > 0;
+    float around = swing_of(scene, motion, slot, is_dynamic, dt);
+    if (is_dynamic) around += SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall;
+    fc_vec travel = fc_scale(fc_velocity(motion, slot), dt);
+    if (is_dynamic && (scene->columns.flags[slot] & FC_FAST)) {
+        /* Its path is swept instead, and it must then see what it was stopped at. */
+        travel = FC_VEC_ZERO;
+        around += POSITION_ROUNDING * fc_length(body->position);
+    }
+    bounds->margins[slot] = scene->padding + (around + fc_length(travel));
+    fc_aabb grown = fc_aabb_grown(scene->bounds + slot, around);
+    bounds->aabbs[slot] = fc_aabb_swept(&grown, travel);
+}
+
+void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_params *step,
+                                  const fc_scene *scene, const fc_motion_store *motion,
+                                  const uint32_t *island, const fc_registry *shapes) {
+    float fall = fc_length(step->gravity) * step->dt * step->dt;
+    for (uint32_t i = 0; i < scene->active_count; i++) {
+        uint32_t slot = scene->active[i];
+        bool moves = fc_may_move(motion, scene, slot);
+        if (moves && !scene->bodies[slot].shape->mass.known)
+            fc_mass_measure(fc_registry_find(shapes, scene->columns.shape[slot]));
+        float kept = bounds->margins[slot] - scene->padding;
+        if (!moves || (scene->columns.flags[slot] & FC_SENSOR)) {
+            fc_speculative_bounds_reset(bounds, scene, slot);
+        } else if (island[slot] && !motion->dirty[slot] && kept != 0) {
+            /* A sleeper's margin does not follow dt, so that its manifolds are kept. */
+            bounds->aabbs[slot] = fc_aabb_grown(scene->bounds + slot, kept);
+        } else {
+            bound_move(bounds, scene, motion, slot, step->dt, fall);
+        }
+    }
+}
