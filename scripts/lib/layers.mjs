@@ -1,7 +1,8 @@
-// Checks that includes and imports point one way, from each layer to those below it.
+// Checks that includes and imports point one way, from each layer to those below it, and that C has no circles.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { ROOT } from './shell.mjs';
+import { findCircles } from './circles.mjs';
+import { listFiles, ROOT } from './shell.mjs';
 
 /** Lowest first. Folders on one level do not see each other. */
 const C_LAYERS = [
@@ -52,9 +53,14 @@ function checkJs(file, text) {
  * @returns {string[]} one line for each fault
  */
 export function checkLayers(files) {
-  return files.flatMap((file) => {
-    const read = () => readFileSync(join(ROOT, file), 'utf8');
-    if (/^src\/.*\.[ch]$/.test(file)) return checkC(file, read());
-    return /^(js|web)\/.*\.m?js$/.test(file) ? checkJs(file, read()) : [];
+  const read = (/** @type {string} */ file) => readFileSync(join(ROOT, file), 'utf8');
+  const isSource = (/** @type {string} */ file) => /^src\/.*\.[ch]$/.test(file);
+  const faults = files.flatMap((file) => {
+    if (isSource(file)) return checkC(file, read(file));
+    return /^(js|web)\/.*\.m?js$/.test(file) ? checkJs(file, read(file)) : [];
   });
+  if (!files.some(isSource)) return faults;
+  // The stand-ins of src/core are never linked with the functions that they stand for.
+  const linked = listFiles(['src'], /\.[ch]$/).filter((file) => !file.startsWith('src/core/'));
+  return [...faults, ...findCircles(new Map(linked.map((file) => [file, read(file)])))];
 }
