@@ -42,6 +42,10 @@ FC_INLINE void fc_aabb_store(fc_aabb *box, f4 low, f4 high) {
 
 typedef FC_LIST(fc_aabb) fc_aabb_list;
 
+FC_ASSERT_WORD(fc_aabb, min, 0, "row 0 starts with the low corner");
+FC_ASSERT_WORD(fc_aabb, max, FC_DIM == 3 ? 4 : 2, "the high one is row 1, or in 2D ends row 0");
+_Static_assert(sizeof(fc_aabb) == (FC_DIM - 1) * sizeof(f4), "an AABB is stored in whole rows");
+
 FC_INLINE fc_aabb fc_aabb_make(fc_vec min, fc_vec max) { return (fc_aabb){.min = min, .max = max}; }
 
 FC_INLINE fc_aabb fc_aabb_around(fc_vec center, fc_vec half) {

@@ -18,6 +18,9 @@ typedef struct fc_bvh_node {
     uint32_t child[4];
 } fc_bvh_node;
 
+FC_ASSERT_WORD(fc_bvh_node, min, 0, "a ray's walk picks a side by its offset");
+FC_ASSERT_WORD(fc_bvh_node, max, 4 * FC_DIM, "a ray's walk picks a side by its offset");
+
 /* All zeros is an empty tree; free it with fc_free(tree.nodes.items). Node 0 is the root, and a
  * node stands before its children. */
 typedef struct fc_bvh {

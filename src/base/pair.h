@@ -8,6 +8,9 @@ typedef struct fc_pair {
     uint32_t a, b;
 } fc_pair;
 
+FC_ASSERT_WORD(fc_pair, b, 1, "kernels take the even lanes for `a` and the odd ones for `b`");
+_Static_assert(sizeof(fc_pair) == 2 * sizeof(uint32_t), "kernels load two pairs as one row");
+
 typedef FC_LIST(fc_pair) fc_pair_list;
 
 /* Orders pairs by (a, b). */

@@ -30,6 +30,9 @@ typedef mat2s fc_mat;
 
 #define FC_VEC_ZERO ((fc_vec){{0}})
 
+_Static_assert(sizeof(fc_vec) == FC_DIM * sizeof(float), "kernels load what follows a vector too");
+_Static_assert(sizeof(fc_mat) == FC_DIM * sizeof(fc_vec), "kernels load a matrix as packed floats");
+
 FC_INLINE fc_vec fc_add(fc_vec a, fc_vec b) { return FC_GLM_VEC(add)(a, b); }
 FC_INLINE fc_vec fc_sub(fc_vec a, fc_vec b) { return FC_GLM_VEC(sub)(a, b); }
 FC_INLINE fc_vec fc_scale(fc_vec a, float s) { return FC_GLM_VEC(scale)(a, s); }

@@ -13,6 +13,9 @@ typedef struct fc_axis_entry {
     fc_pair pair;
 } fc_axis_entry;
 
+_Static_assert(offsetof(fc_axis_entry, axis) + 4 * sizeof(float) <= sizeof(fc_axis_entry),
+               "kernels load a whole row from `axis` on");
+
 typedef FC_LIST(fc_axis_entry) fc_axis_list;
 
 typedef struct fc_axis_cache {

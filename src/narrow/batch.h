@@ -7,8 +7,9 @@
 #include "shapes/kind.h"
 
 /* Enough pairs to fill the lanes of a kernel's second pass, and few enough that a bin of them for
- * every two kinds stays in cache. A multiple of four. */
+ * every two kinds stays in cache. */
 #define FC_MAX_BATCH 128u
+_Static_assert(FC_MAX_BATCH % 4 == 0, "a full bin needs no padding");
 
 /* A kernel answers for each pair in one of three ways: it appends a manifold (named with
  * fc_manifold_name), it proves the gap wider than the two margins and appends nothing, or it is in

@@ -15,4 +15,8 @@ typedef enum fc_kind {
     FC_KIND_COUNT
 } fc_kind;
 
+_Static_assert((int)FC_KIND_SPHERE == FC_SPHERE && (int)FC_KIND_CAPSULE == FC_CAPSULE &&
+                   (int)FC_KIND_BOX == FC_BOX,
+               "fc_kind_of casts these types");
+
 fc_kind fc_kind_of(const fc_body *body);

@@ -19,6 +19,9 @@ typedef union fc_strip_entry {
     };
 } fc_strip_entry;
 
+_Static_assert(sizeof(fc_strip_entry) == sizeof(i4), "eight entries are transposed as rows");
+FC_ASSERT_WORD(fc_strip_entry, tag, 3, "the tag is the last two of the eight fields");
+
 #define FC_ENTRY_SLOT 0xffffffu
 
 typedef FC_LIST(fc_strip_entry) fc_strip_entry_list;

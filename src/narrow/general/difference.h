@@ -29,6 +29,8 @@ typedef struct fc_vertex {
     dvec on_a;
 } fc_vertex;
 
+_Static_assert(sizeof(fc_vertex) % sizeof(f4) == 0, "fc_vertex_copy moves whole rows");
+
 /* In wasm, assigning a struct this large is a call into the engine. */
 FC_INLINE void fc_vertex_copy(fc_vertex *to, const fc_vertex *from) {
     FC_UNROLL for (size_t at = 0; at < sizeof *to; at += sizeof(f4)) {

@@ -4,6 +4,18 @@
 #include "narrow/batch.h"
 #include "shapes/wide_body.h"
 
+/* Kernels write manifolds in rows, and collide/report.c and the solver read them so. */
+FC_ASSERT_WORD(fc_manifold, normal, 0, "row 0 is the normal and the depth");
+FC_ASSERT_WORD(fc_manifold, depth, FC_DIM, "row 0 is the normal and the depth");
+FC_ASSERT_WORD(fc_manifold, a, FC_DIM + 1, "the next row is the slots and the parts");
+FC_ASSERT_WORD(fc_manifold, b, FC_DIM + 2, "the next row is the slots and the parts");
+FC_ASSERT_WORD(fc_manifold, part_a, FC_DIM + 3, "the next row is the slots and the parts");
+FC_ASSERT_WORD(fc_manifold, part_b, FC_DIM + 4, "the next row is the slots and the parts");
+_Static_assert(sizeof(fc_manifold) % FC_CACHE_LINE == 0, "a list's manifolds share no cache line");
+FC_ASSERT_WORD(fc_point, position, 0, "a point's row is its position and depth");
+FC_ASSERT_WORD(fc_point, depth, FC_DIM, "a point's row is its position and depth");
+FC_ASSERT_WORD(fc_point, id, FC_DIM + 1, "in 2D the id ends that row");
+
 typedef struct wpair {
     const fc_pair *pairs;
     uint32_t live; /* a bit for each lane that is not padding */

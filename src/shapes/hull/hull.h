@@ -10,6 +10,9 @@ typedef struct fc_plane {
     float offset;
 } fc_plane;
 
+FC_ASSERT_WORD(fc_plane, normal, 0, "kernels load a plane as one row");
+FC_ASSERT_WORD(fc_plane, offset, FC_DIM, "kernels load a plane as one row");
+
 FC_INLINE fc_plane fc_plane_through(fc_vec point, fc_vec normal) {
     return (fc_plane){normal, fc_dot(normal, point)};
 }

@@ -21,6 +21,11 @@ typedef struct fc_edge_shape {
     fc_vec left, right, from, along;
 } fc_edge_shape;
 
+FC_ASSERT_WORD(fc_edge_shape, left, 0, "gather_edge_shapes transposes three rows");
+FC_ASSERT_WORD(fc_edge_shape, right, 3, "gather_edge_shapes transposes three rows");
+FC_ASSERT_WORD(fc_edge_shape, from, 6, "gather_edge_shapes transposes three rows");
+FC_ASSERT_WORD(fc_edge_shape, along, 9, "gather_edge_shapes transposes three rows");
+
 /* Four faces. Lanes past the last face have an infinite offset. */
 typedef struct fc_face_block {
     wvec normal;
@@ -52,6 +57,11 @@ typedef struct fc_box_hull {
     fc_plane planes[6];
     fc_face_block face_blocks[2];
 } fc_box_hull;
+
+_Static_assert(offsetof(fc_small_hull, stretch) + sizeof(f4) <= sizeof(fc_small_hull),
+               "kernels load a whole row from `stretch` on");
+_Static_assert(offsetof(fc_box_hull, corners) < offsetof(fc_box_hull, planes),
+               "kernels load a whole row from the last corner on");
 
 /* Describes a box as a small hull, but with no `blocks`. Its inner ball fits anywhere along its
  * longer sides. */
