@@ -77,10 +77,6 @@ fc_status FC_API(set_tile)(fc_world *world, uint32_t shape, uint32_t index, uint
     }
     if (!map->parts->tiles[index] == !solid) return FC_OK;
     map->parts->tiles[index] = solid != 0;
-    fc_scene *scene = &world->scene;
-    for (uint32_t slot = 0; slot < scene->end; slot++) {
-        if (scene->columns.shape[slot] == shape && fc_takes_part(scene, slot))
-            fc_scene_touch(scene, slot);
-    }
+    fc_scene_touch_users(&world->scene, shape);
     return FC_OK;
 }

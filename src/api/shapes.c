@@ -25,20 +25,14 @@ fc_status FC_API(create_shape)(fc_world *world, const fc_shape_def *def, uint32_
     return fc_world_add_shape(world, made, shape);
 }
 
-static uint32_t first_user(const fc_scene *scene, uint32_t shape) {
-    for (uint32_t slot = 0; slot < scene->end; slot++) {
-        if (scene->columns.shape[slot] == shape && scene->role[slot] != FC_ROLE_EMPTY) return slot;
-    }
-    return FC_NONE;
-}
-
 fc_status FC_API(destroy_shape)(fc_world *world, uint32_t shape) {
     FC_TRY(fc_world_enter(world));
     fc_shape *found = fc_registry_find(&world->shapes, shape);
     if (!found) return FC_UNKNOWN_SHAPE;
-    world->error.body = first_user(&world->scene, shape);
+    world->error.body = fc_scene_first_user(&world->scene, shape);
     if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
-    if (first_user(&world->preview.scene, shape) != FC_NONE) fc_preview_close(&world->preview);
+    if (fc_scene_first_user(&world->preview.scene, shape) != FC_NONE)
+        fc_preview_close(&world->preview);
     fc_compound_count_uses(found, &world->shapes, -1);
     fc_registry_remove(&world->shapes, found);
     return FC_OK;

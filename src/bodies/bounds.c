@@ -73,7 +73,7 @@ FC_INLINE void store_four(fc_scene *scene, const uint32_t slot[4], wbody w, wvec
 #endif
 
 /* For a pose that the wide code could not read: an extreme one, or an invalid one. */
-static void place_one(fc_scene *scene, uint32_t slot) {
+static void bound_one(fc_scene *scene, uint32_t slot) {
     fc_body *body = scene->bodies + slot;
     const float *rotation = scene->columns.rotation + (size_t)FC_ROTATION_FLOATS * slot;
     if (fc_vec_is_coordinate(body->position) && fc_rot_read(&body->rotation, rotation)) {
@@ -85,7 +85,7 @@ static void place_one(fc_scene *scene, uint32_t slot) {
 
 /* Bounds every lane as a rounded box, which is exact for spheres, capsules and boxes. Returns the
  * lanes whose pose it could not read. */
-FC_INLINE uint32_t place_four(fc_scene *scene, const uint32_t slot[4]) {
+FC_INLINE uint32_t bound_four(fc_scene *scene, const uint32_t slot[4]) {
     const fc_body *bodies = scene->bodies;
     wbody w = wbody_gather((const fc_body *const[]){bodies + slot[0], bodies + slot[1],
                                                     bodies + slot[2], bodies + slot[3]});
@@ -103,7 +103,7 @@ FC_INLINE uint32_t place_four(fc_scene *scene, const uint32_t slot[4]) {
     return i4_bits(~readable);
 }
 
-/* Bodies are placed this many at a time, with their lists on the stack. */
+/* Bodies are taken this many at a time, with their lists on the stack. */
 #define RANGE 256u
 
 /* Stamps the bodies, and lists those that are not rounded boxes. */
@@ -121,11 +121,11 @@ FC_STEP uint32_t stamp_all(uint32_t *others, fc_scene *scene, const uint32_t *sl
 }
 
 /* Returns whether any pose could not be read, and marks each in `unread`, four bits a byte. */
-FC_STEP bool place_all(uint8_t *unread, fc_scene *scene, const uint32_t *slots, uint32_t count) {
+FC_STEP bool bound_all(uint8_t *unread, fc_scene *scene, const uint32_t *slots, uint32_t count) {
     uint32_t any = 0;
     for (uint32_t i = 0; i < count; i += 4) {
         const uint32_t four[4] = {slots[i], slots[i + 1], slots[i + 2], slots[i + 3]};
-        any |= unread[i / 4] = (uint8_t)place_four(scene, four);
+        any |= unread[i / 4] = (uint8_t)bound_four(scene, four);
     }
     return any;
 }
@@ -143,16 +143,16 @@ FC_STEP void fetch_scattered(const fc_scene *scene, const uint32_t *slots, uint3
     }
 }
 
-static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+static void bound_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
     fetch_scattered(scene, slots, count);
     uint32_t padded[RANGE + 4], others[RANGE];
     uint8_t unread[RANGE / 4];
     memcpy(padded, slots, count * sizeof *slots);
     i4_store(padded + count, i4_splat((int32_t)slots[count - 1]));
     uint32_t other_count = stamp_all(others, scene, slots, count);
-    if (place_all(unread, scene, padded, count)) {
+    if (bound_all(unread, scene, padded, count)) {
         for (uint32_t i = 0; i < count; i++) {
-            if (unread[i / 4] >> i % 4 & 1) place_one(scene, padded[i]);
+            if (unread[i / 4] >> i % 4 & 1) bound_one(scene, padded[i]);
         }
     }
     for (uint32_t i = 0; i < other_count; i++) {
@@ -162,10 +162,10 @@ static void place_range(fc_scene *scene, const uint32_t *slots, uint32_t count) 
 }
 
 void fc_update_bounds(fc_scene *scene, const uint32_t *slots, uint32_t count) {
-    fc_scene_log_placed(scene, slots, count);
+    fc_scene_log_moved(scene, slots, count);
     scene->placements += count;
     for (uint32_t done = 0; done < count; done += RANGE) {
-        place_range(scene, slots + done, fc_minu(RANGE, count - done));
+        bound_range(scene, slots + done, fc_minu(RANGE, count - done));
         scene->last_change = scene->clock;
     }
 }

@@ -54,7 +54,7 @@ fc_column fc_fault_of(const fc_scene *scene, uint32_t slot, const fc_registry *s
     return FC_COLUMN_ROTATION;
 }
 
-/* A body that was just added or enabled is not swept. One that was just made fast is, from the
+/* A body that was just added or enabled is not swept. One that was just given FC_FAST is, from the
  * position that it is about to leave. */
 static void note_sweep_start(fc_scene *scene, uint32_t slot, uint32_t flags) {
     if (scene->role[slot] <= FC_ROLE_DISABLED) {
@@ -65,7 +65,8 @@ static void note_sweep_start(fc_scene *scene, uint32_t slot, uint32_t flags) {
     }
 }
 
-/* Derives all of a body but its pose. True if it takes part, and so is still to be placed. */
+/* Derives all of a body but its pose. True if it takes part, and so still needs its pose and
+ * bounds. */
 static bool derive(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
     fc_bodies row = fc_rows_at(scene, slot);
     uint32_t flags = *row.flags;
@@ -90,7 +91,12 @@ static bool derive(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
     return true;
 }
 
+static void list_under_shape(fc_scene *scene, uint32_t slot) {
+    fc_shape_users_set(&scene->shape_users, slot, scene->columns.shape[slot]);
+}
+
 void fc_load_body(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
+    list_under_shape(scene, slot);
     if (derive(scene, shapes, slot)) fc_update_bounds(scene, &slot, 1);
 }
 
@@ -106,8 +112,8 @@ FC_INLINE i4 difference(const char *from, const char *to, size_t at, size_t vect
 }
 
 /* The columns, the pose aside, that hold one value in the whole block from row `start` on. */
-FC_STEP uint32_t even_columns(const transfer *t, uint32_t start) {
-    uint32_t even = 0;
+FC_STEP uint32_t uniform_columns(const transfer *t, uint32_t start) {
+    uint32_t uniform = 0;
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
         const char *first = t->from[c] + 4 * (size_t)start, *at = first;
         const char *end = first + 4 * (size_t)FC_COLUMN_BLOCK;
@@ -117,18 +123,18 @@ FC_STEP uint32_t even_columns(const transfer *t, uint32_t start) {
             FC_UNROLL for (size_t v = 0; v < 8; v++) bits |= i4_load(at + 16 * v) ^ value;
             if (i4_any(bits)) break;
         }
-        even |= (uint32_t)(at == end) << c;
+        uniform |= (uint32_t)(at == end) << c;
     }
-    return even;
+    return uniform;
 }
 
 /* Whether a range of rows is the same in all but the pose, as nearly all are. Of a column that is
- * `even` on both sides, only the first rows are read. */
-FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end, uint32_t even) {
+ * `uniform` on both sides, only the first rows are read. */
+FC_STEP bool is_same_but_pose(const transfer *t, uint32_t start, uint32_t end, uint32_t uniform) {
     i4 bits = i4_splat(0);
     for (int c = FC_COLUMN_SCALE; c < COLUMNS; c++) {
         const char *from = t->from[c], *to = t->to[c];
-        size_t at = 4 * (size_t)start, stop = even >> c & 1 ? at + 16 : 4 * (size_t)end;
+        size_t at = 4 * (size_t)start, stop = uniform >> c & 1 ? at + 16 : 4 * (size_t)end;
         fc_prefetch_all(to + at, stop - at, end - start);
         for (; at + 128 <= stop; at += 128) bits |= difference(from, to, at, 8);
         for (; at < stop; at += 16) bits |= difference(from, to, at, 1);
@@ -233,19 +239,24 @@ static uint32_t derive_all(fc_scene *scene, const fc_registry *shapes, uint32_t 
     return kept;
 }
 
-/* The range lies within one block. Its bodies that moved are placed while they are in cache. */
+/* The range lies within one block. Its bodies that moved get their bounds while they are in cache.
+ */
 static void load_range(fc_scene *scene, const fc_registry *shapes, const transfer *t,
                        uint32_t first, uint32_t start, uint32_t end) {
+    FC_ASSERT(end - start <= FC_COLUMN_BLOCK && first + end <= scene->capacity);
     uint32_t moved[FC_COLUMN_BLOCK + 4], altered[FC_COLUMN_BLOCK + 4];
     uint32_t whole = end - (end - start) % 4; /* the caller's columns may not be read past */
     uint32_t moved_count = copy_poses(moved, t, first, start, whole);
-    uint8_t *was_even = scene->columns.even + (first + start) / FC_COLUMN_BLOCK;
-    uint32_t even = end - start == FC_COLUMN_BLOCK ? even_columns(t, start) : 0;
-    bool same = is_same_but_pose(t, start, whole, even & *was_even);
+    uint8_t *was_uniform = scene->uniform_columns + (first + start) / FC_COLUMN_BLOCK;
+    uint32_t uniform = end - start == FC_COLUMN_BLOCK ? uniform_columns(t, start) : 0;
+    bool same = is_same_but_pose(t, start, whole, uniform & *was_uniform);
     uint32_t altered_count = same ? 0 : copy_rest(altered, t, first, start, whole);
-    *was_even = (uint8_t)even;
+    *was_uniform = (uint8_t)uniform;
     for (uint32_t row = whole; row < end; row++) {
         if (copy_row(t, row)) altered[altered_count++] = first + row;
+    }
+    for (uint32_t i = 0; i < altered_count; i++) {
+        if (scene->role[altered[i]] != FC_ROLE_EMPTY) list_under_shape(scene, altered[i]);
     }
     fc_update_bounds(scene, altered, derive_all(scene, shapes, altered, altered_count));
     if (!are_moving(scene->role, moved, moved_count))
@@ -285,10 +296,11 @@ void fc_load_new_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first
     for (int c = 0; c < COLUMNS; c++) memmove(t.to[c], t.from[c], row_bytes(c) * count);
     for (uint32_t start = 0, end; start < count; start = end) {
         end = range_end(first, start, count);
-        scene->columns.even[(first + start) / FC_COLUMN_BLOCK] = 0;
+        scene->uniform_columns[(first + start) / FC_COLUMN_BLOCK] = 0;
         uint32_t added[FC_COLUMN_BLOCK];
         uint32_t added_count = 0;
         for (uint32_t row = start; row < end; row++) {
+            list_under_shape(scene, first + row);
             if (derive(scene, shapes, first + row)) added[added_count++] = first + row;
         }
         fc_update_bounds(scene, added, added_count);

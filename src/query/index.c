@@ -7,13 +7,13 @@
 #define SCANS_PER_BUILD 10u
 
 static void note_moved(fc_index *index, fc_scene *scene) {
-    uint32_t count = scene->placed_count;
-    scene->placed_count = 0;
+    uint32_t count = scene->moved_count;
+    scene->moved_count = 0;
     if (!index->has_tree) return;
-    index->has_tree = count <= FC_PLACED_LOG && index->has_moved.count == scene->capacity &&
+    index->has_tree = count <= FC_MOVED_LOG && index->has_moved.count == scene->capacity &&
                       FC_RESERVE(index->moved, index->moved.count + count);
     for (uint32_t i = 0; index->has_tree && i < count; i++) {
-        uint32_t slot = scene->placed[i];
+        uint32_t slot = scene->moved[i];
         if (!index->has_moved.items[slot]) index->moved.items[index->moved.count++] = slot;
         index->has_moved.items[slot] = 1;
     }
@@ -32,7 +32,7 @@ static void rebuild(fc_index *index, fc_scene *scene) {
 }
 
 void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks) {
-    if (scene->placed_count > FC_PLACED_LOG) index->debt = 0; /* a tree would not have lasted */
+    if (scene->moved_count > FC_MOVED_LOG) index->debt = 0; /* a tree would not have lasted */
     note_moved(index, scene);
     index->debt += (uint64_t)walks * (index->has_tree ? index->moved.count : scene->active_count);
     if (index->debt > (uint64_t)SCANS_PER_BUILD * scene->active_count) rebuild(index, scene);

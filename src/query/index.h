@@ -1,19 +1,19 @@
 /* Finds the bodies along a path, whichever broad phase is in use.
  *
  * Settled bodies are in the scene's static tree. The active ones are scanned until that has cost
- * as much as a tree would, and then get a tree of their own. Those placed after it was built are
+ * as much as a tree would, and then get a tree of their own. Those moved after it was built are
  * scanned again, by the same rule. So a world that is never queried builds nothing, and no order
  * of writes and queries costs more than a few times the least that it could. */
 #pragma once
 
 #include "bodies/scene.h"
 
-/* All zeros is an index that has not been used. */
+/* A cache. All zeros is an index that has not been used. */
 typedef struct fc_index {
     bool has_tree;
     fc_bvh tree;
     fc_bvh_scratch scratch;
-    fc_index_list moved;        /* the slots placed since the tree was built */
+    fc_index_list moved;        /* the slots moved since the tree was built */
     FC_LIST(uint8_t) has_moved; /* by slot */
     uint64_t debt;              /* bodies scanned since then */
 } fc_index;
@@ -40,7 +40,7 @@ typedef float fc_index_visit(void *context, uint32_t slot);
  * longer. This may settle loose bodies, and so reorder the scene's active list. */
 void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks);
 
-/* No body may have been placed since the index was prepared. */
+/* No body may have moved since the index was prepared. */
 void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *path,
                    const fc_query_filter *filter, fc_index_visit *visit, void *context);
 

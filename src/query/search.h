@@ -9,7 +9,10 @@
 /* What a world keeps for its queries, so that they allocate nothing once warm. All zeros at first.
  */
 typedef struct fc_queries {
+    /* Cache. */
     fc_index index;
+
+    /* Scratch, and the last query's result. */
     FC_LIST(fc_hit) hits, spare_hits;
     fc_index_list slots;
     fc_sort_list order, spare;
