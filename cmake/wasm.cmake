@@ -6,7 +6,7 @@ set(wasm_features -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 add_compile_options(-Os ${wasm_features})
 
 function(fc_add_module module)
-  add_executable(${module} ${ARGN})
+  add_executable(${module} cmake/wasm_heap.c ${ARGN})
   set_target_properties(${module} PROPERTIES SUFFIX .wasm)
   target_link_options(${module} PRIVATE
     ${wasm_features}
@@ -16,13 +16,34 @@ function(fc_add_module module)
     -sSTANDALONE_WASM
     -sWASM_BIGINT
     -sALLOW_MEMORY_GROWTH
-    -sMALLOC=dlmalloc
+    -sMALLOC=emmalloc
+    -Wl,--wrap=emscripten_resize_heap # See wasm_heap.c.
     -sTOTAL_STACK=256KB
     -sINITIAL_MEMORY=384KB
     -sMAXIMUM_MEMORY=2GB)
 endfunction()
 
+# What the core modules leave out: folders, and single files. That the rest links, with the stand-ins
+# of src/core/, shows that detection depends on none of this.
+set(not_in_core
+  ccd/ character/ debug/ dynamics/ query/
+  broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
+  narrow/level/ shapes/level/ shapes/mass.c
+  api/character.c api/clusters.c api/debug.c api/level_shapes.c api/queries.c api/step.c)
+foreach(path ${not_in_core})
+  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/${path}")
+    message(FATAL_ERROR "src/${path} has moved: update not_in_core in cmake/wasm.cmake.")
+  endif()
+endforeach()
+list(JOIN not_in_core "|" not_in_core)
+
 foreach(dim 3 2)
   fc_add_dimension(${dim})
-  fc_add_module(flatcollide-${dim}d $<TARGET_OBJECTS:flatcollide_${dim}d>)
+  set(objects $<TARGET_OBJECTS:flatcollide_${dim}d>)
+  fc_add_module(flatcollide-${dim}d ${objects})
+
+  # The very same objects, so the very same bits.
+  fc_add_module(flatcollide-${dim}d-core
+    ${FC_STAND_INS} "$<FILTER:${objects},EXCLUDE,[.]dir[./]+src/(${not_in_core})>")
+  fc_set_dimension(flatcollide-${dim}d-core ${dim})
 endforeach()

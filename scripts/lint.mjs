@@ -11,7 +11,7 @@ import { ensureNodeModules, ensurePrograms } from './lib/install.mjs';
 import { checkLayers } from './lib/layers.mjs';
 import { listFiles, main, ROOT, ScriptError } from './lib/shell.mjs';
 
-const FOLDERS = ['bench', 'docs', 'include', 'js', 'scripts', 'src', 'tests', 'web'];
+const FOLDERS = ['bench', 'cmake', 'docs', 'include', 'js', 'scripts', 'src', 'tests', 'web'];
 const NATIVE_BUILD = join(ROOT, 'build/native');
 
 /** Each tsc project, by the folders that it checks. */
@@ -50,7 +50,8 @@ async function clangFormat(files, fix) {
  * @param {string[]} files
  */
 async function clangTidy(files) {
-  const sources = files.filter((file) => file.endsWith('.c'));
+  // What is in cmake/ needs Emscripten's headers.
+  const sources = files.filter((file) => file.endsWith('.c') && !file.startsWith('cmake/'));
   if (sources.length === 0) return [];
   ensurePrograms('clang-tidy');
   configure(NATIVE_BUILD, {}); // For its copy of cglm's headers.

@@ -9,6 +9,7 @@
 /* No block is larger, in any build, so that a count of items always fits 31 bits. */
 #define MAX_BYTES 0x7fff0000u
 
+#ifndef __EMSCRIPTEN__ /* The wasm modules have cmake/wasm_heap.c. */
 /* Weak, so that a program's own definitions take their place. */
 __attribute__((weak)) void *fc_hook_alloc(size_t bytes, size_t alignment) {
     void *memory = NULL;
@@ -16,21 +17,6 @@ __attribute__((weak)) void *fc_hook_alloc(size_t bytes, size_t alignment) {
 }
 
 __attribute__((weak)) void fc_hook_free(void *memory) { free(memory); }
-
-#ifdef __EMSCRIPTEN__
-enum { PAGE_BYTES = 65536 };
-
-/* Emscripten's allocator calls this for more memory. Its own version for standalone modules needs
- * an import, and grows by only what is missing: where the engine copies the heap on each growth, as
- * WebKit can, that takes quadratic time. This grows by half, or by less where that is refused. */
-int emscripten_resize_heap(size_t bytes) {
-    size_t present = __builtin_wasm_memory_size(0);
-    size_t missing = (bytes - 1) / PAGE_BYTES + 1 - present;
-    for (size_t pages = present / 2; pages > missing; pages /= 2) {
-        if (__builtin_wasm_memory_grow(0, pages) != SIZE_MAX) return true;
-    }
-    return __builtin_wasm_memory_grow(0, missing) != SIZE_MAX;
-}
 #endif
 
 void *fc_alloc(size_t count, size_t item_size) {

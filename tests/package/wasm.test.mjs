@@ -51,13 +51,6 @@ for (const [dim, file] of [
     assert.notEqual(call('alloc', 0.999 * 2 ** 30), 0);
   });
 
-  test(`${file} extends a free block at the end of its heap`, () => {
-    const { call } = instantiate(module, dim);
-    const half = call('alloc', 2 ** 30);
-    call('free', half);
-    assert.equal(call('alloc', 1.5 * 2 ** 30), half);
-  });
-
   test(`${file} grows geometrically, so an engine that copies the heap each time copies little`, () => {
     const { call, memory } = instantiate(module, dim);
     let copied = 0;
