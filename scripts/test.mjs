@@ -3,12 +3,13 @@ import { spawnSync } from 'node:child_process';
 import { aptInstall } from './lib/install.mjs';
 import { listFiles, main, ROOT, run, ScriptError, which } from './lib/shell.mjs';
 
-function installBrowsers() {
+function installEngines() {
   const missing = [];
   if (!process.env.FLATCOLLIDE_CHROMIUM && !which('chromium', 'chromium-browser', 'google-chrome')) {
     missing.push('chromium');
   }
   if (!process.env.FLATCOLLIDE_FIREFOX && !which('firefox-esr', 'firefox')) missing.push('firefox-esr');
+  if (!process.env.FLATCOLLIDE_JSC && !which('jsc')) missing.push('libjavascriptcoregtk-4.0-bin');
   if (missing.length > 0 && !aptInstall(missing)) {
     console.error(`Some tests need ${missing.join(' and ')}. See "Settings" in docs/building.md.`);
   }
@@ -16,7 +17,7 @@ function installBrowsers() {
 
 await main(() => {
   run(process.execPath, ['scripts/build.mjs']);
-  installBrowsers();
+  installEngines();
 
   const checks = {
     'Linters and types': ['scripts/lint.mjs'],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertBroadPhasesAgree, assertBrowserAgrees, recordInNode } from '../soak/campaigns/determinism.mjs';
-import { BROWSERS } from './browsers.mjs';
+import { assertBroadPhasesAgree, assertEngineAgrees, recordInNode } from '../soak/campaigns/determinism.mjs';
+import { ENGINES } from './engines.mjs';
 
 const options = { seed: 1, steps: 1000 };
 const expected = recordInNode(options);
@@ -15,6 +15,6 @@ test('the recorded run has contacts, swept hits and ray hits, and its hash follo
 
 test('every broad phase gives the same hash', () => assertBroadPhasesAgree(options, expected));
 
-for (const browser of BROWSERS) {
-  test(`${browser} gives the same hash as Node`, () => assertBrowserAgrees(browser, options, expected));
+for (const engine of ENGINES) {
+  test(`${engine} gives the same hash as Node`, () => assertEngineAgrees(engine, options, expected));
 }
