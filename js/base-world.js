@@ -46,8 +46,10 @@ const DISPOSE = /** @type {{ dispose?: symbol }} */ (Symbol).dispose ?? Symbol.f
 
 /** @typedef {{ context: Context, adder: Adder, frame: Frame, response: Response }} Parts */
 
-/** A world's private parts, for the classes that extend BaseWorld. @type {(world: BaseWorld) => Parts} */
-export let partsOf;
+const PARTS = Symbol('parts');
+
+/** What a world is made of, for the classes that extend BaseWorld. @param {BaseWorld} world @returns {Parts} */
+export const partsOf = (world) => BaseWorld[PARTS](world);
 
 /** @param {BaseWorld} world */
 export const contextOf = (world) => partsOf(world).context;
@@ -58,12 +60,11 @@ export class BaseWorld {
   #parts;
   #bodies = /** @type {Readonly<Bodies>} */ ({});
 
-  static {
-    partsOf = (world) => {
-      const parts = BaseWorld.#self(world).#parts;
-      if (!parts) throw new FlatcollideError('DISPOSED', 'This world is disposed: make a new one.');
-      return parts;
-    };
+  /** @param {BaseWorld} world */
+  static [PARTS](world) {
+    const parts = BaseWorld.#self(world).#parts;
+    if (!parts) throw new FlatcollideError('DISPOSED', 'This world is disposed: make a new one.');
+    return parts;
   }
 
   /** A method's `this`, which must be the world itself: a Proxy has no private fields. @param {BaseWorld} world */
@@ -110,6 +111,11 @@ export class BaseWorld {
   /** The columns, by slot. They are the state: just write them. The arrays stay the same until `reserve`. */
   get bodies() {
     return BaseWorld.#self(this).#bodies;
+  }
+
+  /** 3 or 2. */
+  get dimension() {
+    return /** @type {D} */ (contextOf(this).dim);
   }
 
   /** How many slots there are. */

@@ -61,7 +61,7 @@ export function instantiate(module, dim) {
   } catch (error) {
     if (error instanceof TypeError || error instanceof WebAssembly.LinkError) throw badArgument('wasm', module, wanted);
     // Engines have no one class for running out of memory, but each says the word.
-    if (!/memory/i.test(String(error))) throw cannotStart(error);
+    if (!/memor(y|ies)/i.test(String(error))) throw cannotStart(error);
     throw new FlatcollideError('OUT_OF_MEMORY', `There is no room for another world (${error}): dispose of one first.`);
   }
   if (!(`${prefix}create_world` in exports)) throw badArgument('wasm', module, wanted);

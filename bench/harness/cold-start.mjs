@@ -28,9 +28,9 @@ export async function setUp(engine, name, seed) {
   return performance.now() - start;
 }
 
-/** @param {number} dim */
-async function ourFirstContact(dim) {
-  const { World } = await importFlatcollide(dim);
+/** @param {number} dim @param {string} engine */
+async function ourFirstContact(dim, engine) {
+  const { World } = await import(dim === 3 ? engine : engine.replace('flatcollide', 'flatcollide/2d'));
   const world = new World();
   const box = world.createShape({ type: 'box', halfExtents: Array(dim).fill(0.5) });
   world.add(box);
@@ -40,13 +40,13 @@ async function ourFirstContact(dim) {
 
 /**
  * Milliseconds from the import to a manifold between two boxes.
- * @param {string} engine 'flatcollide' or 'rapier'
+ * @param {string} engine 'flatcollide', 'flatcollide/core' or 'rapier'
  * @param {number} dim
  */
 export async function firstContact(engine, dim) {
   const work = engine === 'rapier' ? (await importPeer('first-contact')).firstContact : ourFirstContact;
   const start = performance.now();
-  const manifolds = await work(dim);
+  const manifolds = await work(dim, engine);
   const ms = performance.now() - start;
   if (manifolds !== 1) throw new Error(`${engine} found ${manifolds} manifolds, not 1.`);
   return ms;

@@ -35,7 +35,12 @@ export function nodeHost(flags = []) {
  * @returns {Promise<Host>}
  */
 export async function chromiumHost(withPeers) {
-  const imports = { flatcollide: '/dist/3d.js', 'flatcollide/2d': '/dist/2d.js' };
+  const imports = {
+    flatcollide: '/dist/3d.js',
+    'flatcollide/2d': '/dist/2d.js',
+    'flatcollide/core': '/dist/3d-core.js',
+    'flatcollide/2d/core': '/dist/2d-core.js',
+  };
   if (withPeers) Object.assign(imports, (await importPeer('import-map')).peerImports());
   const { launchChromium, serveFolder } = await import('../../tests/support/browser.mjs');
   const browser = await launchChromium();

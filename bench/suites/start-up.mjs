@@ -29,6 +29,6 @@ export async function run({ peers, seed, isolate, progress, table }) {
 
   const peers3d = peers.filter((peer) => 3 in PEERS[peer]);
   table('Setting up `level`, first frame included', await race('setUp', peers3d, 3, 'level', seed));
-  const rapier = peers.filter((peer) => peer === 'rapier');
-  for (const dim of [3, 2]) table(`Import to first contact, ${dim}D`, await race('firstContact', rapier, 7, dim));
+  const rivals = ['flatcollide/core', ...peers.filter((peer) => peer === 'rapier')];
+  for (const dim of [3, 2]) table(`Import to first contact, ${dim}D`, await race('firstContact', rivals, 7, dim));
 }

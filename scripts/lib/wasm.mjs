@@ -37,7 +37,7 @@ function optimise(wasmOpt, bytes, path, names) {
  * @param {string} folder CMake's build folder
  * @param {string[]} targets as cmake/wasm.cmake names them
  * @param {{ fast?: boolean, names?: boolean }} [options] `fast` skips wasm-opt; both keep function names
- * @returns {Uint8Array[]} one module for each target
+ * @returns {Buffer[]} one module for each target
  */
 export function buildWasm(folder, targets, { fast = false, names = false } = {}) {
   const { emcc, wasmOpt, cmakeFile } = ensureEmscripten();

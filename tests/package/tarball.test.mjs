@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { bundleSize } from '../../bench/harness/bundle-size.mjs';
+import { ensureEmscripten } from '../../scripts/lib/emscripten.mjs';
 import { runTool } from '../../scripts/lib/shell.mjs';
 import { Consumer, EXPECTED, importing, REPORT } from './consumer.mjs';
 
@@ -19,6 +22,19 @@ test('the tarball holds only built files, and installs alone with no script', ()
 
 test('Node runs a collision by import', () => {
   assert.equal(consumer.node('import.mjs', `${importing()} console.log(report(World3, World2));`), EXPECTED);
+});
+
+test('so it does with the core entries', () => {
+  const source = `${importing('flatcollide/core', 'flatcollide/2d/core')} console.log(report(World3, World2));`;
+  assert.equal(consumer.node('core.mjs', source), EXPECTED);
+});
+
+test("it runs with no TextEncoder, TextDecoder, Buffer or fetch, which Jest's jsdom or a browser lacks", () => {
+  const source = `${REPORT}
+    for (const name of ['TextEncoder', 'TextDecoder', 'Buffer', 'fetch']) delete globalThis[name];
+    const entries = await Promise.all([import('flatcollide'), import('flatcollide/2d')]);
+    console.log(report(...entries.map(({ World }) => World)));`;
+  assert.equal(consumer.node('bare.mjs', source), EXPECTED);
 });
 
 test('Node runs a collision by require', { skip: !process.features.require_module && 'needs Node 20.19' }, () => {
@@ -50,10 +66,27 @@ test('importing adds no global, and does not compile the wasm', () => {
   const source = `
     delete globalThis.WebAssembly;
     const before = new Set(Reflect.ownKeys(globalThis));
-    for (const entry of ['', '/2d', '/external', '/2d/external']) await import('flatcollide' + entry);
+    for (const entry of ['', '/2d', '/external', '/2d/external', '/core', '/2d/core']) await import('flatcollide' + entry);
     console.log(Reflect.ownKeys(globalThis).filter((key) => !before.has(key)).length);`;
   assert.equal(consumer.node('effects.mjs', source), '0');
 });
+
+// The limits are for a release, which Emscripten 4 builds. Older compilers' sizes are shown, and do not fail.
+const emscripten = readFileSync(join(ensureEmscripten().cmakeFile, '../../../../emscripten-version.txt'), 'utf8');
+const todo = /^"?3\./.test(emscripten) && `built by Emscripten ${emscripten.trim()}`;
+
+// The full entries' limits are alarms against waste.
+for (const [entry, limit] of [
+  ['flatcollide/core', 110_000],
+  ['flatcollide/2d/core', 60_000],
+  ['flatcollide', 280_000],
+  ['flatcollide/2d', 170_000],
+]) {
+  test(`${entry}, bundled, minified and gzipped, is at most ${limit / 1000} kB`, { todo }, async () => {
+    const size = await bundleSize(entry, consumer.folder);
+    assert.ok(size <= limit, `it is ${size} bytes`);
+  });
+}
 
 test('publint finds no fault', () => {
   assert.doesNotThrow(() => runTool('publint', ['run', consumer.tarball, '--strict'], { quiet: true }));

@@ -2,7 +2,9 @@
 import type { AnyWorld, BodyInit, MoveOptions, Pose, RayHit, Shape, WorldOptions } from 'flatcollide';
 import { FlatcollideError, STATIC, World } from 'flatcollide';
 import { World as World2 } from 'flatcollide/2d';
+import { World as CoreWorld2 } from 'flatcollide/2d/core';
 import { World as ExternalWorld2 } from 'flatcollide/2d/external';
+import { World as CoreWorld } from 'flatcollide/core';
 import { World as ExternalWorld } from 'flatcollide/external';
 
 const world: World = new World({ capacity: 100, narrowPhase: 'auto' });
@@ -75,3 +77,14 @@ export function named(options: WorldOptions, shape: Shape, init: BodyInit, pose:
   return shape.type === 'box' ? Array.from(shape.halfExtents) : [init.position?.[0], options.gravity?.length];
 }
 export const worlds: AnyWorld[] = [world, flat];
+
+// The core entries.
+const core = new CoreWorld({ broadPhase: 'auto', margin: 0.1 });
+core.add(core.createShape({ type: 'cone', radius: 1, halfHeight: 1 }), { position: vector });
+export const normal: [number, number] | undefined = new CoreWorld2().contact(1, {}, 1)?.normal;
+// @ts-expect-error: only in the full entry
+core.step(1 / 60);
+// @ts-expect-error: only in the full entry
+core.createShape({ type: 'mesh', positions: [] });
+// @ts-expect-error: only in the full entry
+new CoreWorld({ gravity: [0, -10, 0] });

@@ -16,6 +16,7 @@ export function inBothDimensions(define) {
     const vec = (x, y, z) => vector(dim, x, y, z);
     const ball = (radius) => ({ type: dim === 3 ? 'sphere' : 'circle', radius });
     const box = (x, y = x, z = x) => ({ type: 'box', halfExtents: vec(x, y, z) });
-    describe(`${dim}D`, () => define({ ...exports, dim, vec, ball, box }));
+    const skip = process.env.FLATCOLLIDE_DIMENSION === String(5 - dim); // Set by `npm run quick`.
+    describe(`${dim}D`, { skip }, () => define({ ...exports, dim, vec, ball, box }));
   }
 }

@@ -14,7 +14,7 @@ function explain(error) {
   if (error instanceof Error && 'code' in error && error.code === 'UNSUPPORTED') {
     return [
       'flatcollide needs WebAssembly SIMD',
-      'It is missing or switched off in this browser. Chrome 91, Firefox 89, Safari 16.4 and later have it.',
+      'It is missing or switched off in this browser. The library runs in Chrome 115, Firefox 90, Safari 16.4 and later.',
     ];
   }
   console.error(error);
