@@ -163,7 +163,6 @@ static void bound_range(fc_scene *scene, const uint32_t *slots, uint32_t count) 
 
 void fc_update_bounds(fc_scene *scene, const uint32_t *slots, uint32_t count) {
     fc_scene_log_moved(scene, slots, count);
-    scene->placements += count;
     for (uint32_t done = 0; done < count; done += RANGE) {
         bound_range(scene, slots + done, fc_minu(RANGE, count - done));
         scene->last_change = scene->clock;

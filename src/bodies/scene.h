@@ -57,7 +57,6 @@ typedef struct fc_scene {
     uint64_t clock;
     uint64_t *stamp;
     uint64_t last_change; /* the highest stamp */
-    uint64_t placements;
 
     /* All the rest is cache. */
     uint32_t end;                       /* every slot from here on is empty */

@@ -35,16 +35,21 @@ FC_INLINE void keep_current(fc_manifold_list *list, uint32_t trusted, fc_pair_li
     candidates->count = stale;
 }
 
-static bool has_still_movers(const fc_scene *scene, const fc_pair_cache *cache) {
-    uint32_t movers = scene->role_count[FC_ROLE_MOVING];
-    return scene->placements - cache->placements < movers - movers / 8;
+/* Every pair has a body that is not static, so without such a one no manifold can be kept. */
+static bool any_moving_body_is_still(const fc_scene *scene, uint64_t tick) {
+    const uint64_t *stamp = scene->stamp;
+    const uint32_t *slot = scene->active, *end = slot + scene->active_count;
+    for (; slot < end; slot++) {
+        if (stamp[*slot] <= tick && scene->role[*slot] == FC_ROLE_MOVING) return true;
+    }
+    return false;
 }
 
 void fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
                                 const fc_margins *margins, uint32_t trusted,
                                 fc_pair_list *candidates) {
     FC_ASSERT(trusted <= cache->manifolds.count && (cache->tick || !trusted));
-    if (!cache->tick || !(trusted || has_still_movers(scene, cache))) {
+    if (!cache->tick || !(trusted || any_moving_body_is_still(scene, cache->tick))) {
         cache->manifolds.count = 0;
         return;
     }
@@ -63,7 +68,6 @@ bool fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_
     if (count) memcpy(cache->margins.items, margins->by_slot, count * sizeof(float));
     cache->margins.count = count;
     cache->tick = fc_scene_tick(scene);
-    cache->placements = scene->placements;
     return true;
 }
 

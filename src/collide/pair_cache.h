@@ -14,7 +14,6 @@ typedef struct fc_pair_cache {
     fc_axis_cache axes;
     fc_float_list margins; /* by slot, as the manifolds were found; empty if they were uniform */
     uint64_t tick;         /* of the scene's clock, when they were found; 0 if none may be kept */
-    uint64_t placements;
 } fc_pair_cache;
 
 /* Whether the body, or its margin, is no longer what the manifolds were found with. */

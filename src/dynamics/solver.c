@@ -68,8 +68,7 @@ void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_st
 }
 
 void fc_solver_commit(fc_solver *solver, const fc_step_params *step) {
-    /* A step that moves nothing may be skipped, so it must leave no trace either way. */
-    if (solver->bodies.moved.count) solver->last_spring_h = step->spring_h;
+    solver->last_spring_h = step->spring_h;
     fc_contact_list spare = solver->previous;
     solver->previous = solver->contacts.list;
     solver->contacts.list = spare;

@@ -7,7 +7,7 @@
 typedef struct fc_solver {
     /* State. */
     fc_contact_list previous; /* the last step's contacts, sorted by pair, but for those parked */
-    float last_spring_h;      /* of the last step that moved a body; 0 if there was none */
+    float last_spring_h;      /* of the last step; 0 if there was none */
 
     /* Scratch. */
     fc_solver_bodies bodies;

@@ -65,11 +65,11 @@ void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_p
         bool moves = fc_may_move(motion, scene, slot);
         if (moves && !scene->bodies[slot].shape->mass.known)
             fc_mass_measure(fc_registry_find(shapes, scene->columns.shape[slot]));
-        float kept = bounds->margins[slot] - scene->padding;
         if (!moves || (scene->columns.flags[slot] & FC_SENSOR)) {
             fc_speculative_bounds_reset(bounds, scene, slot);
-        } else if (island[slot] && !motion->dirty[slot] && kept != 0) {
+        } else if (island[slot] && !motion->dirty[slot]) {
             /* A sleeper's margin does not follow dt, so that its manifolds are kept. */
+            float kept = bounds->margins[slot] - scene->padding;
             bounds->aabbs[slot] = fc_aabb_grown(scene->bounds + slot, kept);
         } else {
             bound_move(bounds, scene, motion, slot, step->dt, fall);

@@ -38,13 +38,11 @@ fc_status fc_step_find_pairs(fc_dynamics *dynamics, const fc_step_context *conte
     take_in_writes(dynamics, scene, motion);
 
     bool has_own_manifolds = cache->tick && cache->tick == dynamics->pair_cache_tick;
-    dynamics->is_idle = dynamics->may_idle && has_own_manifolds && dt > 0 && !motion->any_dirty &&
-                        !sleeping->wake_all;
+    dynamics->is_idle = dynamics->may_idle && has_own_manifolds && dynamics->step.dt > 0 &&
+                        !motion->any_dirty && !sleeping->wake_all;
     if (dynamics->is_idle) return FC_OK;
     dynamics->may_idle = false;
 
-    for (uint32_t i = 0; !cache->margins.count && i < scene->active_count; i++)
-        dynamics->speculative.margins[scene->active[i]] = scene->padding;
     fc_speculative_bounds_update(&dynamics->speculative, &dynamics->step, scene, motion,
                                  sleeping->island, context->shapes);
     fc_pipeline_input input = pipeline_input(dynamics, scene);
@@ -168,26 +166,33 @@ static void commit(fc_dynamics *dynamics, const fc_step_context *context) {
     fc_count_sleepers(sleeping, bodies->moved.count, scene, motion);
     fc_solver_commit(solver, &dynamics->step);
     dynamics->last_step_tick = fc_scene_tick(scene);
-    dynamics->may_idle = sleeping->awake_count == 0;
+    dynamics->may_idle = bodies->list.count == 1;
     /* Parking needs a contact for each manifold, and a pipeline that keeps manifolds. */
     if (!motion->faulty_count && !pipeline->general)
         fc_park(sleeping, &solver->previous, &pipeline->cache.manifolds, bodies, &pipeline->events);
 }
 
-/* Everything sleeps and nothing has changed: the last contacts stand, with no events. */
-static void repeat_report(fc_contacts *contacts) {
+/* Everything slept through the last step, and nothing has changed. This leaves what a whole step
+ * would: the same contacts with no events, and no axes, since no pair is tested. */
+static void repeat_report(fc_pipeline *pipeline, const fc_report_list *list, float dt) {
+    fc_contacts *contacts = &pipeline->contacts;
+    FC_ASSERT(contacts->count == list->entries.count);
+    for (uint32_t i = 0; i < contacts->count; i++)
+        contacts->impulse[i] = list->entries.items[i].force * dt;
     memset(contacts->began, 0, contacts->count);
     contacts->ended_count = 0;
+    fc_axis_cache_clear(&pipeline->cache.axes);
 }
 
 fc_status fc_step_finish(fc_dynamics *dynamics, const fc_step_context *context) {
     if (dynamics->is_idle) {
-        repeat_report(&context->pipeline->contacts);
-        return FC_OK;
+        repeat_report(context->pipeline, &dynamics->report, dynamics->step.dt);
+        dynamics->solver.last_spring_h = dynamics->step.spring_h;
+    } else {
+        FC_TRY(solve(dynamics, context));
+        FC_TRY(report(dynamics, context));
+        if (dynamics->step.dt > 0) commit(dynamics, context);
     }
-    FC_TRY(solve(dynamics, context));
-    FC_TRY(report(dynamics, context));
-    if (dynamics->step.dt > 0) commit(dynamics, context);
     fc_scene_end_frame(context->scene);
     return FC_OK;
 }

@@ -21,7 +21,7 @@ typedef struct fc_dynamics {
 
     /* Cache. */
     uint64_t pair_cache_tick; /* the pair cache has another once a collide has used it */
-    bool may_idle;            /* the last step's report holds for as long as nothing changes */
+    bool may_idle;            /* no body was awake in the last step, so its report holds */
     fc_report_list report;    /* of the last step, without the hits of continuous collision */
 
     /* Scratch, of the step under way. */

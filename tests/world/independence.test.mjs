@@ -1,0 +1,72 @@
+// A pair's result does not depend on what bodies far from it do.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { inBothDimensions } from '../support/dimensions.mjs';
+import { between, makeRandom, randomRotation } from '../support/random.mjs';
+import { times } from '../support/vector.mjs';
+
+inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
+  const BYSTANDERS = 30;
+  const random = makeRandom(5);
+  const hull = (corners) => ({ type: 'hull', points: times(dim * corners, () => between(random, -0.6, 0.6)) });
+  const round = (type) => ({ type, radius: 0.5, halfHeight: 0.6 });
+  const disc = { type: 'hull', points: times(20, (i) => [Math.cos(i), 0.6 * Math.sin(i)]).flat() };
+  // These are the shapes whose search starts from the last frame's axis.
+  const shapes = dim === 3 ? [round('cylinder'), round('cone'), hull(12)] : [disc, hull(12)];
+
+  function addBystanders(world) {
+    const shape = world.createShape(ball(0.1));
+    return times(BYSTANDERS, (i) => world.add(shape, { position: vec(100 + i, 50), inverseMass: 0 }));
+  }
+
+  function resultOf({ count, normal, depth, impulse, point, pointStart, pointCount }) {
+    const points = count > 0 ? pointStart[count - 1] + pointCount[count - 1] : 0;
+    return [normal.slice(0, dim * count), depth.slice(0, count), impulse.slice(0, count), point.slice(0, dim * points)];
+  }
+
+  test('a pair that stops and starts gives the same bits however many distant bodies move', () => {
+    let touching = 0;
+    for (let trial = 0; trial < 60; trial++) {
+      const shape = shapes[trial % shapes.length];
+      const poses = times(2, (i) => ({
+        position: vec(0.5 * i, 0.2 * i, 0.4 * i),
+        rotation: randomRotation(random, dim),
+      }));
+      const [none, ...others] = [0, 1, BYSTANDERS].map((moved) => {
+        const world = new World({ capacity: 64 });
+        for (const pose of poses) world.add(world.createShape(shape), pose);
+        const moving = addBystanders(world).slice(0, moved);
+        return times(6, (frame) => {
+          for (const body of moving) world.bodies.position[dim * body + 1] += 1;
+          if (frame >= 3 && frame < 5) world.bodies.position[dim] += 0.01;
+          return resultOf(world.collide());
+        });
+      });
+      for (const other of others) assert.deepEqual(other, none, `trial ${trial}`);
+      touching += none[0][1].length;
+    }
+    assert.ok(touching > 40);
+  });
+
+  test('sleepers report the same bits, and wake alike, whether or not a distant body moves', () => {
+    for (const shape of shapes) {
+      const [alone, watched] = [0, 1].map((speed) => {
+        const world = new World({ capacity: 64, gravity: vec(0, -10) });
+        world.add(world.createShape(box(10, 1, 10)), { position: vec(0, -1), flags: STATIC });
+        const body = world.add(world.createShape(shape), { position: vec(0, 0.7) });
+        world.bodies.velocity[dim * addBystanders(world)[0] + 1] = speed;
+        const results = times(400, () => resultOf(world.step(1 / 60)));
+        assert.equal(world.stats.awake, speed);
+        for (const dt of [1 / 30, 1 / 120, 1 / 60]) {
+          const contacts = world.step(dt);
+          const weight = contacts.impulse[0] / dt;
+          assert.ok(Math.abs(weight - 10) < 0.1, `it bears ${weight}`); // The forces had settled to 1% as it fell asleep.
+          results.push(resultOf(contacts));
+        }
+        world.bodies.velocity[dim * body] = 0.5;
+        return [...results, ...times(20, () => resultOf(world.step(1 / 60)))];
+      });
+      assert.deepEqual(watched, alone);
+    }
+  });
+});
