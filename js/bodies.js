@@ -228,10 +228,8 @@ export function remove(context, id) {
 /** @param {Context} context */
 export function clear(context) {
   context.check(context.api.clear(context.world));
-  for (let slot = context.slots.end - 1; slot >= 0; slot--) {
-    context.store.arrays[FC_COLUMN_SHAPE][slot] = 0;
-    if (context.slots.has(slot)) context.slots.release(slot);
-  }
+  context.store.arrays[FC_COLUMN_SHAPE].fill(0, 0, context.slots.end);
+  context.slots.clear();
 }
 
 /**

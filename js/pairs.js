@@ -67,14 +67,13 @@ export function writePlacement(context, address, shape, pose, suffix = '') {
   const { u32, f32 } = context.heap.refresh();
   const at = address >> 2;
   const name = `pose${suffix}`;
-  f32.fill(0, at, at + fc_placement.WORDS);
   u32[at + fc_placement.shape] = checkShapeId(`shape${suffix}`, shape);
   const given = checkKeys(name, pose, POSE_KEYS);
   const { scale = 1 } = given;
   f32[at + fc_placement.scale] = checkNumber(`${name}.scale`, scale, POSITIVE);
   const { position, rotation } = checkPose(name, given, context.dim);
-  f32.set(position, at + fc_placement.position);
-  f32.set(rotation, at + fc_placement.rotation);
+  for (let k = 0; k < 3; k++) f32[at + fc_placement.position + k] = position[k] ?? 0;
+  for (let k = 0; k < 4; k++) f32[at + fc_placement.rotation + k] = rotation[k] ?? 0;
 }
 
 /**

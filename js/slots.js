@@ -68,20 +68,17 @@ export class Slots {
     return Math.max(start, end);
   }
 
-  /** @param {number} slot @param {0 | 1} isLive */
-  #set(slot, isLive) {
-    const change = isLive - this.#live[slot];
-    this.#live[slot] = isLive;
-    this.count += change;
-    for (let level = 0; level < BLOCK_SHIFTS.length; level++) {
-      this.#blockCounts[level][slot >> BLOCK_SHIFTS[level]] += change;
-    }
-  }
-
-  /** @param {number} first @param {number} count */
+  /** Fills a run of empty slots. @param {number} first @param {number} count */
   take(first, count) {
     const end = first + count;
-    for (let slot = first; slot < end; slot++) this.#set(slot, 1);
+    this.#live.fill(1, first, end);
+    this.count += count;
+    for (let level = 0; level < BLOCK_SHIFTS.length; level++) {
+      const shift = BLOCK_SHIFTS[level];
+      for (let block = first >> shift; block << shift < end; block++) {
+        this.#blockCounts[level][block] += Math.min(end, (block + 1) << shift) - Math.max(first, block << shift);
+      }
+    }
     this.end = Math.max(this.end, end);
     for (let chunk = Math.floor(first / CHUNK); CHUNK * chunk < end; chunk++) {
       this.used[chunk] = Math.max(this.used[chunk], Math.min(end - CHUNK * chunk, CHUNK));
@@ -92,8 +89,16 @@ export class Slots {
   release(slot) {
     const chunk = Math.floor(slot / CHUNK);
     const start = CHUNK * chunk;
-    this.#set(slot, 0);
+    this.#live[slot] = 0;
+    this.count--;
+    for (let level = 0; level < BLOCK_SHIFTS.length; level++) this.#blockCounts[level][slot >> BLOCK_SHIFTS[level]]--;
     this.used[chunk] = this.#endWithin(start, start + this.used[chunk]) - start;
     this.end = this.#endWithin(0, this.end);
+  }
+
+  clear() {
+    this.#live.fill(0, 0, this.end);
+    for (const counts of [...this.#blockCounts, this.used]) counts.fill(0);
+    this.count = this.end = 0;
   }
 }
