@@ -90,6 +90,18 @@ function checkApart(columns, arrays, capacity) {
   });
 }
 
+/** The hidden key under which `world.bodies` has its ColumnArrays. */
+const STORE = Symbol('store');
+
+/**
+ * The getter of `world.bodies.shape`. All worlds share it: with one each, V8 makes every property of `bodies` slow.
+ * @this {{ [STORE]: ColumnArrays }}
+ */
+function exposeShape() {
+  this[STORE].isShapeExposed = true;
+  return this[STORE].arrays[FC_COLUMN_SHAPE];
+}
+
 /** One set of arrays, for one capacity. */
 export class ColumnArrays {
   /** Whether the caller has ever held the shape column, and so may have swapped a body's shape unseen. */
@@ -128,10 +140,7 @@ export class ColumnArrays {
    * @param {object} bodies
    */
   publish(bodies) {
-    const exposeShape = () => {
-      this.isShapeExposed = true;
-      return this.arrays[FC_COLUMN_SHAPE];
-    };
+    Object.defineProperty(bodies, STORE, { value: this, configurable: true });
     this.#names.forEach((name, c) => {
       const access = c === FC_COLUMN_SHAPE ? { get: exposeShape } : { value: this.arrays[c] };
       Object.defineProperty(bodies, name, { ...access, enumerable: true, configurable: true });
