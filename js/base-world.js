@@ -106,16 +106,13 @@ export class BaseWorld {
     const frame = new Frame(context);
     this.#parts = { context, adder: new Adder(context), frame, response: new Response(context, frame) };
     context.store.publish(this.#bodies);
+    /** 3 or 2. @readonly */
+    this.dimension = /** @type {D} */ (entry.dim);
   }
 
   /** The columns, by slot. They are the state: just write them. The arrays stay the same until `reserve`. */
   get bodies() {
     return BaseWorld.#self(this).#bodies;
-  }
-
-  /** 3 or 2. */
-  get dimension() {
-    return /** @type {D} */ (contextOf(this).dim);
   }
 
   /** How many slots there are. */

@@ -5,6 +5,16 @@
 
 /** What every call throws for bad input. The world is as it was, and goes on working. */
 export class FlatcollideError extends Error {
+  /** Each entry point has a copy of this class, and takes the others' errors for its own. @param {unknown} value */
+  static [Symbol.hasInstance](value) {
+    // biome-ignore lint/complexity/noThisInStatic: `this` may be a subclass, which keeps the usual test
+    if (this !== FlatcollideError) return super[Symbol.hasInstance](value);
+    return (
+      value instanceof Error &&
+      (value.name === 'FlatcollideError' || Object.prototype.isPrototypeOf.call(FlatcollideError.prototype, value))
+    );
+  }
+
   /**
    * @param {ErrorCode} code
    * @param {string} message

@@ -21,8 +21,8 @@ const LARGEST_PIECE = 10;
 /** The name of the level that is assembled from all the pieces. */
 const KIT = 'folder-kit';
 
-/** @param {string} path */
-async function parse(path) {
+/** An .obj or .glb file as a three.js object, with no textures. @param {string} path */
+export async function loadModel(path) {
   const bytes = readFileSync(path);
   if (/\.obj$/i.test(path)) return new OBJLoader().parse(bytes.toString());
   const loader = new GLTFLoader().register(() => ({ name: 'no textures', loadTexture: async () => new Texture() }));
@@ -31,7 +31,7 @@ async function parse(path) {
 
 /** @param {string} path */
 async function readTriangles(path) {
-  const root = await parse(path).catch((cause) => {
+  const root = await loadModel(path).catch((cause) => {
     throw new Error(`Cannot read ${path}: ${cause.message}`, { cause });
   });
   root.updateMatrixWorld(true);

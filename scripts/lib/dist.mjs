@@ -27,6 +27,9 @@ export const MODULES = [
   { name: '2d-core', dimension: 2, variant: 'core', entries: ['2d-core'] },
 ];
 
+/** The entries that have no wasm. */
+const HELPER_ENTRIES = ['three'];
+
 /**
  * Bundles each entry into one ES module that imports nothing.
  * @param {string[]} entries
@@ -74,7 +77,7 @@ export async function buildDist(modules, options) {
   const built = buildWasm(join(ROOT, 'build/wasm'), targets, options);
   for (const [i, { file }] of modules.entries()) if (file) writeIfChanged(join(DIST, file), built[i]);
   await bundle(
-    modules.flatMap(({ entries }) => entries),
+    [...modules.flatMap(({ entries }) => entries), ...HELPER_ENTRIES],
     new Map(modules.map(({ name }, i) => [name, built[i]])),
   );
   if (!options.fast) emitTypes();

@@ -5,12 +5,16 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { addComponent, addEntity, removeEntity } from 'bitecs';
 import { build } from 'esbuild';
-import { World } from 'flatcollide';
+import { STATIC, World } from 'flatcollide';
+import { addLevel } from 'flatcollide/three';
+import { Mesh, PlaneGeometry, Ray, TorusGeometry, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { ROOT } from '../../scripts/lib/shell.mjs';
 import { assertNear } from '../support/assert.mjs';
 import { collectErrors, launchChromium, serveFolder } from '../support/browser.mjs';
+import { inBothDimensions } from '../support/dimensions.mjs';
 
 const FOLDER = join(ROOT, 'build', 'doc-examples');
 mkdirSync(FOLDER, { recursive: true });
@@ -60,12 +64,71 @@ test("the README's example prints the overlap of its crates", () => {
 
 test('balls in an InstancedMesh come to rest on a glTF level', async () => {
   const { rain } = await importBlock('docs/recipes.md', 'rain');
-  const { balls, update } = rain(await new GLTFLoader().parseAsync(floorFile(), ''), 20);
-  for (let frame = 0; frame < 120; frame++) update(1 / 60);
+  const gltf = await new GLTFLoader().parseAsync(floorFile(), '');
+  const { balls, update, pick } = rain(gltf, 20);
+  for (let frame = 0; frame < 300; frame++) update(1 / 144);
+  const below = (x) => pick(new Ray(new Vector3(x, 9, 0), new Vector3(0, -1, 0)));
+  assert.deepEqual([-3, 0, 30].map(below), [gltf.scene.children[0], null, null]);
   for (let i = 0; i < 20; i++) {
     const at = [...balls.instanceMatrix.array.subarray(16 * i + 12, 16 * i + 15)];
     assertNear(at, [i % 8, 2.25, Math.floor(i / 8)], 0.01); // a soft contact sinks a few millimetres
   }
+});
+
+test('a ring of convex pieces falls around a peg, and lies on a mesh floor', async () => {
+  const { convexPieces, propShape } = await importBlock('docs/recipes.md', 'convexPieces');
+  const pieces = await convexPieces(new Mesh(new TorusGeometry(1, 0.25).rotateX(Math.PI / 2)));
+  const world = new World({ gravity: [0, -9.8, 0] });
+  addLevel(world, new Mesh(new PlaneGeometry(20, 20, 7, 7).rotateX(-Math.PI / 2)));
+  world.add(world.createShape({ type: 'cylinder', radius: 0.3, halfHeight: 2 }), { flags: STATIC });
+  const ring = world.add(propShape(world, JSON.parse(JSON.stringify(pieces))), { position: [0.1, 3, 0] });
+  for (let frame = 0; frame < 240; frame++) world.step(1 / 60);
+  const [x, y, z] = world.bodies.position.subarray(3 * ring);
+  assertNear(y, 0.25, 0.06); // a voxel of the decomposition
+  assert.ok(Math.hypot(x, z) < 0.5);
+});
+
+inBothDimensions(({ World, dim, vec, box }) => {
+  test('a belt carries a crate at its own speed, stays in place, and drops it off the end', async () => {
+    const { addBelt } = await importBlock('docs/recipes.md', 'addBelt');
+    const world = new World({ gravity: vec(0, -9.8, 0) });
+    const putBack = addBelt(world, { position: vec(0, 1, 0), halfExtents: vec(5, 0.1, 1), velocity: vec(2, 0, 0) });
+    const crate = world.add(world.createShape(box(0.25)), { position: vec(-4, 1.35, 0) });
+    const run = (frames) => {
+      for (let frame = 0; frame < frames; frame++) {
+        putBack();
+        world.step(1 / 60);
+      }
+    };
+    const { position, velocity } = world.bodies;
+    run(180);
+    assertNear(velocity.subarray(dim * crate, dim * (crate + 1)), vec(2, 0, 0), 0.01);
+    // It slips until friction, the geometric mean of 1 and 0.5, has brought it up to speed.
+    const slip = 2 ** 2 / (2 * Math.sqrt(0.5) * 9.8);
+    assertNear(position.subarray(dim * crate, dim * (crate + 1)), vec(-4 + 3 * 2 - slip, 1.35, 0), 0.03);
+    assertNear(position[0], 2 / 60, 1e-6);
+    run(180);
+    assert.ok(position[dim * crate + 1] < 0);
+  });
+});
+
+test('a bitECS ball lands on a floor and sleeps, and falls when the floor entity is removed', async () => {
+  const { ecs, world, Position, Collider, physicsSystem } = await importBlock('docs/recipes.md', 'physicsSystem');
+  const spawn = (description, x, y, flags) => {
+    const id = addEntity(ecs);
+    [Position.x[id], Position.y[id]] = [x, y];
+    [Collider.shape[id], Collider.flags[id]] = [world.createShape(description), flags];
+    addComponent(ecs, id, Collider);
+    return id;
+  };
+  const floor = spawn({ type: 'box', halfExtents: [400, 10] }, 400, 500, STATIC);
+  const ball = spawn({ type: 'circle', radius: 16 }, 123, 100, 0);
+  for (let frame = 0; frame < 180; frame++) physicsSystem(1 / 60);
+  assertNear([Position.x[ball], Position.y[ball]], [123, 500 - 10 - 16], 0.5);
+  assert.equal(world.stats.awake, 0);
+  removeEntity(ecs, floor);
+  for (let frame = 0; frame < 30; frame++) physicsSystem(1 / 60);
+  assert.ok(Position.y[ball] > 550);
 });
 
 test('a player on ECS arrays collects the coins on its way, once each', async () => {

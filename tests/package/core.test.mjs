@@ -10,7 +10,7 @@ import { inBothDimensions } from '../support/dimensions.mjs';
 import { times } from '../support/vector.mjs';
 
 const CORE_METHODS = `add addMany bodies bodyCount candidates capacity clear collide constructor contact createShape
-  destroyShape dimension dispose distance has remove reserve resetCaches resolve setBroadPhase stats`.split(/\s+/);
+  destroyShape dispose distance has remove reserve resetCaches resolve setBroadPhase stats`.split(/\s+/);
 
 /** The names that a class and its ancestors give their instances. */
 function membersOf(type) {

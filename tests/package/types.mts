@@ -6,6 +6,7 @@ import { World as CoreWorld2 } from 'flatcollide/2d/core';
 import { World as ExternalWorld2 } from 'flatcollide/2d/external';
 import { World as CoreWorld } from 'flatcollide/core';
 import { World as ExternalWorld } from 'flatcollide/external';
+import { addLevel, faceOf, shapeOf } from 'flatcollide/three';
 
 const world: World = new World({ capacity: 100, narrowPhase: 'auto' });
 const crate: number = world.createShape({ type: 'box', halfExtents: [0.5, 0.5, 0.5] });
@@ -88,3 +89,18 @@ core.step(1 / 60);
 core.createShape({ type: 'mesh', positions: [] });
 // @ts-expect-error: only in the full entry
 new CoreWorld({ gravity: [0, -10, 0] });
+
+// The three.js helpers, whose types need no three.js either.
+declare class Object3D {
+  readonly isObject3D: true;
+  children: Object3D[];
+  name: string;
+}
+declare const model: Object3D;
+export const level: number = addLevel(world, model, { friction: 1 });
+export const name: string = faceOf(model, 0).object.name;
+core.add(shapeOf(core, model, 'hull', { maxVertices: 16 }));
+// @ts-expect-error: a 2D world
+addLevel(flat, model);
+// @ts-expect-error: no such type
+shapeOf(world, model, 'sphere');

@@ -2,14 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import v8 from 'node:v8';
-import vm from 'node:vm';
 import { inBothDimensions } from '../support/dimensions.mjs';
+import { assertNoGarbage, collectGarbage } from '../support/garbage.mjs';
 import { sceneWorld } from '../support/scene.mjs';
 import { times } from '../support/vector.mjs';
-
-v8.setFlagsFromString('--expose-gc');
-const collectGarbage = vm.runInNewContext('gc');
 
 /** Calls `make`, and gives its result with the memory of the wasm instance that it made. */
 function watchingMemory(make) {
@@ -26,18 +22,6 @@ function watchingMemory(make) {
   } finally {
     WebAssembly.Instance = Instance;
   }
-}
-
-function assertNoGarbage(runFrames) {
-  // The least of several windows, as the compiler allocates while it works; with each, the first reading's own garbage.
-  const frames = 1000;
-  const growths = times(8, () => {
-    collectGarbage();
-    const before = v8.getHeapStatistics().used_heap_size;
-    runFrames(frames);
-    return v8.getHeapStatistics().used_heap_size - before;
-  });
-  assert.ok(Math.min(...growths.filter((growth) => growth >= 0)) < 4 * frames, `the heap grew by ${growths} bytes`); // the smallest object takes 12
 }
 
 inBothDimensions(({ World, dim, vec, ball, box, STATIC }) => {
