@@ -15,10 +15,10 @@ FC_INLINE uint32_t choose_group(const fc_constraint *constraint, uint32_t *color
     uint32_t a = index[constraint->a], b = index[constraint->b];
     bool moves_a = bodies[a].inverse_mass > 0, moves_b = bodies[b].inverse_mass > 0;
     if (constraint->row_count == 0 || !(moves_a | moves_b)) return FC_NONE;
-    uint32_t unused = ~(colors[a] | colors[b]);
-    if (unused == 0) return OVERFLOW_GROUP;
     bodies[a].constraint_count += moves_a;
     bodies[b].constraint_count += moves_b;
+    uint32_t unused = ~(colors[a] | colors[b]);
+    if (unused == 0) return OVERFLOW_GROUP;
     uint32_t color = moves_a && moves_b ? fc_lowest_bit(unused) : fc_bits_below(unused / 2 + 1);
     colors[a] |= (uint32_t)moves_a << color;
     colors[b] |= (uint32_t)moves_b << color;

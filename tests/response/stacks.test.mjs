@@ -26,10 +26,12 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
   });
 
   test('a tower of dice stands, in metres', () => {
-    const stage = ground({}, { sleep: false });
-    const dice = times(5, (i) => stage.add(box(0.008), { position: vec(0, 0.016 * (i + 0.5)) }));
-    stage.run(10);
-    assertNear(stage.position(dice[4]), vec(0, 0.016 * 4.5), 0.002);
+    for (const side of [0.016, 0.006]) {
+      const stage = ground({}, { sleep: false });
+      const dice = times(5, (i) => stage.add(box(side / 2), { position: vec(0, side * (i + 0.5)) }));
+      stage.run(10);
+      assertNear(stage.position(dice[4]), vec(0, side * 4.5), side / 8);
+    }
   });
 
   test('a pyramid of 20 rows in pixels stands for 10 s', () => {
@@ -51,12 +53,13 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
     }
   });
 
-  test('a tray bears more bodies than there are colours', () => {
+  test('a tray bears more bodies than there are colours, and falls asleep with them', () => {
     const stage = ground({}, { capacity: 128 });
     stage.add(box(60, 0.5, 1), { position: vec(0, 0.5), inverseMass: 0.02 });
     const bodies = times(100, (i) => stage.add(box(0.4), { position: vec(i - 49.5, 1.5) }));
     stage.run(3);
     for (const body of bodies) assertNear(stage.position(body), vec(body - 51.5, 1.4), 0.01);
+    assert.equal(stage.world.stats.awake, 0);
   });
 
   function pour(count, options) {

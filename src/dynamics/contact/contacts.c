@@ -2,6 +2,13 @@
 
 #include "dynamics/contact/batch.h"
 
+FC_INLINE void add_load(fc_body_load *loads, const fc_solver_body *bodies, uint32_t body,
+                        float force) {
+    if (!(bodies[body].inverse_mass > 0)) return;
+    loads[body].contact_count++;
+    loads[body].force += force;
+}
+
 bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph *graph,
                          const fc_solver_bodies *bodies, float dt) {
     FC_ASSERT(graph->constraints.count == contacts->list.count && graph->lanes.count % 4 == 0);
@@ -27,8 +34,8 @@ bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph 
             contact->impulse = force * dt;
             continue;
         }
-        loads[index[constraint->a]].force += force;
-        loads[index[constraint->b]].force += force;
+        add_load(loads, bodies->list.items, index[constraint->a], force);
+        add_load(loads, bodies->list.items, index[constraint->b], force);
     }
     return true;
 }

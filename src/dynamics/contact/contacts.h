@@ -6,9 +6,10 @@
 #include "dynamics/constraint_graph.h"
 #include "dynamics/contact/constraint.h"
 
-/* How hard a body is pressed, as the last step left its contacts. */
+/* What presses on a dynamic body. */
 typedef struct fc_body_load {
-    float force; /* the sum of their normal forces */
+    uint32_t contact_count;
+    float force; /* the sum of their normal forces, as the last step left them */
 } fc_body_load;
 
 /* Scratch. All zeros at first. */

@@ -22,7 +22,7 @@ void fc_contacts_resist_rolling(const fc_contact_solver *contacts, fc_solver_bod
         FC_EACH_SPIN(k) spin2 += spin[k] * spin[k];
         float load = contacts->loads.items[i].force * body->inverse_mass, loss = 0;
         if (!(load > 0 && spin2 > 0)) continue;
-        if (body->constraint_count > 1 && load > FREE_LOAD * gravity)
+        if (contacts->loads.items[i].contact_count > 1 && load > FREE_LOAD * gravity)
             loss = ROCKING_DAMPING * (load - FREE_LOAD * gravity) * dt / body->thickness;
         if (spin2 < CREEPING_SPIN * CREEPING_SPIN * gravity * body->thickness)
             loss += ROLLING_RESISTANCE * friction[body->slot] * load / sqrtf(spin2);

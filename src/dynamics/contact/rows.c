@@ -156,10 +156,10 @@ FC_INLINE void read_contacts(source *from, fc_contact_batch *batch,
     batch->thickness = f4_select(used, f4_min(from->a.thickness, from->b.thickness), f4_splat(1));
     batch->total_impulse = f4_splat(0);
 
-    const fc_solver_body *list = bodies->list.items;
+    const fc_body_load *loads = contacts->loads.items;
     FC_EACH_LANE(lane) {
         uint32_t count =
-            fc_maxu(list[batch->a[lane]].constraint_count, list[batch->b[lane]].constraint_count);
+            fc_maxu(loads[batch->a[lane]].contact_count, loads[batch->b[lane]].contact_count);
         from->stiffness[lane] = count > TOWER_CONTACTS ? HEAP_STIFFNESS : TOWER_STIFFNESS;
         if (count > HEAP_CONTACTS) from->stiffness[lane] *= HEAP_CONTACTS / (float)count;
     }
