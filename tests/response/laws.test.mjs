@@ -139,6 +139,21 @@ withStages(({ dim, vec, ball, box, space, ground, aboutZ, tilt, STATIC, LOCK_ROT
     }
   });
 
+  if (dim === 3) {
+    test('friction acts at the corner that touches, not amid the speculative points', () => {
+      const stage = ground({}, { gravity: vec(0, 0) });
+      // A plate of 2 by 2, tipped by 0.06 radians towards its corner at +x +z. At this speed all four are in reach.
+      const rotation = [0.0212, 0, -0.0212, 1];
+      stage.add(box(1, 0.01, 1), { position: vec(0, 0.095), rotation, velocity: vec(20, -0.5) });
+      const { impulse, pointCount } = stage.world.step(DT);
+      assert.equal(pointCount[0], 4);
+      // It slides, so friction is 0.5 of the normal impulse, along -x at z = 1. The plate's moment of inertia is 2 / 3.
+      // The tilt mixes in a little of the spin about the other axes.
+      const yaw = (-0.5 * impulse[0]) / (2 / 3);
+      assertNear(stage.row('angularVelocity', 1)[1] / yaw, 1, 0.15);
+    });
+  }
+
   test('a box slides over the seams of a floor of boxes', () => {
     for (const speed of [0.7, 3, 12]) {
       const stage = space({ gravity: vec(0, -G) });
