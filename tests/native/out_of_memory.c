@@ -1,6 +1,8 @@
 /* Fails each allocation of some scripts in turn. The call must say so and change nothing, or cope;
  * tried again, it must lead to the very results of a run with no failure; and nothing may leak.
  * The allocation hooks send the library's allocations here. */
+#define _POSIX_C_SOURCE 200112L /* NOLINT: for posix_memalign */
+
 #include "public.h"
 
 #define FEW 10 /* slots in use at first, and after growing */
@@ -37,7 +39,9 @@ void *fc_hook_alloc(size_t bytes, size_t alignment) {
         return NULL;
     }
     heap.live++;
-    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    void *memory = NULL;
+    CHECK(posix_memalign(&memory, alignment, bytes) == 0);
+    return memory;
 }
 
 void fc_hook_free(void *memory) {
