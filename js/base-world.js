@@ -44,7 +44,14 @@ export const BASE_OPTIONS = [
 /** Where the engine lacks the symbol, this is the one that TypeScript and Babel look for. */
 const DISPOSE = /** @type {{ dispose?: symbol }} */ (Symbol).dispose ?? Symbol.for('Symbol.dispose');
 
-/** @typedef {{ context: Context, adder: Adder, frame: Frame, response: Response }} Parts */
+/**
+ * @typedef {object} Parts
+ * @property {Context} context
+ * @property {Adder} adder
+ * @property {Frame} frame
+ * @property {Response} response
+ * @property {import('./characters.js').Characters} [characters] made on first use
+ */
 
 const PARTS = Symbol('parts');
 

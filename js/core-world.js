@@ -24,6 +24,7 @@ const FULL_METHODS = [
   'debugLines',
   'inspect',
   'moveAndSlide',
+  'moveMany',
   'overlapBounds',
   'overlapPoint',
   'overlapShape',

@@ -66,6 +66,9 @@ export const fc_world_def = struct({
 export const FC_COLUMN_POSITION = 0;
 export const FC_COLUMN_SCALE = 2;
 export const FC_COLUMN_SHAPE = 3;
+export const FC_COLUMN_FLAGS = 6;
+export const FC_COLUMN_VELOCITY = 7;
+export const FC_COLUMN_INVERSE_MASS = 9;
 
 export const fc_bodies = struct({
   position: POINTER,
@@ -191,19 +194,52 @@ export const fc_ray_batch = struct({
   normal: POINTER,
 });
 
-export const fc_move = struct({
-  translation: VECTOR,
+// characters.h
+
+export const FC_RIDE = 1;
+
+export const FC_HIT_WALL = 1;
+export const FC_HIT_CEILING = 2;
+export const FC_SQUEEZED = 4;
+
+export const fc_character_options = struct({
   up: VECTOR,
   max_slope: FLOAT,
   step_height: FLOAT,
   snap_distance: FLOAT,
+  corner_correction: FLOAT,
+  flags: UINT,
+  mass: FLOAT,
+  inverse_mass: POINTER,
 });
 
-export const fc_move_result = struct({
+export const fc_character_result = struct({
   position: VECTOR,
+  translation: VECTOR,
+  carried: VECTOR,
   ground_body: UINT,
+  ground_part: UINT,
   ground_normal: VECTOR,
-  hits: words(fc_hits.WORDS),
+  flags: UINT,
+  hit_count: UINT,
+});
+
+export const fc_character_batch = struct({
+  count: UINT,
+  bodies: POINTER,
+  translations: POINTER,
+  rows: POINTER,
+  results: POINTER,
+});
+
+// response.h
+
+export const fc_motion = struct({
+  velocity: POINTER,
+  angular_velocity: POINTER,
+  inverse_mass: POINTER,
+  restitution: POINTER,
+  friction: POINTER,
 });
 
 // inspect.h

@@ -133,7 +133,7 @@ export function readHit({ heap, dim }, at) {
 }
 
 /** Reads an fc_hits. @param {Context} context @param {number} at */
-export function readHits(context, at) {
+function readHits(context, at) {
   const { u32 } = context.heap;
   const hits = [];
   const first = u32[at + fc_hits.hits] >>> 2;

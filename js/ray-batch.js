@@ -1,9 +1,10 @@
 // Many rays in one call, in flat arrays.
 
 import { COORDINATE, checkKeys, checkList, checkNumber } from './check.js';
-import { allocate, badArgument } from './errors.js';
+import { badArgument } from './errors.js';
 import { FC_INVALID_ARGUMENT, fc_ray_batch } from './layout.js';
 import { COMPONENT, DISTANCE, INPUT_AT, NOT_ZERO, RAY_KEYS, storeDirection, writeFilter } from './queries.js';
+import { isTyped, resultArray, reusedResult } from './reuse.js';
 
 /**
  * Each ray's nearest hit.
@@ -30,22 +31,15 @@ const RESULTS = /** @type {const} */ ([
 ]);
 const OUT_KEYS = ['count', ...RESULTS.map(([name]) => name)];
 
-/** @param {unknown} list @param {string} type */
-const isTyped = (list, type) => ArrayBuffer.isView(list) && /** @type {any} */ (list)[Symbol.toStringTag] === type;
-
 /**
  * The arrays to fill: the caller's, and new ones where there are none.
  * @param {Partial<RayHits> | undefined} out @param {number} count @param {number} dim
  */
 function resultArrays(out, count, dim) {
-  const given = checkKeys('out', out, OUT_KEYS);
-  if (out !== undefined && !Object.isExtensible(out)) throw badArgument('out', out, 'an object that can be written');
-  return RESULTS.map(([name, Type]) => {
-    const length = name === 'normal' ? dim * count : count;
-    const array = given[name] ?? allocate(/** @type {Float32ArrayConstructor} */ (Type), length);
-    if (isTyped(array, Type.name) && array.length >= length) return array;
-    throw badArgument(`out.${name}`, array, `a ${Type.name} of at least ${length} numbers`);
-  });
+  const given = reusedResult(out, OUT_KEYS);
+  return RESULTS.map(([name, Type]) =>
+    resultArray(given[name], `out.${name}`, /** @type {any} */ (Type), name === 'normal' ? dim * count : count),
+  );
 }
 
 /**

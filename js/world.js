@@ -2,11 +2,11 @@
 
 import { BASE_OPTIONS, BaseWorld, contextOf, partsOf } from './base-world.js';
 import { setBroadPhase } from './broad-phase.js';
+import { charactersOf } from './characters.js';
 import { checkBoolean, checkKeys } from './check.js';
 import { clusters } from './clusters.js';
 import { debugLines, inspect } from './inspect.js';
 import { LEVEL_SHAPES, setTile } from './level-shapes.js';
-import { moveAndSlide } from './mover.js';
 import { overlapBounds, overlapPoint, overlapShape, raycast, raycastAll, shapeCast } from './queries.js';
 import { raycastMany } from './ray-batch.js';
 import { setGravity } from './response.js';
@@ -17,7 +17,7 @@ import { createShape } from './shapes.js';
 /**
  * @import { Inspection } from './inspect.js'
  * @import { Shape2D, Shape3D } from './level-shapes.js'
- * @import { MoveResult } from './mover.js'
+ * @import { MoveResult } from './characters.js'
  * @import { Pose } from './pairs.js'
  * @import { CastHit, Filter, RayHit, RayOptions } from './queries.js'
  */
@@ -113,7 +113,7 @@ export class FullWorld extends BaseWorld {
     else context.check(context.api.check_bodies(context.world, 0, 0));
   }
 
-  /** Cancels a `FAST` body's next sweep, so that it can be put somewhere else. @param {number} id */
+  /** Cancels a `FAST` body's next sweep and a character's next ride, so that it can be put somewhere else. @param {number} id */
   teleport(id) {
     const context = contextOf(this);
     context.check(context.api.teleport(context.world, context.checkBody('id', id)));
@@ -178,11 +178,21 @@ export class FullWorld extends BaseWorld {
 
   /**
    * Moves a character as far as it can go, sliding along what it meets, and writes its position.
-   * @param {number} body @param {VectorLike<D>} translation @param {import('./mover.js').MoveOptions<D>} [options]
+   * @param {number} body @param {VectorLike<D>} translation @param {import('./characters.js').MoveOptions<D>} [options]
    * @returns {MoveResult<D>}
    */
   moveAndSlide(body, translation, options) {
-    return moveAndSlide(contextOf(this), body, translation, options);
+    return charactersOf(partsOf(this)).moveAndSlide(body, translation, options);
+  }
+
+  /**
+   * Does what `moveAndSlide` on each body in turn would. Pass its last result as `out`, and it makes no garbage.
+   * @param {ArrayLike<number>} bodies
+   * @param {ArrayLike<number>} translations 3 numbers a body (2D: 2)
+   * @param {import('./characters.js').MoveManyOptions<D>} [options]
+   */
+  moveMany(bodies, translations, options) {
+    return charactersOf(partsOf(this)).moveMany(bodies, translations, options);
   }
 
   /**

@@ -11,6 +11,7 @@
 #include "level_shapes.h"
 #include "queries.h"
 
+#include "characters.h"
 #include "response.h"
 
 #include "inspect.h"

@@ -12,10 +12,12 @@ export * from './public.js';
  * @typedef {import('../queries.js').RayOptions} RayOptions
  * @typedef {import('../ray-batch.js').RayBatchOptions} RayBatchOptions
  * @typedef {import('../ray-batch.js').RayHits} RayHits
+ * @typedef {import('../characters.js').MoveResults} MoveResults
  * @typedef {import('../inspect.js').DebugLayers} DebugLayers
  */
 
 /** @template [D=number] @typedef {import('../world.js').WorldOptions<D>} WorldOptions */
-/** @template [D=number] @typedef {import('../mover.js').MoveOptions<D>} MoveOptions */
+/** @template [D=number] @typedef {import('../characters.js').MoveOptions<D>} MoveOptions */
+/** @template [D=number] @typedef {import('../characters.js').MoveManyOptions<D>} MoveManyOptions */
 
 /** For code that serves both dimensions. @typedef {import('../world.js').FullWorld<import('../vectors.js').AnyDimension>} AnyWorld */

@@ -69,6 +69,7 @@ static void remove_body(fc_world *world, uint32_t slot) {
     empty_slot(&world->scene, slot);
     if (fc_preview_is_open(&world->preview)) empty_slot(&world->preview.scene, slot);
     fc_events_note_removal(&world->pipeline.events, slot);
+    fc_character_vacate(&world->characters.states, slot);
 }
 
 fc_status fc_world_find_body(fc_world *world, uint32_t slot) {
@@ -81,6 +82,7 @@ fc_status FC_API(teleport)(fc_world *world, uint32_t slot) {
     FC_TRY(fc_world_enter(world));
     FC_TRY(fc_world_find_body(world, slot));
     fc_scene_cancel_sweep(&world->scene, slot);
+    fc_character_forget(&world->characters.states, slot);
     return FC_OK;
 }
 

@@ -60,6 +60,7 @@ void FC_API(destroy_world)(fc_world *world) {
     if (!world) return;
     fc_preview_close(&world->preview);
     fc_queries_free(&world->queries);
+    fc_characters_free(&world->characters);
     fc_ccd_free(&world->ccd);
     fc_dynamics_free(&world->dynamics);
     fc_pipeline_free(&world->pipeline);

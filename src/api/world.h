@@ -3,6 +3,7 @@
  * docs/pipeline.md defines them. */
 #pragma once
 
+#include "character/controller.h"
 #include "collide/preview.h"
 #include "dynamics/step.h"
 #include "query/search.h"
@@ -22,6 +23,7 @@ struct FC_API(world) {
     fc_motion_store motion;
     fc_pipeline pipeline;
     fc_dynamics dynamics;
+    fc_characters characters;
 
     /* These hold none. */
     fc_preview preview;

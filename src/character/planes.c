@@ -55,7 +55,8 @@ static void add_wall(fc_planes *walls, dvec normal) {
 /* The heading is found among upright walls: one for each steep plane, and one where a floor and a
  * ceiling close in. The gentle planes then tilt it. */
 dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_cosine) {
-    fc_planes walls = {0};
+    fc_planes walls;
+    walls.count = 0;
     for (uint32_t i = 0; i < planes->count; i++) {
         dvec normal = planes->normals[i];
         double rise = dvec_dot(normal, up);
@@ -76,4 +77,12 @@ dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_co
     double length2 = dvec_length2(heading);
     if (length2 == 0) return heading;
     return dvec_scale(dvec_add_scaled(heading, up, lift), sqrt(length2 / (length2 + lift * lift)));
+}
+
+void fc_nook_meet(fc_nook *nook, dvec normal, bool has_moved) {
+    if (has_moved) nook->met.count = 0;
+    bool is_alone = fc_planes_add(&nook->met, normal) && nook->met.count <= 2;
+    nook->in_use.count = is_alone ? 1 : nook->met.count;
+    for (uint32_t i = 0; i < nook->in_use.count; i++)
+        nook->in_use.normals[i] = is_alone ? normal : nook->met.normals[i];
 }

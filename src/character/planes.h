@@ -21,3 +21,12 @@ dvec fc_planes_slide(const fc_planes *planes, dvec wish);
  * over planes whose normal is within `least_cosine` of up or down, and is never lifted by others.
  */
 dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_cosine);
+
+/* The planes met at one spot. Only `met.count` needs to be set at first. */
+typedef struct fc_nook {
+    fc_planes met, in_use;
+} fc_nook;
+
+/* Adds a plane; `has_moved` leaves the earlier ones behind. A new one is first tried alone: where
+ * two surfaces curve away from each other that is the way on, and if not the other is met again. */
+void fc_nook_meet(fc_nook *nook, dvec normal, bool has_moved);

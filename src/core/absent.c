@@ -1,6 +1,7 @@
 /* The core modules link this file in place of levels, queries, continuous collision, dynamics,
  * debugging and the other broad phases. It is all that detection calls of those. */
 #include "ccd/ccd.h"
+#include "character/controller.h"
 #include "dynamics/step.h"
 #include "query/search.h"
 #include "shapes/level/build_parts.h"
@@ -40,6 +41,9 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, fc_index *
 
 void fc_ccd_free(fc_ccd *ccd) {}
 void fc_queries_free(fc_queries *queries) {}
+void fc_characters_free(fc_characters *characters) {}
+void fc_character_forget(fc_character_states *states, uint32_t slot) {}
+void fc_character_vacate(fc_character_states *states, uint32_t slot) {}
 void fc_dynamics_forget(fc_dynamics *dynamics) {}
 void fc_dynamics_free(fc_dynamics *dynamics) {}
 

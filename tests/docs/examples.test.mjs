@@ -1,10 +1,10 @@
 // The code in the README and the manual runs as it is printed.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { addComponent, addEntity, removeEntity } from 'bitecs';
 import { build } from 'esbuild';
 import { STATIC, World } from 'flatcollide';
@@ -15,21 +15,7 @@ import { ROOT } from '../../scripts/lib/shell.mjs';
 import { assertNear } from '../support/assert.mjs';
 import { collectErrors, launchChromium, serveFolder } from '../support/browser.mjs';
 import { inBothDimensions } from '../support/dimensions.mjs';
-
-const FOLDER = join(ROOT, 'build', 'doc-examples');
-mkdirSync(FOLDER, { recursive: true });
-
-/** Saves the JS block of a page that holds `marker`, inside the package so that its imports resolve. */
-function saveBlock(page, marker, name) {
-  const blocks = [...readFileSync(join(ROOT, page), 'utf8').matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
-  const found = blocks.filter((code) => code.includes(marker));
-  assert.equal(found.length, 1);
-  writeFileSync(join(FOLDER, name), found[0]);
-  return join(FOLDER, name);
-}
-
-const importBlock = (page, marker) =>
-  import(pathToFileURL(saveBlock(page, `function ${marker}(`, `${marker}.js`)).href);
+import { FOLDER, importBlock, saveBlock } from '../support/manual.mjs';
 
 /** A binary glTF file: a unit square, which its node stretches to a floor 40 wide at a height of 2. */
 function floorFile() {

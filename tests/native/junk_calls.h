@@ -203,6 +203,36 @@ static fc_status try_move_and_slide(void *world) {
     return status;
 }
 
+static fc_status try_move_characters(void *world) {
+    fc_character_options options = {
+        {0, 1, 0},  real(0.8f),       real(0.2f), real(0.2f),
+        real(0.1f), integer(FC_RIDE), real(80),   optional((float[CAPACITY]){0})};
+    reals(options.up, dim);
+    uint32_t bodies[] = {FIRST_MOVER + 1, integer(FIRST_MOVER)};
+    float translations[] = {-1, -1, 0, 1, 0, 0};
+    fc_character_result results[2] = {0};
+    fc_character_batch batch = {2, needed(bodies), needed(reals(translations, 2 * dim)), NULL,
+                                needed(results)};
+    fc_hits hits = {0};
+    fc_status status =
+        TRY(move_characters, needed(&batch), needed(&options), FILTER, needed(&hits));
+    for (uint32_t i = 0; i < COUNT_OF(results); i++) {
+        CHECK(are_finite(results[i].position, 3) && are_finite(results[i].translation, 3));
+        CHECK(are_finite(results[i].carried, 3) && are_finite(results[i].ground_normal, 3));
+    }
+    CHECK(status != FC_OK || hits.count == results[0].hit_count + results[1].hit_count);
+    for (uint32_t i = 0; i < hits.count; i++) check_hit(hits.hits + i);
+    return status;
+}
+
+static fc_status try_push_bodies(void *world) {
+    fc_hit hit = {integer(FIRST_MOVER + 3), .point = {2, 0.6f, 0}, .normal = {-1, 0.5f, 0}};
+    reals(hit.point, dim);
+    reals(hit.normal, dim);
+    fc_hits hits = {1, needed(&hit)};
+    return TRY(push_bodies, needed(&hits), needed(reals((float[]){3, 0, 0}, dim)), real(80));
+}
+
 /* The calls whose results need no check of their own. */
 #define PLAIN(name, expression)                                                                    \
     static fc_status try_##name(void *world) { return expression; }
@@ -261,5 +291,6 @@ static const struct {
     STRICT(collide), STRICT(run_stage), STRICT(candidates), STRICT(debug_lines),
     STRICT(raycast), STRICT(raycast_all), STRICT(raycast_many), STRICT(shape_cast),
     STRICT(overlap_point), STRICT(overlap_bounds), STRICT(overlap_shape), STRICT(move_and_slide),
+    STRICT(move_characters), STRICT(push_bodies),
     STRICT(resolve), STRICT(set_gravity), STRICT(set_sleep), STRICT(step), STRICT(run_step_stage)};
 /* clang-format on */

@@ -273,6 +273,36 @@ static void find_overlaps(void *world) {
     NOTE(found.slots, found.count);
 }
 
+/* The second character meets more than the first, so memory runs out with the first one moved. */
+static void *move_characters(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    grow_yard(world);
+    fc_character_options options = {{0, 1, 0}, 0.8f, 0.3f, 0.3f, 0.1f, FC_RIDE, .mass = 80};
+    uint32_t bodies[] = {MANY - 1, FIRST_MOVER + 5, MANY - 1};
+    float translations[] = {0, 0, 0, -9, -1, -1, 1, -1, 0};
+    fc_character_result results[COUNT_OF(bodies)];
+    fc_character_batch batch = {COUNT_OF(bodies), bodies, translations, NULL, results};
+    fc_hits hits = {0};
+    ATTEMPT(move_characters, world, &batch, &options, NULL, &hits);
+    NOTE(results, COUNT_OF(results));
+    NOTE(hits.hits, hits.count);
+    run.has_motion = true;
+    CHECK(hits.count > 0);
+    ATTEMPT(push_bodies, world, &hits, (float[]){-3, -3, 0}, 80);
+    note_state(world);
+    return world;
+}
+
+/* A push may be the first use of the motion columns. */
+static void *push_bodies(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    fc_hit hit = {FIRST_MOVER, .point = {-0.5f, 0.6f, 0}, .normal = {-1, 0, 0}};
+    ATTEMPT(push_bodies, world, &(fc_hits){1, &hit}, (float[]){3, 0, 0}, 80);
+    run.has_motion = true;
+    note_state(world);
+    return world;
+}
+
 static void *query(void) {
     void *world = open_yard(FC_NARROW_AUTO);
     fc_move move = {{-2, -0.5f, 0}, {0, 1, 0}, 0.8f, 0.3f, 0.3f};
@@ -361,6 +391,8 @@ int main(void) {
         fail_each("response", respond, opening);
         fail_each("sleep", sleep_and_wake, 0);
         fail_each("queries", query, opening);
+        fail_each("characters", move_characters, opening);
+        fail_each("pushes", push_bodies, opening);
         for (; run.broad_phase <= FC_BROAD_BRUTE; run.broad_phase++) {
             fail_each("pairs", find_pairs, opening);
             run.script = "steady frames";

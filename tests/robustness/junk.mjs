@@ -178,6 +178,12 @@ export function makeStage(dim, random, options) {
       way(),
       { ...filter, up: vector(dim, 0, 1), maxSlope: 0.7, stepHeight: 0.3, snapDistance: 0.2 },
     ],
+    [
+      'moveMany',
+      [pick(random, [0, 1, 2]), pick(random, [0, 1, 2, convex.length])],
+      [...way(), ...way()],
+      { ...filter, cornerCorrection: 0.1, ride: true, push: { mass: 80, dt: 0.02 }, out: {} },
+    ],
     ...['collide', 'resolve', 'candidates', 'sync', 'resetCaches', 'clear'].map((name) => [name]),
   ];
   return { world, calls, shapes };

@@ -68,6 +68,26 @@ inBothDimensions(({ World, dim, vec, ball, box, STATIC }) => {
     assert.equal(world.stats.awake, 1);
   });
 
+  test('moveMany allocates nothing, with characters that ride, step and push', () => {
+    const [world, memory] = watchingMemory(() => new World());
+    const figure = world.createShape(box(0.3, 0.9, 0.3));
+    const bodies = Uint32Array.from(times(4, (i) => world.add(figure, { position: vec(4 * i, 0.9), inverseMass: 0 })));
+    world.add(world.createShape(box(20, 1, 20)), { position: vec(0, -1), inverseMass: 0 });
+    world.add(world.createShape(box(0.5, 0.1, 9)), { position: vec(4.85, 0.1), flags: STATIC });
+    const crate = world.add(world.createShape(box(0.5)), { position: vec(0.85, 0.5) });
+    const moves = [0.1, -0.1].map((x) => Float32Array.from(times(4, () => vec(x, -0.01)).flat()));
+    const options = { up: vec(0, 1), stepHeight: 0.3, ride: true, push: { mass: 80.5, dt: 0.02 }, out: {} };
+    function runMoves(count) {
+      for (let frame = 0; frame < count; frame++) world.moveMany(bodies, moves[frame % 2], options);
+    }
+
+    runMoves(20_000);
+    const bytes = memory.buffer.byteLength;
+    assertNoGarbage(runMoves);
+    assert.equal(memory.buffer.byteLength, bytes);
+    assert.ok(world.bodies.velocity[dim * crate] > 4 && options.out.grounded.every(Boolean));
+  });
+
   test('the wasm memory of a dropped or disposed world is freed', async () => {
     const kept = [];
     const memories = [false, true].map((isDisposed) => {

@@ -1,52 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { profile, seamedFloors } from '../query/fixture.mjs';
 import { run as walk } from '../soak/campaigns/walk.mjs';
 import { assertNear, assertRefused } from '../support/assert.mjs';
 import { inBothDimensions } from '../support/dimensions.mjs';
-import { add, rotate, scaled, subtract, times, turn } from '../support/vector.mjs';
-import { profile, seamedFloors } from './fixture.mjs';
+import { add, rotate, times, turn } from '../support/vector.mjs';
+import { NEAR, stagesOf } from './stage.mjs';
 
-/** A mover stops well within this of a surface. */
-const NEAR = 1e-3;
 const DEGREES = Math.PI / 180;
 
 inBothDimensions((kit) => {
-  const { World, dim, vec, ball, box, STATIC, SENSOR } = kit;
+  const { dim, vec, box, SENSOR } = kit;
 
-  /** Each is 0.8 wide, with its lowest point 0.9 below its position. */
-  const FIGURES = {
-    capsule: () => ({ type: 'capsule', radius: 0.4, halfHeight: 0.5 }),
-    box: () => box(0.4, 0.9, 0.4),
-    compound: (world) => {
-      const shape = world.createShape(ball(0.4));
-      return { type: 'compound', children: [-0.5, 0, 0.5].map((y) => ({ shape, position: vec(0, y, 0) })) };
-    },
-    ...(dim === 3 && { cylinder: () => ({ type: 'cylinder', radius: 0.4, halfHeight: 0.9 }) }),
-  };
-
-  /** A level with a mover in slot 0. Positions are those of its foot, in a frame that may be turned and scaled. */
-  function stage(figure, { unit = 1, angle = 0 } = {}) {
-    const world = new World({ capacity: 64 });
-    const rotation = turn(dim, angle);
-    const toWorld = (v) => rotate(rotation, scaled(v, unit));
-    const put = (shape, position = vec(0), init = { flags: STATIC }) =>
-      world.add(world.createShape(shape), { position: toWorld(position), rotation, scale: unit, ...init });
-    put(FIGURES[figure](world), vec(0, 0.9), {});
-    const foot = () =>
-      subtract(scaled(rotate(turn(dim, -angle), [...world.bodies.position.subarray(0, dim)]), 1 / unit), vec(0, 0.9));
-    const place = (at) => world.bodies.position.set(toWorld(add(at, vec(0, 0.9))));
-    const move = (by, { stepHeight = 0, snapDistance = 0, ...options } = {}) =>
-      world.moveAndSlide(0, toWorld(by), {
-        up: toWorld(vec(0, 1)),
-        stepHeight: stepHeight * unit,
-        snapDistance: snapDistance * unit,
-        ...options,
-      });
-    const repeat = (count, by, options) => times(count, () => move(by, options));
-    return { world, put, foot, place, move, repeat };
-  }
-
-  const floorOf = (put) => put(box(50, 1, 50), vec(0, -1));
+  const { figures, stage, floorOf } = stagesOf(kit);
   const ramp = (degrees) =>
     profile(dim, [[-20, 0], [1, 0], ...times(8, (i) => [2 + i, (1 + i) * Math.tan(degrees * DEGREES)])]);
   const stairs = (rise, tread) =>
@@ -59,7 +25,7 @@ inBothDimensions((kit) => {
       [20, 6 * rise],
     ]);
 
-  for (const figure of Object.keys(FIGURES)) {
+  for (const figure of figures) {
     for (const [name, addFloor] of seamedFloors(kit)) {
       test(`a ${figure} gets out of a floor (${name}) and crosses its seams at full speed`, () => {
         const { world, foot, place, move, repeat } = stage(figure);
@@ -208,13 +174,17 @@ inBothDimensions((kit) => {
         [3, 5],
       ]),
     );
-    const { hits, ...footing } = move(vec(1e4));
+    const { hits, translation, ...rest } = move(vec(1e4));
     assertNear(foot(), vec(2.6), 5 * NEAR);
-    assert.deepEqual(footing, { grounded: false, groundNormal: vec(0), groundBody: -1 });
+    assertNear(translation, vec(2.6), 5 * NEAR);
+    assert.deepEqual(rest, {
+      ...{ grounded: false, groundNormal: vec(0), groundBody: -1, groundPart: 0, carried: vec(0) },
+      ...{ hitWall: true, hitCeiling: false, squeezed: false },
+    });
     assertNear([hits.length, hits[0].body, hits[0].point[0], ...hits[0].normal], [1, wall, 3, ...vec(-1)], NEAR);
   });
 
-  test('a rising platform lifts the mover, which reports it', () => {
+  test('a rising platform lifts the character, which reports it', () => {
     const { world, put, foot, move } = stage('box');
     const platform = put(box(2, 0.25, 2), vec(0, -0.25), {});
     for (let i = 1; i <= 10; i++) {
@@ -263,6 +233,6 @@ inBothDimensions((kit) => {
   });
 });
 
-test('a mover walks 100,000 random steps in closed levels, and never leaves them or sticks', async () => {
+test('a character walks 100,000 random steps in closed levels, and never leaves them or sticks', async () => {
   await walk({ seed: 1, size: 100_000, progress() {} });
 });

@@ -1,0 +1,116 @@
+/* What a character can stand on.
+ *
+ * A walkable touch, of course. But a round foot meets the edge of a stair at a steep angle, and any
+ * foot meets a bevelled kerb at one. A slow walker spends many moves there, and must not slide
+ * back. So for a steep touch, rays trace the outline of the geometry through it: is this a step? */
+#include "character/move.h"
+
+/* The first ray is this share of the thickness from the touch. Each next one is twice as far. */
+#define FIRST_INSET 0.02
+#define MAX_SAMPLES 16
+
+/* A step's face is at most this many times as wide as it is high, however small the slope limit. */
+#define WIDEST_STEP 4.0
+
+/* A touch whose normal rises by less is beside the character, not under it. */
+#define LEAST_RISE 1e-3
+
+/* The upright plane through a touch and its normal. */
+typedef struct outline {
+    const fc_moving *m;
+    dvec point;  /* in the world */
+    dvec inward; /* unit and level, into the step */
+    double inset, tolerance;
+} outline;
+
+typedef struct sample {
+    double height; /* above the touch: minus infinity for a miss, infinity from inside a solid */
+    dvec normal;
+    bool is_walkable;
+} sample;
+
+static bool open_outline(outline *o, const fc_moving *m, const fc_touch *touch) {
+    const fc_surroundings *s = &m->around;
+    *o = (outline){m, dvec_add(dvec_from(s->body->position), touch->point),
+                   dvec_negate(dvec_without(touch->normal, m->rules->up)),
+                   FIRST_INSET * s->thickness + 2 * s->slop, FC_GROUND_SLOPS * s->slop};
+    return dvec_normalize(&o->inward);
+}
+
+static fc_hit cast_ray(const outline *o, double along, double height, dvec direction,
+                       double reach) {
+    dvec origin =
+        dvec_add_scaled(dvec_add_scaled(o->point, o->inward, along), o->m->rules->up, height);
+    return fc_search_ray(o->m->around.search, dvec_round(origin), dvec_round(direction),
+                         (float)reach);
+}
+
+/* The highest surface between two heights, at `along` inward of the touch. */
+static sample sample_at(const outline *o, double along, double top, double bottom) {
+    fc_hit hit = cast_ray(o, along, top, dvec_negate(o->m->rules->up), top - bottom);
+    if (hit.body == FC_NONE) return (sample){.height = -INFINITY};
+    if (hit.distance == 0) return (sample){.height = INFINITY};
+    dvec normal = dvec_from(fc_vec_load(hit.normal));
+    return (sample){top - hit.distance, normal, fc_is_walkable(o->m, normal)};
+}
+
+/* Whether the touch is on the very edge of a walkable top. */
+static bool is_ledge(const outline *o, dvec *surface) {
+    sample top = sample_at(o, o->inset, 2 * o->inset, -2 * o->inset);
+    if (!top.is_walkable) return false;
+    /* The floor at the foot of a steep slope is walkable too, but the touch is not on it. */
+    dvec apart = dvec_add_scaled(dvec_scale(o->inward, o->inset), o->m->rules->up, top.height);
+    *surface = top.normal;
+    return fabs(dvec_dot(top.normal, apart)) <= o->tolerance / 2;
+}
+
+static bool is_low_step(const outline *o, double height, dvec *surface) {
+    double cosine = o->m->rules->least_cosine, sine = sqrt(1 - cosine * cosine);
+    double run = cosine < WIDEST_STEP * sine ? cosine / sine : WIDEST_STEP;
+    double width = 2 * (run * height + o->inset); /* twice, since the samples double */
+    height += o->tolerance;
+
+    sample foot = {0};
+    double along = o->inset;
+    for (int i = 0; i < MAX_SAMPLES && along <= width && !foot.is_walkable; i++, along *= 2) {
+        foot = sample_at(o, -along, along, -height - along);
+        if (isinf(foot.height)) return false;
+    }
+    if (!foot.is_walkable) return false;
+    /* The ground is taken on to the touch if it climbs toward it, as a ramp to a step does. */
+    double climb = -dvec_dot(foot.normal, o->inward) / fc_height_of(o->m, foot.normal);
+    double top = foot.height + (climb > 0 ? climb * along / 2 : 0) + height;
+    if (top < 0) return false;
+    *surface = foot.normal;
+
+    /* Below a hollow mesh a ray would find the floor again, so no sample lies past the first thing
+     * that is higher than a step. */
+    fc_hit higher = cast_ray(o, -o->inset, top, o->inward, width + o->inset);
+    if (higher.body != FC_NONE) width = higher.distance - o->inset - o->tolerance;
+    double highest = 0;
+    along = o->inset;
+    for (int i = 0; i < MAX_SAMPLES && width > 0; i++, along *= 2) {
+        sample next = sample_at(o, along < width ? along : width, top, highest - o->tolerance);
+        if (next.is_walkable || next.height == -INFINITY) return true; /* a top, or a crest */
+        if (next.height == INFINITY || along >= width) break;
+        highest = next.height > highest ? next.height : highest;
+    }
+    return false;
+}
+
+bool fc_is_low_step(const fc_moving *m, const fc_touch *touch, double height, dvec *surface) {
+    outline o;
+    return open_outline(&o, m, touch) && is_low_step(&o, height, surface);
+}
+
+bool fc_supports(const fc_moving *m, dvec at, double step_height, fc_ground *ground) {
+    const fc_touch *touch = &ground->touch;
+    ground->surface = touch->normal;
+    if (fc_is_walkable(m, touch->normal)) return true;
+    outline o;
+    if (fc_height_of(m, touch->normal) < LEAST_RISE || !open_outline(&o, m, touch)) return false;
+
+    double above_foot = fc_height_of(m, dvec_sub(touch->point, at)) - m->foot;
+    if (above_foot <= step_height + o.tolerance && is_ledge(&o, &ground->surface)) return true;
+    return step_height > 0 && is_low_step(&o, step_height, &ground->surface);
+}

@@ -1,0 +1,91 @@
+/* One move under way, and the stages that it goes through. */
+#pragma once
+
+#include "character/cast.h"
+#include "character/controller.h"
+
+/* Ground within this many slops is underfoot, and heights that differ by no more are equal. */
+#define FC_GROUND_SLOPS 4.0
+
+/* Bounds the work of one slide, or of one stride of a walk. */
+#define FC_MAX_SLIDES 24
+
+/* What a character stands on. */
+typedef struct fc_ground {
+    fc_touch touch; /* with body FC_NONE in the air */
+    dvec surface;   /* a walkable normal, though the touch's is steep on the edge of a step */
+} fc_ground;
+
+typedef struct fc_moving {
+    fc_surroundings around;
+    const fc_character_rules *rules;
+    dvec at;            /* from the body's position to where it is by now */
+    double foot;        /* the height of its lowest point above its position */
+    fc_ground ground;   /* what it last stood on */
+    double corner_room; /* what is left of the corner correction */
+    bool has_reached;   /* for a foothold, past its wish */
+    uint32_t first_hit; /* its own, among the search's */
+    uint32_t flags;     /* the result's */
+} fc_moving;
+
+FC_INLINE double fc_height_of(const fc_moving *m, dvec v) { return dvec_dot(v, m->rules->up); }
+
+FC_INLINE bool fc_is_walkable(const fc_moving *m, dvec normal) {
+    return fc_height_of(m, normal) >= m->rules->least_cosine;
+}
+
+/* Whether a surface is overhead rather than beside: within 45 degrees of facing down. */
+FC_INLINE bool fc_is_ceiling(const fc_moving *m, dvec normal) {
+    return fc_height_of(m, normal) <= -0.7071;
+}
+
+/* hits.c */
+
+/* Adds a touch to the hits. One that is not ground counts as a wall or a ceiling. */
+void fc_record_hit(fc_moving *m, const fc_touch *touch, bool is_ground);
+
+/* recover.c */
+
+/* Gets out of any overlap, or says that it is squeezed. Reads and sets the state's press. */
+void fc_recover(fc_moving *m, fc_character_state *state);
+
+/* ground.c */
+
+/* Whether the character, at `at`, can stand on ground->touch: it is walkable, or on a step of at
+ * most `step_height`. If so it sets the surface. */
+bool fc_supports(const fc_moving *m, dvec at, double step_height, fc_ground *ground);
+
+/* Whether the touch is on a rise of at most `height` from walkable ground at its own foot. */
+bool fc_is_low_step(const fc_moving *m, const fc_touch *touch, double height, dvec *surface);
+
+/* slide.c */
+
+/* Goes by `wish`, and along whatever it meets: a view from above, or a ride. */
+void fc_glide(fc_moving *m, dvec wish);
+
+/* Goes up, along walls, as far as a ceiling. */
+void fc_rise(fc_moving *m, double height);
+
+/* Goes down from a steep touch, along what it meets. True if it lands, on `ground`. */
+bool fc_slide_down(fc_moving *m, double height, fc_ground *ground);
+
+/* Looks straight down from where the character is. Sets *distance to the way that is free, and
+ * ground->touch to what ends it. True if that can be stood on. */
+bool fc_find_ground(fc_moving *m, double reach, fc_ground *ground, double *distance);
+
+/* walk.c */
+
+/* Goes by a level `wish` over slopes and steps, and along walls. `is_standing` says that it touches
+ * m->ground. Returns how far it may have risen off the ground in following a slope. */
+double fc_walk(fc_moving *m, dvec wish, bool is_standing);
+
+/* step.c */
+
+/* Tries to get over the steep touch that stopped a level `heading`. Returns the share of that
+ * which it went; with 0, *wall is whatever it was that kept it from going on above. */
+double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *wall);
+
+/* corner.c */
+
+/* Shifts the character aside, if that gets it past what it touched going along `heading`. */
+bool fc_correct_corner(fc_moving *m, dvec heading, const fc_touch *touch);

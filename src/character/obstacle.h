@@ -1,0 +1,66 @@
+/* One convex part of what is near a character, and a figure's distance from it.
+ *
+ * A character does not turn while it moves, so its gap from a convex part is a convex function of
+ * its position. Any plane between the two bounds that gap from below, wherever the character goes.
+ * Each obstacle keeps the plane that was last measured, and most casts end with a look at it. */
+#pragma once
+
+#include "character/figure.h"
+
+/* With the character at x, the gap is at least dot(normal, x) - offset. */
+typedef struct fc_bound {
+    dvec normal; /* unit, out of the obstacle */
+    double offset;
+} fc_bound;
+
+FC_INLINE double fc_bound_gap(const fc_bound *bound, dvec at) {
+    return dvec_dot(bound->normal, at) - bound->offset;
+}
+
+typedef enum fc_obstacle_kind {
+    FC_OBSTACLE_FACET,  /* a triangle or a segment, with two sides */
+    FC_OBSTACLE_COLUMN, /* a heightfield's triangle and the ground below it */
+    FC_OBSTACLE_SOLID   /* a convex body, a compound's child or a tile */
+} fc_obstacle_kind;
+
+typedef struct fc_obstacle {
+    fc_bound bound;
+    fc_obstacle_kind kind;
+    uint32_t body, part;
+    uint32_t figure; /* the character's figure that it is near */
+    union {
+        struct {
+            dvec corners[FC_DIM];
+            dvec face;  /* unit, with the corners anticlockwise about it */
+            dvec skirt; /* from a column's top to its bottom */
+        };
+        fc_core solid;
+    };
+} fc_obstacle;
+
+/* The bound that a unit normal gives. */
+fc_bound fc_obstacle_bound(const fc_obstacle *obstacle, const fc_core *figure, dvec normal);
+
+/* A figure, and how finely it is measured. */
+typedef struct fc_gauge {
+    const fc_core *figure;
+    double tolerance; /* a measured gap is at most this much too narrow */
+    dvec point;       /* as last measured: the obstacle's closest */
+} fc_gauge;
+
+/* The gap with the character at `at`, starting from `bound` and leaving the bound that proves it.
+ * Once it is known to be wider than `enough`, that bound's gap is returned and the point is not
+ * set. If the cores overlap: minus infinity, and the bound is as it was. */
+double fc_obstacle_gap(const fc_obstacle *obstacle, fc_gauge *gauge, fc_bound *bound, dvec at,
+                       double enough);
+
+/* A straight path of the character's position. */
+typedef struct fc_course {
+    dvec from, direction; /* unit */
+    double length;
+} fc_course;
+
+/* How far along the course the gap first narrows to `level`, or infinity if it does not. After a
+ * hit the bound's normal opposes the course. The cores must be apart at that level. */
+double fc_obstacle_cast(const fc_obstacle *obstacle, fc_gauge *gauge, fc_bound *bound,
+                        const fc_course *course, double level);

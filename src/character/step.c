@@ -1,0 +1,89 @@
+/* Steps: up, forward and down again. */
+#include "character/move.h"
+
+/* A step goes forward by at most this share of the thickness, so that it cannot pass over what it
+ * should land on. If it finds no landing there, it tries a quarter as far. */
+#define STRIDE 0.5
+#define STRIDE_TRIES 4
+
+/* Slops. To land on an edge a foot must be this far past touching it; any less and it slips by.
+ * A walker too slow for that reaches so far, once in a move. */
+#define LEAST_FOOTHOLD 2.5
+
+/* Most of what stops a walk is a wall, and still there at the height of a step. */
+static bool is_tall(const fc_moving *m, const fc_touch *riser, double height) {
+    const fc_surroundings *s = &m->around;
+    if (riser->obstacle == FC_NONE) return true;
+    fc_obstacle *obstacle = s->work->obstacles.items + riser->obstacle;
+    fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
+    fc_bound bound = obstacle->bound;
+    dvec raised = dvec_add_scaled(m->at, m->rules->up, height);
+    return fc_obstacle_gap(obstacle, &gauge, &bound, raised, s->slop) <= s->slop;
+}
+
+/* A round foot touches a step from some way off, so on a ramp the step's top may be more than a
+ * step above the foot. It is then measured from the ramp. */
+static bool is_within_step(const fc_moving *m, const fc_touch *landing) {
+    const fc_ground *ground = &m->ground;
+    double height = m->rules->step_height, most = height + FC_GROUND_SLOPS * m->around.slop;
+    dvec from_ground = dvec_sub(landing->point, ground->touch.point), unused;
+    if (fc_height_of(m, dvec_sub(landing->point, m->at)) - m->foot <= most) return true;
+    if (fc_height_of(m, from_ground) <= most) return true;
+    return dvec_dot(from_ground, ground->surface) <= most * fc_height_of(m, ground->surface) &&
+           fc_is_low_step(m, landing, height, &unused);
+}
+
+/* Returns the share of `forward` that it went. */
+static double try_step(fc_moving *m, dvec forward, double height, fc_touch *wall) {
+    fc_surroundings *s = &m->around;
+    dvec up = m->rules->up;
+
+    /* It goes no higher than it must, or a low door would stop it on the sill. A drop from above
+     * the landing finds that height; it passes whatever it starts in. */
+    fc_ground landing;
+    dvec at = dvec_add_scaled(dvec_add(m->at, forward), up, height);
+    double needed = height * (1 - fc_advance(s, &at, dvec_scale(up, -height), &landing.touch));
+    if (landing.touch.body == FC_NONE) return 0;
+    if (needed <= s->slop && fc_is_walkable(m, landing.touch.normal)) return 0;
+
+    fc_touch touch;
+    at = m->at;
+    double lift = needed + FC_REST_GAP * s->slop;
+    lift *= fc_advance(s, &at, dvec_scale(up, lift), &touch);
+    double share = fc_advance(s, &at, forward, &touch);
+    if (share < 0.5 && share * dvec_length(forward) <= s->slop) {
+        if (!fc_is_walkable(m, touch.normal)) *wall = touch;
+        return 0;
+    }
+    fc_advance(s, &at, dvec_scale(up, -lift - FC_GROUND_SLOPS * s->slop), &landing.touch);
+    if (landing.touch.body == FC_NONE || !is_within_step(m, &landing.touch) ||
+        !fc_supports(m, at, m->rules->step_height, &landing))
+        return 0;
+    m->at = at;
+    m->ground = landing;
+    return share;
+}
+
+double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *wall) {
+    const fc_surroundings *s = &m->around;
+    wall->body = FC_NONE;
+    double height = m->rules->step_height + FC_GROUND_SLOPS * s->slop;
+    dvec inward = dvec_negate(dvec_without(riser->normal, m->rules->up));
+    if (m->ground.touch.body == FC_NONE || !dvec_normalize(&inward) || is_tall(m, riser, height))
+        return 0;
+
+    double length = dvec_length(heading), stride = STRIDE * s->thickness;
+    double share = stride < length ? stride / length : 1, least = LEAST_FOOTHOLD * s->slop;
+    for (int i = 0; i < STRIDE_TRIES; i++) {
+        dvec forward = dvec_scale(heading, share);
+        double foothold = dvec_dot(forward, inward);
+        double gone = try_step(m, forward, height, wall);
+        if (gone == 0 && foothold < least && !m->has_reached) {
+            gone = try_step(m, dvec_add_scaled(forward, inward, least - foothold), height, wall);
+            m->has_reached = gone > 0;
+        }
+        if (gone > 0 || foothold < least) return share * gone;
+        share /= 4;
+    }
+    return 0;
+}

@@ -1,0 +1,252 @@
+#include "character/surroundings.h"
+
+#include <float.h>
+
+#include "shapes/level/parts.h"
+
+/* The slop takes this many float32 steps of the position, so that a character whose position has
+ * been rounded still enters a gap of its own size whose sides have been rounded too. */
+#define POSITION_STEPS 1.5
+
+/* The figures are made anew once the slop should be this many times what it is. */
+#define SLOP_GROWTH 1.25
+
+/* A figure's least radius, in slops: its core is clear of anything but an intruder. */
+#define FIGURE_RADIUS 2.0
+
+/* A flat hull is given this share of its size as a thickness. */
+#define LEAST_THICKNESS 0.01f
+
+/* GJK's tolerance, in slops. A round surface's normal is then good to a few ten-thousandths. */
+#define GAUGE_TOLERANCE 1e-4
+
+void fc_surroundings_work_free(fc_surroundings_work *work) {
+    FC_FREE_ALL(work->figures.items, work->obstacles.items, work->slots.items, work->spare.items);
+}
+
+fc_gauge fc_surroundings_gauge(const fc_surroundings *s, const fc_obstacle *obstacle) {
+    return (fc_gauge){&s->work->figures.items[obstacle->figure].core, GAUGE_TOLERANCE * s->slop,
+                      DVEC_ZERO};
+}
+
+static void fit_slop(fc_surroundings *s, dvec at) {
+    double farthest = 0;
+    FC_EACH_AXIS(k) {
+        double coordinate = fabs(s->body->position.raw[k] + at.at[k]);
+        farthest = coordinate > farthest ? coordinate : farthest;
+    }
+    float thickness = (float)s->thickness,
+          rounding = (float)(POSITION_STEPS * FLT_EPSILON * farthest);
+    double slop = fc_minf(fc_cast_slop(thickness, s->body) + rounding, FC_MOST_SLOP * thickness);
+    if (slop <= SLOP_GROWTH * s->slop) return;
+    s->slop = slop;
+    for (uint32_t i = 0; i < s->work->figures.count; i++)
+        fc_figure_init(s->work->figures.items + i, s->body, i, FIGURE_RADIUS * slop);
+}
+
+void fc_surroundings_init(fc_surroundings *s, fc_surroundings_work *work, const fc_search *search,
+                          const fc_body *body, fc_touch *barriers) {
+    s->search = search;
+    s->body = body;
+    s->work = work;
+    s->thickness = fc_maxf(fc_inner_radius(body), LEAST_THICKNESS * body->size);
+    s->slop = 0;
+    s->region = fc_aabb_empty();
+    s->left_out = FC_NONE;
+    s->barrier_count = 0;
+    s->barriers = barriers;
+    uint32_t count = fc_figure_count(body);
+    s->status = FC_RESERVE(work->figures, count) ? FC_OK : FC_OUT_OF_MEMORY;
+    work->figures.count = s->status == FC_OK ? count : 0;
+    fit_slop(s, DVEC_ZERO);
+}
+
+/* One figure's search of one body. */
+typedef struct gathering {
+    fc_part_search search;
+    fc_surroundings *s;
+    const fc_body *other;
+    uint32_t slot, figure;
+    dvec inner; /* the figure's, where the search starts */
+    dmat turn;  /* from the body's own frame: its rotation and scale, and then its position */
+    dvec position;
+    double bottom; /* in that frame, a height below all that the search covers */
+} gathering;
+
+FC_INLINE dvec placed(const gathering *g, fc_vec point) {
+    return dvec_add(g->position, dmat_apply(&g->turn, dvec_from(point)));
+}
+
+FC_INLINE fc_obstacle *next_obstacle(gathering *g, fc_obstacle_kind kind, uint32_t part) {
+    fc_surroundings_work *work = g->s->work;
+    if (!FC_RESERVE(work->obstacles, work->obstacles.count + 1)) {
+        g->s->status = FC_OUT_OF_MEMORY;
+        return NULL;
+    }
+    fc_obstacle *obstacle = work->obstacles.items + work->obstacles.count++;
+    obstacle->kind = kind;
+    obstacle->body = g->slot;
+    obstacle->part = part;
+    obstacle->figure = g->figure;
+    return obstacle;
+}
+
+FC_INLINE void set_bound(const gathering *g, fc_obstacle *obstacle, dvec normal) {
+    const fc_core *figure = &g->s->work->figures.items[g->figure].core;
+    obstacle->bound = fc_obstacle_bound(obstacle, figure, normal);
+}
+
+/* `solid` has its shape, scale and rotation in the world. */
+static bool add_solid(gathering *g, uint32_t part, const fc_body *solid, dvec position) {
+    fc_obstacle *obstacle = next_obstacle(g, FC_OBSTACLE_SOLID, part);
+    if (!obstacle) return false;
+    fc_core_init(&obstacle->solid, solid, FC_VEC_ZERO);
+    obstacle->solid.position = position;
+    dvec away = dvec_sub(g->inner, position);
+    set_bound(g, obstacle, dvec_normalize(&away) ? away : (dvec){{0, 1}});
+    return true;
+}
+
+static bool add_child(fc_part_search *search, const fc_part *part) {
+    gathering *g = (gathering *)search;
+    const fc_child *child = g->other->shape->parts->children + part->index;
+    fc_body solid = fc_body_make(child->shape, FC_VEC_ZERO,
+                                 fc_rot_mul(g->other->rotation, child->rotation), g->other->scale);
+    return add_solid(g, part->index, &solid, placed(g, child->position));
+}
+
+static bool add_tile(fc_part_search *search, const fc_part *part) {
+    static const fc_shape BOX = {.type = FC_BOX};
+    gathering *g = (gathering *)search;
+    fc_vec low = part->corners[0], high = part->corners[1];
+    fc_body solid = fc_body_make(&BOX, FC_VEC_ZERO, g->other->rotation, 1);
+    solid.half = fc_scale(fc_sub(high, low), g->other->scale / 2);
+    return add_solid(g, part->index, &solid, dvec_lerp(placed(g, low), placed(g, high), 0.5));
+}
+
+static bool add_facet(fc_part_search *search, const fc_part *part) {
+    gathering *g = (gathering *)search;
+    bool is_ground = g->other->shape->type == FC_GRID;
+    fc_obstacle *facet =
+        next_obstacle(g, is_ground ? FC_OBSTACLE_COLUMN : FC_OBSTACLE_FACET, part->index);
+    if (!facet) return false;
+    FC_EACH_AXIS(i) facet->corners[i] = placed(g, part->corners[i]);
+    dvec edge = dvec_sub(facet->corners[1], facet->corners[0]);
+#if FC_DIM == 3
+    dvec normal = dvec_cross(edge, dvec_sub(facet->corners[2], facet->corners[0]));
+#else
+    dvec normal = dvec_perp(edge);
+#endif
+    if (!dvec_normalize(&normal)) {
+        g->s->work->obstacles.count--;
+        return true;
+    }
+    facet->face = normal;
+    if (is_ground) {
+        float top = part->corners[0].y;
+        FC_EACH_AXIS(i) top = fc_maxf(top, part->corners[i].y);
+        facet->skirt = dvec_scale(g->turn.column[1], g->bottom - top);
+    } else if (dvec_dot(normal, dvec_sub(g->inner, facet->corners[0])) < 0) {
+        normal = dvec_negate(normal);
+    }
+    set_bound(g, facet, normal);
+    return true;
+}
+
+/* `box` moves by `travel`. */
+static void gather_body(gathering *g, const fc_aabb *box, dvec travel) {
+    const fc_body *other = g->other;
+    g->position = dvec_sub(dvec_from(other->position), dvec_from(g->s->body->position));
+    if (fc_is_convex(other->shape)) {
+        add_solid(g, 0, other, g->position);
+        return;
+    }
+    dmat turn = dmat_from(other->rotation);
+    double per_length = 1.0 / other->scale;
+    dvec center = dmat_unapply(&turn, dvec_sub(dvec_from(fc_aabb_center(box)), g->position));
+    fc_vec half = fc_aabb_half(box);
+    FC_EACH_AXIS(k) {
+        double extent = FLT_EPSILON * fabs(center.at[k]);
+        FC_EACH_AXIS(j) extent += fabs(turn.column[k].at[j]) * half.raw[j];
+        /* A tiny scale could carry a corner past the range of float. */
+        g->search.box.min.raw[k] =
+            fc_maxf((float)((center.at[k] - extent) * per_length), -FLT_MAX / 4);
+        g->search.box.max.raw[k] =
+            fc_minf((float)((center.at[k] + extent) * per_length), FLT_MAX / 4);
+        g->turn.column[k] = dvec_scale(turn.column[k], other->scale);
+    }
+    g->search.travel = dvec_round(dvec_scale(dmat_unapply(&turn, travel), per_length));
+    g->bottom =
+        (double)g->search.box.min.y - fabsf(g->search.travel.y) - g->s->body->size * per_length;
+    fc_shape_type type = other->shape->type;
+    g->search.visit = type == FC_COMPOUND                 ? add_child
+                      : FC_DIM == 2 && type == FC_TILEMAP ? add_tile
+                                                          : add_facet;
+    fc_search_parts(other->shape, &g->search);
+}
+
+static float note_slot(void *context, uint32_t slot) {
+    fc_surroundings *s = context;
+    if (slot != s->left_out && !FC_PUSH(s->work->slots, (fc_sort_item){slot, slot}))
+        s->status = FC_OUT_OF_MEMORY;
+    return 1;
+}
+
+/* Lists what the character may touch from the positions in `box`, as that moves by `travel`. */
+static void gather(fc_surroundings *s, const fc_aabb *box, dvec travel) {
+    fc_surroundings_work *work = s->work;
+    const fc_search *search = s->search;
+    work->obstacles.count = work->slots.count = s->last_hit = 0;
+    dvec middle = dvec_from(fc_aabb_center(box));
+    fit_slop(s, dvec_add(middle, travel));
+
+    fc_aabb whole = fc_aabb_empty();
+    for (uint32_t i = 0; i < work->figures.count; i++)
+        whole = fc_aabb_union(&whole, &work->figures.items[i].bounds);
+    fc_vec origin = s->body->position;
+    whole = fc_aabb_make(fc_add(fc_add(whole.min, box->min), origin),
+                         fc_add(fc_add(whole.max, box->max), origin));
+    if (s->status != FC_OK) return;
+    fc_path path = fc_path_of_aabb(&whole, dvec_round(travel));
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, note_slot, s);
+    /* The index's order depends on what was asked of it before, and no result may. */
+    if (work->slots.count > 1 &&
+        !fc_sort(&work->slots, &work->spare, fc_bits_below(search->scene->end)))
+        s->status = FC_OUT_OF_MEMORY;
+
+    gathering g;
+    g.s = s;
+    g.search.box = whole;
+    g.search.end = 1;
+    for (uint32_t i = 0; i < work->slots.count; i++) {
+        g.slot = work->slots.items[i].value;
+        g.other = search->scene->bodies + g.slot;
+        for (g.figure = 0; g.figure < work->figures.count && s->status == FC_OK; g.figure++) {
+            const fc_figure *figure = work->figures.items + g.figure;
+            fc_aabb near = fc_aabb_make(fc_add(figure->bounds.min, box->min),
+                                        fc_add(figure->bounds.max, box->max));
+            g.inner = dvec_add(figure->inner, middle);
+            gather_body(&g, &near, travel);
+        }
+    }
+}
+
+void fc_surroundings_cover(fc_surroundings *s, dvec from, dvec to) {
+    fc_vec start = dvec_round(from), end = dvec_round(to);
+    fc_aabb needed = fc_aabb_make(fc_min(start, end), fc_max(start, end));
+    if (fc_aabb_contains(&s->region, &needed)) return;
+    fc_aabb expected = fc_aabb_make(fc_add(start, s->range.min), fc_add(start, s->range.max));
+    s->region = fc_aabb_union(&needed, &expected);
+    gather(s, &s->region, DVEC_ZERO);
+}
+
+void fc_surroundings_follow(fc_surroundings *s, dvec from, dvec to) {
+    fc_aabb start = fc_aabb_make(dvec_round(from), dvec_round(from));
+    s->region = fc_aabb_empty();
+    gather(s, &start, dvec_sub(to, from));
+}
+
+void fc_surroundings_leave_out(fc_surroundings *s, uint32_t slot) {
+    if (slot != s->left_out) s->region = fc_aabb_empty();
+    s->left_out = slot;
+}
