@@ -35,6 +35,11 @@ FC_INLINE void keep_current(fc_manifold_list *list, uint32_t trusted, fc_pair_li
     candidates->count = stale;
 }
 
+/* Whether this frame or the last has a margin for each body. */
+static bool has_margins(const fc_pair_cache *cache, const fc_margins *margins) {
+    return margins->by_slot || cache->margins.count;
+}
+
 /* Every pair has a body that is not static, so without such a one no manifold can be kept. */
 static bool any_moving_body_is_still(const fc_scene *scene, uint64_t tick) {
     const uint64_t *stamp = scene->stamp;
@@ -45,30 +50,42 @@ static bool any_moving_body_is_still(const fc_scene *scene, uint64_t tick) {
     return false;
 }
 
-void fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
+bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
                                 const fc_margins *margins, uint32_t trusted,
                                 fc_pair_list *candidates) {
     FC_ASSERT(trusted <= cache->manifolds.count && (cache->tick || !trusted));
+    if (has_margins(cache, margins) && !FC_RESERVE(cache->margins, scene->end)) return false;
     if (!cache->tick || !(trusted || any_moving_body_is_still(scene, cache->tick))) {
         cache->manifolds.count = 0;
-        return;
+        return true;
     }
     fc_margins before = {margins->uniform, cache->margins.count ? cache->margins.items : NULL};
     staleness s = {scene->stamp, cache->tick, *margins, before};
-    if (margins->by_slot || before.by_slot) {
+    if (has_margins(cache, margins)) {
         keep_current(&cache->manifolds, trusted, candidates, s, false);
     } else {
         keep_current(&cache->manifolds, trusted, candidates, s, true);
     }
+    return true;
 }
 
-bool fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins) {
+void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins) {
     uint32_t count = margins->by_slot ? scene->end : 0;
-    if (!FC_RESERVE(cache->margins, count)) return false;
     if (count) memcpy(cache->margins.items, margins->by_slot, count * sizeof(float));
     cache->margins.count = count;
     cache->tick = fc_scene_tick(scene);
-    return true;
+}
+
+void fc_pair_cache_abandon(fc_pair_cache *cache, const fc_scene *scene, const fc_margins *margins,
+                           uint32_t kept) {
+    cache->manifolds.count = kept;
+    if (!has_margins(cache, margins)) return;
+    /* The next frame may bring back the old margins, and NaN equals none. */
+    for (uint32_t slot = 0; slot < scene->end; slot++) {
+        bool is_stale = fc_pair_cache_is_stale(cache, scene, margins, slot);
+        cache->margins.items[slot] = is_stale ? NAN : fc_body_margin(margins, slot);
+    }
+    cache->margins.count = scene->end;
 }
 
 void fc_pair_cache_forget(fc_pair_cache *cache) {

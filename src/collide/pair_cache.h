@@ -32,13 +32,16 @@ FC_INLINE bool fc_pair_cache_is_current(const fc_pair_cache *cache, const fc_sce
 }
 
 /* Drops the manifolds that have a stale body, and the candidates that have none. The first
- * `trusted` manifolds are kept unchecked. */
-void fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
+ * `trusted` manifolds are kept unchecked. False, with nothing changed, when memory ran out. */
+bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
                                 const fc_margins *margins, uint32_t trusted,
                                 fc_pair_list *candidates);
 
-/* Records that the manifolds now hold for the scene as it is. False when memory ran out. */
-bool fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins);
+/* One of these follows. Either the candidates' manifolds have been appended, so that all hold for
+ * the scene as it is; or that failed, and the stale bodies stay so for whichever frame is next. */
+void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins);
+void fc_pair_cache_abandon(fc_pair_cache *cache, const fc_scene *scene, const fc_margins *margins,
+                           uint32_t kept);
 
 /* Every pair is then tested as if it were new. */
 void fc_pair_cache_forget(fc_pair_cache *cache);

@@ -32,9 +32,9 @@ static void strip_sensors(fc_manifold_list *manifolds, uint32_t first, const uin
 fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_input *input) {
     fc_pair_cache *cache = &pipeline->cache;
     fc_scene *scene = input->scene;
-    fc_pair_cache_keep_current(cache, scene, &input->margins, input->frozen_manifolds,
-                               &pipeline->candidates);
-    cache->tick = 0; /* until the list is whole again */
+    if (!fc_pair_cache_keep_current(cache, scene, &input->margins, input->frozen_manifolds,
+                                    &pipeline->candidates))
+        return FC_OUT_OF_MEMORY;
     uint32_t kept = cache->manifolds.count;
     fc_narrow_input pairs = {.bodies = scene->bodies,
                              .kinds = scene->kind,
@@ -46,9 +46,15 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
                              .count = pipeline->candidates.count,
                              .max_manifolds = pipeline->max_pairs};
     fc_prefetch_all(scene->bodies, scene->end * sizeof(fc_body), 2 * (size_t)pairs.count);
-    FC_TRY(fc_narrow_run(&pipeline->narrow, &pairs, &cache->manifolds));
+    fc_status status = fc_narrow_run(&pipeline->narrow, &pairs, &cache->manifolds);
+    if (status != FC_OK) {
+        fc_pair_cache_abandon(cache, scene, &input->margins, kept);
+        pipeline->narrow.axes.count = 0;
+        return status;
+    }
     if (scene->flags_seen & FC_SENSOR) strip_sensors(&cache->manifolds, kept, scene->columns.flags);
-    return fc_pair_cache_mark_current(cache, scene, &input->margins) ? FC_OK : FC_OUT_OF_MEMORY;
+    fc_pair_cache_mark_current(cache, scene, &input->margins);
+    return FC_OK;
 }
 
 fc_status fc_pipeline_sort(fc_pipeline *pipeline, const fc_pipeline_input *input) {

@@ -48,6 +48,22 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
     assert.ok(touching > 40);
   });
 
+  test('a step that throws in the narrow phase loses no pair of the next collide', () => {
+    const world = new World({ capacity: 8, maxPairs: 3 });
+    const shape = world.createShape(ball(1));
+    for (const x of [0, 1.5]) world.add(shape, { position: vec(x, 0) });
+    assert.equal(world.collide().count, 1);
+    // One candidate with four manifolds.
+    const comb = world.createShape({
+      type: 'compound',
+      children: [vec(1, 0), vec(0, 1), vec(-1, 0), vec(0, -1)].map((position) => ({ shape, position })),
+    });
+    const extra = [comb, shape].map((id) => world.add(id, { position: vec(50, 0) }));
+    assert.throws(() => world.step(1 / 60), { code: 'TOO_MANY_PAIRS' });
+    for (const body of extra) world.remove(body);
+    assert.equal(world.collide().count, 1);
+  });
+
   test('sleepers report the same bits, and wake alike, whether or not a distant body moves', () => {
     for (const shape of shapes) {
       const [alone, watched] = [0, 1].map((speed) => {
