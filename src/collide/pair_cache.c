@@ -1,5 +1,7 @@
 #include "collide/pair_cache.h"
 
+#include "shapes/kind.h"
+
 /* A copy of what fc_pair_cache_is_stale reads, which stays in registers through a loop. */
 typedef struct staleness {
     const uint64_t *stamp;
@@ -40,12 +42,23 @@ static bool has_margins(const fc_pair_cache *cache, const fc_margins *margins) {
     return margins->by_slot || cache->margins.count;
 }
 
-/* Every pair has a body that is not static, so without such a one no manifold can be kept. */
-static bool any_moving_body_is_still(const fc_scene *scene, uint64_t tick) {
-    const uint64_t *stamp = scene->stamp;
+/* Looking for still pairs pays once one moving body in this many is still. */
+#define STILL_SHARE 8u
+
+/* Whether to look for pairs to keep. Every pair has a body that is not static, so the answer lies
+ * with those. A convex pair that a kernel settled with no axis would come out of a second test with
+ * the same bits, so only for such pairs is it a matter of speed alone. */
+static bool should_keep(const fc_pair_cache *cache, const fc_scene *scene,
+                        const fc_margins *margins) {
+    bool is_repeatable =
+        !has_margins(cache, margins) && !(scene->kinds_seen >> FC_KIND_CONCAVE & 1);
+    uint32_t too_few = is_repeatable ? scene->role_count[FC_ROLE_MOVING] / STILL_SHARE : 0,
+             still = 0;
+    const uint64_t *stamp = scene->stamp, tick = cache->tick;
     const uint32_t *slot = scene->active, *end = slot + scene->active_count;
     for (; slot < end; slot++) {
-        if (stamp[*slot] <= tick && scene->role[*slot] == FC_ROLE_MOVING) return true;
+        if (stamp[*slot] > tick || scene->role[*slot] != FC_ROLE_MOVING) continue;
+        if (++still > too_few || stamp[*slot] <= cache->last_axis_tick) return true;
     }
     return false;
 }
@@ -55,7 +68,7 @@ bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
                                 fc_pair_list *candidates) {
     FC_ASSERT(trusted <= cache->manifolds.count && (cache->tick || !trusted));
     if (has_margins(cache, margins) && !FC_RESERVE(cache->margins, scene->end)) return false;
-    if (!cache->tick || !(trusted || any_moving_body_is_still(scene, cache->tick))) {
+    if (!cache->tick || !(trusted || should_keep(cache, scene, margins))) {
         cache->manifolds.count = 0;
         return true;
     }
@@ -69,11 +82,13 @@ bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
     return true;
 }
 
-void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins) {
+void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins,
+                                bool found_axes) {
     uint32_t count = margins->by_slot ? scene->end : 0;
     if (count) memcpy(cache->margins.items, margins->by_slot, count * sizeof(float));
     cache->margins.count = count;
     cache->tick = fc_scene_tick(scene);
+    if (found_axes) cache->last_axis_tick = cache->tick;
 }
 
 void fc_pair_cache_abandon(fc_pair_cache *cache, const fc_scene *scene, const fc_margins *margins,

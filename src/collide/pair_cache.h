@@ -14,6 +14,9 @@ typedef struct fc_pair_cache {
     fc_axis_cache axes;
     fc_float_list margins; /* by slot, as the manifolds were found; empty if they were uniform */
     uint64_t tick;         /* of the scene's clock, when they were found; 0 if none may be kept */
+
+    /* Cache: no pair has been searched from an axis since this tick. Too late a one costs time. */
+    uint64_t last_axis_tick;
 } fc_pair_cache;
 
 /* Whether the body, or its margin, is no longer what the manifolds were found with. */
@@ -39,7 +42,8 @@ bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
 
 /* One of these follows. Either the candidates' manifolds have been appended, so that all hold for
  * the scene as it is; or that failed, and the stale bodies stay so for whichever frame is next. */
-void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins);
+void fc_pair_cache_mark_current(fc_pair_cache *cache, fc_scene *scene, const fc_margins *margins,
+                                bool found_axes);
 void fc_pair_cache_abandon(fc_pair_cache *cache, const fc_scene *scene, const fc_margins *margins,
                            uint32_t kept);
 

@@ -53,7 +53,7 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
         return status;
     }
     if (scene->flags_seen & FC_SENSOR) strip_sensors(&cache->manifolds, kept, scene->columns.flags);
-    fc_pair_cache_mark_current(cache, scene, &input->margins);
+    fc_pair_cache_mark_current(cache, scene, &input->margins, pipeline->narrow.axes.count > 0);
     return FC_OK;
 }
 

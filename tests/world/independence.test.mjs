@@ -11,8 +11,8 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
   const hull = (corners) => ({ type: 'hull', points: times(dim * corners, () => between(random, -0.6, 0.6)) });
   const round = (type) => ({ type, radius: 0.5, halfHeight: 0.6 });
   const disc = { type: 'hull', points: times(20, (i) => [Math.cos(i), 0.6 * Math.sin(i)]).flat() };
-  // These are the shapes whose search starts from the last frame's axis.
-  const shapes = dim === 3 ? [round('cylinder'), round('cone'), hull(12)] : [disc, hull(12)];
+  // The search for some of these starts from the last frame's axis, and for the others from nothing.
+  const shapes = [...(dim === 3 ? ['cylinder', 'cone'].map(round) : [disc]), hull(12), box(0.5), round('capsule')];
 
   function addBystanders(world) {
     const shape = world.createShape(ball(0.1));
@@ -26,7 +26,7 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
 
   test('a pair that stops and starts gives the same bits however many distant bodies move', () => {
     let touching = 0;
-    for (let trial = 0; trial < 60; trial++) {
+    for (let trial = 0; trial < 100; trial++) {
       const shape = shapes[trial % shapes.length];
       const poses = times(2, (i) => ({
         position: vec(0.5 * i, 0.2 * i, 0.4 * i),
@@ -45,7 +45,7 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
       for (const other of others) assert.deepEqual(other, none, `trial ${trial}`);
       touching += none[0][1].length;
     }
-    assert.ok(touching > 40);
+    assert.ok(touching > 80);
   });
 
   test('a step that throws in the narrow phase loses no pair of the next collide', () => {
