@@ -11,7 +11,7 @@ option(FC_FUZZ "Build the libFuzzer programs of tests/fuzz, with the sanitizers;
 
 if(FC_SANITIZE OR FC_FUZZ)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
   add_link_options(${sanitizers})
 endif()
 

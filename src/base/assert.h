@@ -7,10 +7,8 @@
 
 /* On in debug and sanitizer builds. A release build still compiles the condition, but does not
  * evaluate it. */
-#if defined(NDEBUG) && !defined(FC_ASSERTIONS)
+#ifdef NDEBUG
 #define FC_ASSERT(condition) ((void)sizeof(!(condition)))
-#elif defined(NDEBUG)
-#define FC_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())
 #else
 #define FC_ASSERT(condition) assert(condition)
 #endif
