@@ -23,7 +23,7 @@ import { destroyShape } from './shapes.js';
  * @property {number} [capacity] body slots, 4096 by default; `reserve` raises it
  * @property {number} [maxPairs] pairs and contacts grow by themselves up to this, 4,000,000 by default
  * @property {Partial<Bodies>} [bodies] the caller's own arrays to use as columns
- * @property {'auto' | 'general'} [narrowPhase] 'general' uses no fast path and no reuse
+ * @property {'auto' | 'general'} [narrowPhase] 'general' uses no kernel and no reuse
  * @property {number} [margin] also report pairs apart by at most this, with negative depth
  * @property {(body: number, message: string) => void} [onInvalid] leave invalid bodies out and call this, not throw
  * @property {WebAssembly.Module} [wasm] for hosts that cannot compile bytes

@@ -1,6 +1,6 @@
-// A large 3D world: 95,000 pieces of scenery and 5,000 movers.
-// An octree pairs the movers, bounding boxes filter the pairs, and the narrow phase turns them into
-// manifolds: by GJK, EPA and clipping where the two shapes have no fast path.
+// A large 3D world: 95,000 pieces of scenery and 5,000 moving bodies.
+// An octree pairs the moving bodies, bounding boxes filter the pairs, and the narrow phase turns them into
+// manifolds: by GJK, EPA and clipping where the two shapes have no kernel.
 //
 //   node docs/examples/large-world.mjs [bodies]
 import { STATIC, World } from 'flatcollide';

@@ -29,7 +29,7 @@ typedef struct fc_error {
 
 typedef enum fc_narrow_phase {
     FC_NARROW_AUTO = 0,
-    FC_NARROW_GENERAL = 1 /* GJK, EPA and clipping for every pair; no fast path and no reuse */
+    FC_NARROW_GENERAL = 1 /* GJK, EPA and clipping for every pair; no kernel and no reuse */
 } fc_narrow_phase;
 
 typedef struct fc_world_def {

@@ -44,13 +44,13 @@ static bool search_active(fc_broad *broad, const fc_frozen_bodies *frozen, fc_pa
         if (!fc_bvh_query(frozen->tree, input.bounds, input.slots, input.count, fc_sink_take, sink))
             return false;
     }
-    return method_of(broad)->find_pairs(broad->method_memory, &input, sink);
+    return method_of(broad)->find_pairs(broad->method_cache, &input, sink);
 }
 
 static bool search_by_method(fc_broad *broad, const fc_broad_search *search, fc_pair_sink *sink) {
-    if (!broad->method_memory)
-        broad->method_memory = fc_alloc_zeroed(1, method_of(broad)->state_size);
-    if (!broad->method_memory) return false;
+    if (!broad->method_cache)
+        broad->method_cache = fc_alloc_zeroed(1, method_of(broad)->cache_size);
+    if (!broad->method_cache) return false;
     fc_scene_settle(search->scene, search->scene->role_count[FC_ROLE_LOOSE]);
     return search_active(broad, &search->frozen, sink) &&
            fc_static_pairs_find(&broad->statics, sink);
@@ -70,13 +70,12 @@ fc_status fc_broad_find_pairs(fc_broad *broad, const fc_broad_search *search, fc
 
 bool fc_broad_list_cells(const fc_broad *broad, const fc_scene *scene, fc_aabb_list *cells) {
     fc_broad_input input = input_of(broad, scene, scene->bounds);
-    return !broad->method_memory ||
-           method_of(broad)->list_cells(broad->method_memory, &input, cells);
+    return !broad->method_cache || method_of(broad)->list_cells(broad->method_cache, &input, cells);
 }
 
 void fc_broad_free(fc_broad *broad) {
-    if (broad->method_memory) method_of(broad)->release(broad->method_memory);
+    if (broad->method_cache) method_of(broad)->release(broad->method_cache);
     fc_static_pairs_free(&broad->statics);
-    FC_FREE_ALL(broad->method_memory, broad->unfrozen.items);
+    FC_FREE_ALL(broad->method_cache, broad->unfrozen.items);
     *broad = (fc_broad){.def = broad->def};
 }

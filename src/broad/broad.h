@@ -24,7 +24,7 @@ typedef struct fc_broad {
     fc_broad_phase_def def;
 
     /* Cache. */
-    void *method_memory;
+    void *method_cache;
     fc_static_pairs statics;
 
     /* Scratch. */

@@ -17,20 +17,20 @@ typedef struct fc_broad_input {
 } fc_broad_input;
 
 typedef struct fc_broad_method {
-    /* What it keeps between calls. The state is allocated for it, as all zeros. */
-    size_t state_size;
+    /* What it keeps between calls. The cache is allocated for it, as all zeros. */
+    size_t cache_size;
 
     /* Gives the sink each pair whose bounds overlap, once, and returns as soon as the sink says
-     * stop. It need not flush the sink. False if the sink stopped it or memory ran out; the state
+     * stop. It need not flush the sink. False if the sink stopped it or memory ran out; the cache
      * must then still be fit for another call. */
-    bool (*find_pairs)(void *state, const fc_broad_input *input, fc_pair_sink *sink);
+    bool (*find_pairs)(void *cache, const fc_broad_input *input, fc_pair_sink *sink);
 
     /* Appends the cells, nodes or cluster boxes of the find_pairs that has just succeeded on the
      * same input. False when memory ran out. */
-    bool (*list_cells)(const void *state, const fc_broad_input *input, fc_aabb_list *cells);
+    bool (*list_cells)(const void *cache, const fc_broad_input *input, fc_aabb_list *cells);
 
-    /* Frees what the state points to, but not the state. */
-    void (*release)(void *state);
+    /* Frees what the cache points to, but not the cache. */
+    void (*release)(void *cache);
 } fc_broad_method;
 
 /* The i-th sample of a list. Steps of the golden ratio fall in with no pattern in its order. */

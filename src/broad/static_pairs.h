@@ -11,7 +11,7 @@ typedef struct fc_neighbour {
     uint32_t slot;  /* the static's */
 } fc_neighbour;
 
-/* All zeros at first. Layers play no part in what is kept, so they may change freely. */
+/* A cache, all zeros at first. Layers play no part in what is kept, so they may change freely. */
 typedef struct fc_static_pairs {
     /* By place in the active list. A fat box is a region of space, and serves whichever body is in
      * that place, if it is inside. */

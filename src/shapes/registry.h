@@ -4,6 +4,7 @@
 
 #include "shapes/shape.h"
 
+/* State: the shapes, and `last_id` and `size`, which decide the next id. */
 typedef struct fc_registry {
     fc_shape **table;
     uint32_t size; /* 0 or a power of two */

@@ -69,10 +69,10 @@ function assertMeets({ shape, rotation, reach }, place, depth) {
 for (const [name, probe] of Object.entries(PROBES)) {
   for (const depth of [0.01, -0.01]) {
     const how = depth > 0 ? 'sunk into' : 'just off';
-    test(`${name} ${how} the side has one point, from a fast path`, () => assertMeets(probe, PLACES.side, depth));
+    test(`${name} ${how} the side has one point, from a kernel`, () => assertMeets(probe, PLACES.side, depth));
     // A corner has a nearer way out than across a rim.
     if (name.includes('corner')) continue;
-    test(`${name} ${how} a rim has one point, from a fast path`, () => assertMeets(probe, PLACES.rim, depth));
+    test(`${name} ${how} a rim has one point, from a kernel`, () => assertMeets(probe, PLACES.rim, depth));
   }
 }
 

@@ -57,7 +57,7 @@ export class Model {
 
   constructor(World, dim, options) {
     Object.assign(this, { World, dim, options, capacity: options.capacity });
-    /** Tests pairs one by one, with no broad phase, fast path or cache. */
+    /** Tests pairs one by one, with no broad phase, kernel or cache. */
     this.judge = new World({ capacity: 1, narrowPhase: 'general', margin: options.margin + DOUBT });
   }
 

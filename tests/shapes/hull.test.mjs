@@ -65,7 +65,7 @@ inBothDimensions(({ World, dim, vec, ball, box }) => {
   const rock = (random) => hullOf(times(integer(random, 4, dim === 3 ? 34 : 8), () => randomDirection(random, dim)));
 
   for (const margin of [0, 0.1]) {
-    test(`a heap of rocks, prisms and primitives is accurate on the fast paths, with margin ${margin}`, () => {
+    test(`a heap of rocks, prisms and primitives is accurate on the kernels, with margin ${margin}`, () => {
       const random = makeRandom(4);
       const count = 300;
       const primitives = [ball(0.6), box(0.9, 0.3, 0.5), { type: 'capsule', radius: 0.2, halfHeight: 0.8 }];

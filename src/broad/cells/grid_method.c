@@ -26,11 +26,11 @@ typedef struct placement {
     uint32_t entry; /* its slot, and the carried bit of each axis on which it has a second cell */
 } placement;
 
-typedef struct grid_state {
+typedef struct grid_cache {
     fc_cell_set cells; /* a bucket counts as a cell */
     FC_LIST(placement) placements;
     float side;
-} grid_state;
+} grid_cache;
 
 /* Cells are centred on whole multiples of the side. This is monotonic, rounding and all. */
 FC_INLINE i4 cell_at(f4 point, float inverse_side) {
@@ -44,7 +44,7 @@ static float choose_side(const fc_broad_input *input) {
     return fc_clampf(sizes.large, CELL_SIDE * sizes.typical, 2 * CELL_SIDE * sizes.typical);
 }
 
-static void place_bodies(grid_state *grid, const fc_broad_input *input) {
+static void place_bodies(grid_cache *grid, const fc_broad_input *input) {
     float inverse_side = 1 / grid->side;
     placement *out = grid->placements.items;
     for (uint32_t i = 0; i < input->count; i++) {
@@ -62,7 +62,7 @@ static void place_bodies(grid_state *grid, const fc_broad_input *input) {
 }
 
 /* Takes a place in each of a body's buckets, and fills it unless `entries` is null. */
-FC_INLINE void deal(const grid_state *grid, uint32_t *entries) {
+FC_INLINE void deal(const grid_cache *grid, uint32_t *entries) {
     uint32_t *places = grid->cells.ends.items, mask = grid->cells.ends.count - 1;
     uint32_t offsets[CORNERS] = {0};
     for (uint32_t corner = 0; corner < CORNERS; corner++)
@@ -80,7 +80,7 @@ FC_INLINE void deal(const grid_state *grid, uint32_t *entries) {
 }
 
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
-    grid_state *grid = context;
+    grid_cache *grid = context;
     fc_cell_set *cells = &grid->cells;
     if (!fc_cells_clear(cells, sink->scene->end)) return false;
     if (input->count == 0) return true;
@@ -101,7 +101,7 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
     return fc_cells_find_pairs(cells, input, sink);
 }
 
-static i4 cell_of_entry(const grid_state *grid, const fc_aabb *bounds, uint32_t index) {
+static i4 cell_of_entry(const grid_cache *grid, const fc_aabb *bounds, uint32_t index) {
     uint32_t entry = grid->cells.entries.items[index];
     i4 cell = cell_at(fc_aabb_low(&bounds[entry & FC_CELL_SLOT]), 1 / grid->side);
     FC_EACH_AXIS(k) cell[k] += (int32_t)(entry >> (FC_CARRIED_SHIFT + k) & 1);
@@ -110,7 +110,7 @@ static i4 cell_of_entry(const grid_state *grid, const fc_aabb *bounds, uint32_t 
 
 /* Each cell that holds a body, and the tree of those set aside. */
 static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb_list *boxes) {
-    const grid_state *grid = context;
+    const grid_cache *grid = context;
     const fc_index_list *ends = &grid->cells.ends;
     for (uint32_t bucket = 0, first = 0; bucket < ends->count; first = ends->items[bucket++]) {
         for (uint32_t i = first; i < ends->items[bucket]; i++) {
@@ -130,12 +130,12 @@ static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb
 }
 
 static void release(void *context) {
-    grid_state *grid = context;
+    grid_cache *grid = context;
     fc_cells_free(&grid->cells);
     fc_free(grid->placements.items);
 }
 
 const fc_broad_method *fc_grid_method(void) {
-    static const fc_broad_method method = {sizeof(grid_state), find_pairs, list_cells, release};
+    static const fc_broad_method method = {sizeof(grid_cache), find_pairs, list_cells, release};
     return &method;
 }

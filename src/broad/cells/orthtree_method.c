@@ -14,7 +14,7 @@ enum {
 /* A cell is small enough when its children would hold this many copies of each of its bodies. */
 #define MAX_SPLIT_COPIES (FC_DIM == 3 ? 3.0f : 2.25f)
 
-typedef struct orthtree_state {
+typedef struct orthtree_cache {
     fc_cell_set cells;
     fc_aabb_list leaves;
     /* For each cell on the way down, its entries and then their sides: a bit for each axis on which
@@ -23,9 +23,9 @@ typedef struct orthtree_state {
     const fc_aabb *bounds;
     uint32_t leaf_size;
     uint32_t spare_copies;
-} orthtree_state;
+} orthtree_cache;
 
-static bool add_leaf(orthtree_state *tree, const fc_aabb *cell, uint32_t first, uint32_t count) {
+static bool add_leaf(orthtree_cache *tree, const fc_aabb *cell, uint32_t first, uint32_t count) {
     fc_index_list *entries = &tree->cells.entries;
     if (!FC_RESERVE(*entries, entries->count + count)) return false;
     memcpy(entries->items + entries->count, tree->stack.items + first, count * sizeof(uint32_t));
@@ -65,7 +65,7 @@ static uint32_t pick_entries(uint32_t *out, const uint32_t *entries, const uint3
 
 /* The cell's entries are the `count` on top of the stack, from `first`. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep */
-static bool split(orthtree_state *tree, const fc_aabb *cell, uint32_t first, uint32_t count,
+static bool split(orthtree_cache *tree, const fc_aabb *cell, uint32_t first, uint32_t count,
                   uint32_t depth) {
     if (count <= tree->leaf_size || depth == MAX_DEPTH) return add_leaf(tree, cell, first, count);
     uint32_t sides = first + count, top = sides + count + 4;
@@ -98,7 +98,7 @@ static fc_aabb root_cube(const fc_broad_input *input) {
 }
 
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
-    orthtree_state *tree = context;
+    orthtree_cache *tree = context;
     tree->leaves.count = 0;
     if (!fc_cells_clear(&tree->cells, sink->scene->end)) return false;
     if (input->count == 0) return true;
@@ -113,20 +113,20 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
 
 static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb_list *cells) {
     (void)input;
-    const fc_aabb_list *leaves = &((const orthtree_state *)context)->leaves;
+    const fc_aabb_list *leaves = &((const orthtree_cache *)context)->leaves;
     for (uint32_t i = 0; i < leaves->count; i++)
         if (!FC_PUSH(*cells, leaves->items[i])) return false;
     return true;
 }
 
 static void release(void *context) {
-    orthtree_state *tree = context;
+    orthtree_cache *tree = context;
     fc_cells_free(&tree->cells);
     fc_free(tree->leaves.items);
     fc_free(tree->stack.items);
 }
 
 const fc_broad_method *fc_orthtree_method(void) {
-    static const fc_broad_method method = {sizeof(orthtree_state), find_pairs, list_cells, release};
+    static const fc_broad_method method = {sizeof(orthtree_cache), find_pairs, list_cells, release};
     return &method;
 }

@@ -8,7 +8,7 @@
 enum { MAX_OVERLAPS_PER_BODY = 16 };
 
 bool fc_cluster_search_start(fc_cluster_search *search, const fc_broad_input *input) {
-    if (!search->sap) search->sap = fc_alloc_zeroed(1, fc_auto_method()->state_size);
+    if (!search->sap) search->sap = fc_alloc_zeroed(1, fc_auto_method()->cache_size);
     if (!search->sap || !fc_clustering_resize(&search->clustering, input->count)) return false;
     for (uint32_t i = 0; i < input->count; i++)
         search->clustering.points.items[i] = fc_aabb_center(&input->bounds[input->slots[i]]);
@@ -126,10 +126,10 @@ bool fc_cluster_search_pairs(fc_cluster_search *search, const fc_broad_input *in
     return search->ends.count < 2 || pair_across(search, input, sink);
 }
 
-bool fc_cluster_search_list_boxes(const void *state, const fc_broad_input *input,
+bool fc_cluster_search_list_boxes(const void *cache, const fc_broad_input *input,
                                   fc_aabb_list *boxes) {
     (void)input;
-    const fc_cluster_search *search = state;
+    const fc_cluster_search *search = cache;
     for (uint32_t cluster = 0; cluster < search->clustering.count; cluster++)
         if (!FC_PUSH(*boxes, search->boxes.items[cluster])) return false;
     return true;

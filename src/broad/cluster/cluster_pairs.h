@@ -16,7 +16,7 @@ typedef struct fc_cluster_search {
     uint32_t overlaps_left;   /* before marking is given up as more work than it saves */
     fc_bvh tree;              /* of the boxes */
     fc_bvh_scratch scratch;
-    void *sap; /* the state of the `auto` method, which searches each list of bodies */
+    void *sap; /* the cache of the `auto` method, which searches each list of bodies */
 } fc_cluster_search;
 
 /* Fills in the clustering's points. False when memory ran out. */
@@ -27,8 +27,8 @@ bool fc_cluster_search_start(fc_cluster_search *search, const fc_broad_input *in
 bool fc_cluster_search_pairs(fc_cluster_search *search, const fc_broad_input *input,
                              fc_pair_sink *sink);
 
-/* A method's list_cells, for a state that begins with an fc_cluster_search: the clusters' boxes. */
-bool fc_cluster_search_list_boxes(const void *state, const fc_broad_input *input,
+/* A method's list_cells, for a cache that begins with an fc_cluster_search: the clusters' boxes. */
+bool fc_cluster_search_list_boxes(const void *cache, const fc_broad_input *input,
                                   fc_aabb_list *boxes);
 
 void fc_cluster_search_free(fc_cluster_search *search);

@@ -9,30 +9,30 @@ enum { MIN_POINTS = 3 };
  */
 #define EPS 4.0f
 
-typedef struct dbscan_state {
+typedef struct dbscan_cache {
     fc_cluster_search search;
     fc_dbscan scan;
-} dbscan_state;
+} dbscan_cache;
 
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
-    dbscan_state *state = context;
-    if (!fc_cluster_search_start(&state->search, input)) return false;
+    dbscan_cache *cache = context;
+    if (!fc_cluster_search_start(&cache->search, input)) return false;
     if (input->count == 0) return true;
     const fc_broad_phase_def *tuning = input->tuning;
     float eps = tuning->eps > 0 ? tuning->eps : EPS * fc_sample_body_sizes(input).typical;
     uint32_t min_points = tuning->min_points ? tuning->min_points : MIN_POINTS;
-    return fc_dbscan_run(&state->scan, &state->search.clustering, eps, min_points) &&
-           fc_cluster_search_pairs(&state->search, input, sink);
+    return fc_dbscan_run(&cache->scan, &cache->search.clustering, eps, min_points) &&
+           fc_cluster_search_pairs(&cache->search, input, sink);
 }
 
 static void release(void *context) {
-    dbscan_state *state = context;
-    fc_cluster_search_free(&state->search);
-    fc_dbscan_free(&state->scan);
+    dbscan_cache *cache = context;
+    fc_cluster_search_free(&cache->search);
+    fc_dbscan_free(&cache->scan);
 }
 
 const fc_broad_method *fc_dbscan_method(void) {
-    static const fc_broad_method method = {sizeof(dbscan_state), find_pairs,
+    static const fc_broad_method method = {sizeof(dbscan_cache), find_pairs,
                                            fc_cluster_search_list_boxes, release};
     return &method;
 }

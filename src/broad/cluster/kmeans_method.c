@@ -9,30 +9,30 @@ enum { MAX_AUTOMATIC_K = 64 };
 /* The automatic k is this times the square root of the number of bodies. */
 #define K_PER_ROOT 0.3f
 
-typedef struct kmeans_state {
+typedef struct kmeans_cache {
     fc_cluster_search search;
     fc_kmeans means;
-} kmeans_state;
+} kmeans_cache;
 
 static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink *sink) {
-    kmeans_state *state = context;
+    kmeans_cache *cache = context;
     uint32_t k = input->tuning->k;
     if (k == 0)
         k = fc_minu(1 + (uint32_t)(K_PER_ROOT * sqrtf((float)input->count)), MAX_AUTOMATIC_K);
-    if (state->means.centers.count == 0) state->means.random = input->tuning->seed;
-    return fc_cluster_search_start(&state->search, input) &&
-           fc_kmeans_run(&state->means, &state->search.clustering, k, 1) &&
-           fc_cluster_search_pairs(&state->search, input, sink);
+    if (cache->means.centers.count == 0) cache->means.random = input->tuning->seed;
+    return fc_cluster_search_start(&cache->search, input) &&
+           fc_kmeans_run(&cache->means, &cache->search.clustering, k, 1) &&
+           fc_cluster_search_pairs(&cache->search, input, sink);
 }
 
 static void release(void *context) {
-    kmeans_state *state = context;
-    fc_cluster_search_free(&state->search);
-    fc_kmeans_free(&state->means);
+    kmeans_cache *cache = context;
+    fc_cluster_search_free(&cache->search);
+    fc_kmeans_free(&cache->means);
 }
 
 const fc_broad_method *fc_kmeans_method(void) {
-    static const fc_broad_method method = {sizeof(kmeans_state), find_pairs,
+    static const fc_broad_method method = {sizeof(kmeans_cache), find_pairs,
                                            fc_cluster_search_list_boxes, release};
     return &method;
 }
