@@ -19,9 +19,13 @@ float fc_concave_distance(const fc_body *a, const fc_body *b, fc_vec *point_a, f
 /* NOLINTBEGIN(misc-unused-parameters) */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b, float margin,
-                             uint32_t max_pairs, fc_manifold_list *manifolds) {
+fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b,
+                             const fc_concave_options *options, fc_manifold_list *manifolds) {
     return FC_INVALID_ARGUMENT;
+}
+
+bool fc_concave_overlap(const fc_body *a, const fc_body *b, uint32_t *part_a, uint32_t *part_b) {
+    return false;
 }
 
 void fc_concave_free(fc_concave *work) {}

@@ -87,6 +87,11 @@ static void park_contact(fc_parked *parked, const fc_contact_constraint *contact
     if (!parked->is_parked.items[m->a]) parked->watched.items[parked->watched.count++] = m->a;
     if (!parked->is_parked.items[m->b]) parked->watched.items[parked->watched.count++] = m->b;
     if (!is_reported) return;
+    if (fc_is_detail(m)) {
+        parked->reported.entries.items[parked->reported.entries.count - 1].force +=
+            fc_total_normal_force(copy);
+        return;
+    }
     parked->reported.entries.items[parked->reported.entries.count++] =
         (fc_report_entry){.key = fc_contact_key(copy),
                           .manifold = m,

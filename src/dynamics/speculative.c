@@ -3,6 +3,7 @@
  * misses, and catch a sliding box on the lip of the next tile. A cast finds the true one. */
 #include "dynamics/speculative.h"
 
+#include "dynamics/seams.h"
 #include "narrow/convex.h"
 #include "query/cast.h"
 
@@ -11,9 +12,7 @@
 #define HARMLESS_TRAVEL 0.1f
 #define HARMLESS_BOUNCY_TRAVEL 0.02f
 
-/* An overlap up to this share of the thickness may be a lip, about as high as a body sinks into the
- * floor. Bodies that travel less than the second share in a step are at rest. */
-#define LIP 0.004f
+/* Bodies that travel less than this share of the thickness in a step are at rest. */
 #define RESTING_TRAVEL 0.0005f
 
 /* The last sub-step already brakes for the one after it, so a cast looks a little past that. */
@@ -50,7 +49,7 @@ static bool is_in_doubt(const fc_speculation *input, const fc_manifold *m, meeti
     pair->a = input->scene->bodies + m->a;
     pair->b = input->scene->bodies + m->b;
     float closing = fc_dot(pair->travel, m->normal);
-    if (m->depth > LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
+    if (m->depth > FC_LIP * pair->thickness || closing < RESTING_TRAVEL * pair->thickness)
         return false;
     bool may_have_lip = !fc_is_level(pair->a->shape) && !fc_is_level(pair->b->shape);
     if (may_have_lip && pair->has_immovable) return true;
@@ -78,7 +77,7 @@ static void aim_at_hit(fc_contact_constraint *contact, const meeting *pair, bool
 
 static void correct(fc_contact_constraint *contact, meeting *pair) {
     fc_manifold *m = &contact->manifold;
-    float lip = LIP * pair->thickness;
+    float lip = FC_LIP * pair->thickness;
     if (!pair->was_cast) {
         float slop = pair->has_immovable ? lip : 0;
         fc_cast cast = {pair->a, DVEC_ZERO, dvec_from(pair->travel), slop, FC_MAY_LEAVE};

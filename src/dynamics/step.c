@@ -82,7 +82,9 @@ static fc_status gather(fc_dynamics *dynamics, const fc_step_context *context) {
     FC_TRY(fc_pipeline_sort(pipeline, &input));
     if (motion->faulty_count) drop_faulty(&pipeline->order, manifolds, motion->faults);
     if (!fc_contacts_warm_start(&solver->contacts, &solver->graph, manifolds, &pipeline->order,
-                                &solver->previous, motion->dirty))
+                                &solver->previous, motion->dirty) ||
+        !fc_smooth_seams(&dynamics->seams, &solver->contacts, &solver->graph, scene, motion,
+                         input.margins.by_slot))
         return FC_OUT_OF_MEMORY;
     fc_correct_speculative_contacts(
         &solver->contacts, &solver->graph,
@@ -109,7 +111,7 @@ static fc_status solve(fc_dynamics *dynamics, const fc_step_context *context) {
 }
 
 /* A speculative contact is reported only if the solver pushed on it, or its pair was reported last
- * time. It has the pipeline's manifold, not the corrected one. */
+ * time. It has the pipeline's manifold, not the corrected one, and the impulses of its details. */
 static bool choose_reported(fc_report_list *list, const fc_contact_list *contacts,
                             const fc_pipeline *pipeline) {
     if (!FC_RESERVE(list->entries, contacts->count)) return false;
@@ -117,15 +119,21 @@ static bool choose_reported(fc_report_list *list, const fc_contact_list *contact
     for (uint32_t i = 0; i < contacts->count; i++) {
         const fc_contact_constraint *contact = contacts->items + i;
         const fc_manifold *m = &contact->manifold;
-        bool is_speculative = !(contact->impulse > 0) && m->depth < -pipeline->margin;
+        const fc_manifold *reported =
+            pipeline->cache.manifolds.items + pipeline->order.items[i].value;
+        float impulse = contact->impulse, force = fc_total_normal_force(contact);
+        while (i + 1 < contacts->count && fc_is_detail(&contacts->items[i + 1].manifold)) {
+            impulse += contacts->items[++i].impulse;
+            force += fc_total_normal_force(contacts->items + i);
+        }
+        bool is_speculative = !(impulse > 0) && m->depth < -pipeline->margin;
         if (is_speculative && !fc_events_were_touching(&pipeline->events, &cursor, m->a, m->b))
             continue;
-        list->entries.items[count++] = (fc_report_entry){
-            .key = fc_contact_key(contact),
-            .manifold = pipeline->cache.manifolds.items + pipeline->order.items[i].value,
-            .time = 1,
-            .impulse = contact->impulse,
-            .force = fc_total_normal_force(contact)};
+        list->entries.items[count++] = (fc_report_entry){.key = fc_contact_key(contact),
+                                                         .manifold = reported,
+                                                         .time = 1,
+                                                         .impulse = impulse,
+                                                         .force = force};
     }
     list->entries.count = count;
     list->most_points = pipeline->point_count;
@@ -206,6 +214,7 @@ void fc_dynamics_forget(fc_dynamics *dynamics) { dynamics->solver.last_spring_h 
 
 void fc_dynamics_free(fc_dynamics *dynamics) {
     fc_solver_free(&dynamics->solver);
+    fc_seams_free(&dynamics->seams);
     fc_sleeping_set_free(&dynamics->sleeping);
     fc_speculative_bounds_free(&dynamics->speculative);
     fc_free(dynamics->report.entries.items);

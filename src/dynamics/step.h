@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ccd/ccd.h"
+#include "dynamics/seams.h"
 #include "dynamics/solver.h"
 #include "dynamics/speculative_bounds.h"
 
@@ -27,6 +28,7 @@ typedef struct fc_dynamics {
     /* Scratch, of the step under way. */
     fc_step_params step;
     bool is_idle;
+    fc_seams seams;
 } fc_dynamics;
 
 /* The parts of a world that a step drives. */

@@ -27,6 +27,15 @@ typedef struct fc_manifold {
 
 typedef FC_LIST(fc_manifold) fc_manifold_list;
 
+/* Merging a concave pair's manifolds loses normals and points that a body at rest needs. For a
+ * solver, a merged manifold is therefore followed by its details: those that it was merged from,
+ * with this bit set in `part_a`. The details are solved, and the merged one is reported. */
+#define FC_DETAIL_BIT 0x80000000u
+
+FC_INLINE bool fc_is_detail(const fc_manifold *manifold) {
+    return manifold->part_a & FC_DETAIL_BIT;
+}
+
 /* Names the manifold of two whole bodies. Its normal runs from `from` to `to`, which may be in
  * either order: it is turned so that it runs from the lower slot. */
 FC_INLINE void fc_manifold_name(fc_manifold *manifold, uint32_t from, uint32_t to) {

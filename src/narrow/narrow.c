@@ -50,14 +50,27 @@ static void run_general(fc_narrow_scratch *scratch, const fc_narrow_input *input
     scratch->general_pairs += count;
 }
 
+/* A sensor needs only the first parts that overlap. */
+static fc_status sense_concave(const fc_body *a, const fc_body *b, fc_manifold_list *manifolds) {
+    uint32_t part_a, part_b;
+    if (!fc_concave_overlap(a, b, &part_a, &part_b)) return FC_OK;
+    bool added = FC_PUSH(*manifolds, (fc_manifold){.part_a = part_a, .part_b = part_b});
+    return added ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
 static fc_status run_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                              const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
     for (uint32_t i = 0; i < count && manifolds->count <= input->max_manifolds; i++) {
         uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
         uint32_t first = manifolds->count;
-        FC_TRY(fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
-                                  fc_pair_margin(&input->margins, pairs[i]), input->max_manifolds,
-                                  manifolds));
+        float margin = fc_pair_margin(&input->margins, pairs[i]);
+        /* Only a pair that is to be solved has more than the uniform margin. */
+        fc_concave_options options = {margin, input->max_manifolds,
+                                      margin > 2 * input->margins.uniform};
+        bool senses = input->flags && (input->flags[a] | input->flags[b]) & FC_SENSOR;
+        FC_TRY(senses ? sense_concave(input->bodies + a, input->bodies + b, manifolds)
+                      : fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
+                                           &options, manifolds));
         for (uint32_t k = first; k < manifolds->count; k++) {
             manifolds->items[k].a = a;
             manifolds->items[k].b = b;

@@ -116,7 +116,8 @@ fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_
     }
     fc_manifold_list *manifolds = &queries->manifolds;
     manifolds->count = 0;
-    FC_TRY(fc_collide_concave(&queries->concave, other, body, 0, FC_MAX_PAIRS, manifolds));
+    FC_TRY(fc_collide_concave(&queries->concave, other, body,
+                              &(fc_concave_options){.max_pairs = FC_MAX_PAIRS}, manifolds));
     for (uint32_t i = 0; i < manifolds->count; i++) {
         const fc_manifold *m = manifolds->items + i;
         for (const fc_point *point = m->points; point < m->points + m->point_count; point++) {

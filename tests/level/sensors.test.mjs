@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { SENSOR, STATIC } from 'flatcollide';
+import { test } from 'node:test';
+import { SENSOR, STATIC, World } from 'flatcollide';
 import { raised, Surface } from '../../bench/levels/surface.mjs';
-import { placedBody, poseOf } from '../support/contacts.mjs';
+import { rollingMesh } from '../../bench/levels/terrain.mjs';
+import { pairsOf, placedBody, poseOf } from '../support/contacts.mjs';
 import { facetDepths, testOnLevels, toleranceOf } from '../support/irregular.mjs';
 import { between, logBetween, makeRandom, pick, randomRotation } from '../support/random.mjs';
 import { loadWorld } from '../support/routes.mjs';
@@ -30,7 +32,7 @@ testOnLevels('a sensor of any size agrees with overlapShape, and a small one wit
 
     const contacts = world.collide();
     const isHit = contacts.count > 0;
-    if (isHit) assert.equal(contacts.pointCount[0], 0);
+    if (isHit) assert.deepEqual([pairsOf(contacts), contacts.pointCount[0]], [[[ground, slot]], 0]);
     hits += Number(isHit);
     const agrees = isHit === world.overlapShape(id, poseOf(body)).includes(ground);
     world.remove(slot);
@@ -46,4 +48,20 @@ testOnLevels('a sensor of any size agrees with overlapShape, and a small one wit
   }
   world.dispose();
   assert.ok(hits > 0.2 * SENSORS && hits < 0.9 * SENSORS, `${hits} of ${SENSORS} sensors were hit`);
+});
+
+test('a sensor may cover more parts than a solid body may touch', () => {
+  const side = 301; // 180,000 triangles, and a body may have 65,536 within reach
+  const heights = Float32Array.from({ length: side * side }, (_, i) => Math.sin(i));
+  const field = { type: 'heightfield', heights, rows: side, columns: side, spacing: [0.5, 0.5] };
+  for (const level of [field, rollingMesh(150).shape]) {
+    const world = new World({ maxPairs: 16 });
+    world.add(world.createShape(level), { flags: STATIC });
+    world.add(world.createShape({ type: 'box', halfExtents: [100, 100, 100] }), {
+      position: [75, 0, 75],
+      flags: SENSOR,
+    });
+    assert.deepEqual(pairsOf(world.collide()), [[0, 1]]);
+    world.dispose();
+  }
 });

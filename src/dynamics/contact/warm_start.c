@@ -4,20 +4,6 @@
 /* A contact whose normal has turned by more than about 35 degrees is a new one. */
 #define LEAST_ALIGNMENT 0.8f
 
-/* The point with the same id, or else the nearest: ids change as a contact crosses from feature to
- * feature, while the load stays. */
-static uint32_t matching_point(const fc_point *old, const fc_manifold *manifold) {
-    uint32_t nearest = 0;
-    float least = INFINITY;
-    for (uint32_t k = 0; k < manifold->point_count; k++) {
-        if (manifold->points[k].id == old->id) return k;
-        float distance2 = fc_length2(fc_sub(manifold->points[k].position, old->position));
-        if (distance2 < least) nearest = k;
-        least = fc_minf(least, distance2);
-    }
-    return nearest;
-}
-
 FC_INLINE bool has_same_points(const fc_manifold *a, const fc_manifold *b) {
     bool same = a->point_count == b->point_count;
     FC_UNROLL for (uint32_t k = 0; k < FC_MAX_POINTS; k++) {
@@ -26,54 +12,81 @@ FC_INLINE bool has_same_points(const fc_manifold *a, const fc_manifold *b) {
     return same;
 }
 
-/* Adds the old contact's forces to those of its match. */
-static void add_forces(fc_contact_constraint *match, const fc_contact_constraint *old) {
-    fc_contact_constraint moved = *old;
-    memset(moved.normal_force, 0, sizeof moved.normal_force);
-    for (uint32_t k = 0; k < old->manifold.point_count; k++) {
-        moved.normal_force[matching_point(old->manifold.points + k, &match->manifold)] +=
-            old->normal_force[k];
-    }
-    FC_EACH_ROW(r) match->forces[r] += moved.forces[r];
-}
-
-/* Of a pair's several contacts, the one of the same parts, or else the nearest. Null if none faces
- * the same way. */
-static fc_contact_constraint *matching_contact(fc_contact_constraint *first,
-                                               const fc_contact_constraint *end,
-                                               const fc_manifold *old) {
-    fc_contact_constraint *nearest = NULL;
-    float least = INFINITY;
-    for (fc_contact_constraint *contact = first; contact < end; contact++) {
-        const fc_manifold *now = &contact->manifold;
-        if (now->point_count == 0 || fc_dot(now->normal, old->normal) < LEAST_ALIGNMENT) continue;
-        if (now->part_a == old->part_a && now->part_b == old->part_b) return contact;
-        float distance2 = fc_length2(fc_sub(now->points[0].position, old->points[0].position));
-        if (distance2 < least) nearest = contact;
-        least = fc_minf(least, distance2);
-    }
-    return nearest;
-}
-
 /* A pair with more contacts than this offers each old one only the next so many, which keeps the
  * search linear. */
 #define MOST_CANDIDATES 32
 
-/* Hands the forces of the pair's old contacts, from `old` on, to its new ones. */
-FC_INLINE void match_pair(fc_contact_constraint *first, const fc_contact_constraint *end,
-                          const fc_contact_constraint *old, const fc_contact_constraint *old_end) {
-    for (uint64_t key = fc_contact_key(first); old < old_end && fc_contact_key(old) == key; old++) {
-        const fc_manifold *was = &old->manifold;
-        if (end == first + 1 && has_same_points(was, &first->manifold)) {
-            if (fc_dot(first->manifold.normal, was->normal) < LEAST_ALIGNMENT) continue;
-            FC_EACH_ROW(r) first->forces[r] += old->forces[r];
-        } else if (was->point_count > 0) {
-            bool many = end - first > MOST_CANDIDATES;
-            fc_contact_constraint *match =
-                matching_contact(first, many ? first + MOST_CANDIDATES : end, was);
-            if (match) add_forces(match, old);
-            if (many && match && match > first + MOST_CANDIDATES / 2) first++;
+/* The contacts of one pair, and their edges in the graph. */
+typedef struct pair_contacts {
+    fc_contact_constraint *items;
+    const fc_constraint *edges;
+    uint32_t count;
+} pair_contacts;
+
+typedef struct point_match {
+    uint32_t contact, point;
+} point_match;
+
+/* Of the points that face the same way, the one with the same id, or else the nearest: ids change
+ * as a contact crosses from feature to feature, while the load stays. A corner in a crease is in
+ * two contacts, and the one whose normal has turned less wins. */
+static point_match matching_point(const pair_contacts *pair, const fc_point *old, fc_vec normal) {
+    point_match best = {FC_NONE, 0};
+    float least = INFINITY;
+    for (uint32_t i = 0; i < fc_minu(pair->count, MOST_CANDIDATES); i++) {
+        const fc_manifold *now = &pair->items[i].manifold;
+        float alignment = fc_dot(now->normal, normal);
+        for (uint32_t k = 0; k < pair->edges[i].row_count && alignment >= LEAST_ALIGNMENT; k++) {
+            const fc_point *point = now->points + k;
+            float cost = point->id == old->id ? -alignment
+                                              : fc_length2(fc_sub(point->position, old->position));
+            if (cost < least) best = (point_match){i, k};
+            least = fc_minf(least, cost);
         }
+    }
+    return best;
+}
+
+/* Hands each point's normal force to its match, and the friction to the contact that gets the
+ * greatest. Returns that contact. */
+static uint32_t hand_over(const pair_contacts *pair, const fc_contact_constraint *old) {
+    const fc_manifold *was = &old->manifold;
+    uint32_t heaviest = 0;
+    float greatest = 0;
+    for (uint32_t k = 0; k < was->point_count; k++) {
+        float force = old->normal_force[k];
+        if (!(force > 0)) continue;
+        point_match match = matching_point(pair, was->points + k, was->normal);
+        if (match.contact == FC_NONE) continue;
+        pair->items[match.contact].normal_force[match.point] += force;
+        if (force > greatest) heaviest = match.contact;
+        greatest = fc_maxf(greatest, force);
+    }
+    if (greatest == 0) return 0;
+    fc_contact_constraint *contact = pair->items + heaviest;
+    contact->friction_force = fc_add(contact->friction_force, old->friction_force);
+#if FC_DIM == 3
+    contact->friction_torque += old->friction_torque;
+#endif
+    return heaviest;
+}
+
+/* Hands the forces of the pair's old contacts, from `old` on, to its new ones. */
+FC_INLINE void match_pair(pair_contacts pair, const fc_contact_constraint *old,
+                          const fc_contact_constraint *old_end) {
+    uint64_t key = fc_contact_key(pair.items);
+    for (; old < old_end && fc_contact_key(old) == key; old++) {
+        fc_contact_constraint *only = pair.items;
+        if (pair.count == 1 && has_same_points(&old->manifold, &only->manifold)) {
+            if (fc_dot(only->manifold.normal, old->manifold.normal) < LEAST_ALIGNMENT) continue;
+            FC_EACH_ROW(r) only->forces[r] += old->forces[r];
+            continue;
+        }
+        uint32_t last = hand_over(&pair, old);
+        uint32_t passed = pair.count > MOST_CANDIDATES && last > MOST_CANDIDATES / 2
+                              ? last - MOST_CANDIDATES / 2
+                              : 0;
+        pair = (pair_contacts){pair.items + passed, pair.edges + passed, pair.count - passed};
     }
 }
 
@@ -95,6 +108,7 @@ bool fc_contacts_warm_start(fc_contact_solver *contacts, fc_constraint_graph *gr
         do {
             const fc_manifold *m = manifolds + item[i].value;
             edges[i] = (fc_constraint){m->a, m->b, m->point_count, FC_NONE};
+            if (fc_is_detail(m) && !fc_is_detail(&end[-1].manifold)) edges[i - 1].row_count = 0;
             end->manifold = *m;
             FC_EACH_ROW(r) end->forces[r] = f4_splat(0);
             end->impact_offset = FC_VEC_ZERO;
@@ -104,10 +118,12 @@ bool fc_contacts_warm_start(fc_contact_solver *contacts, fc_constraint_graph *gr
 
         for (; old_left && fc_contact_key(old) < fc_contact_key(first); old_left--) old++;
         bool has_new_mass = (dirty[first->manifold.a] | dirty[first->manifold.b]) & FC_DIRTY_MASS;
-        if (old_left && !has_new_mass) match_pair(first, end, old, old + old_left);
-        for (; first < end; first++) {
-            *unloaded = (uint32_t)(first - contacts->list.items);
-            unloaded += (fc_total_normal_force(first) == 0) & (first->manifold.point_count > 0);
+        uint32_t at = (uint32_t)(first - contacts->list.items);
+        if (old_left && !has_new_mass)
+            match_pair((pair_contacts){first, edges + at, i - at}, old, old + old_left);
+        for (; first < end; first++, at++) {
+            *unloaded = at;
+            unloaded += (fc_total_normal_force(first) == 0) & (edges[at].row_count > 0);
         }
     }
     contacts->unloaded.count = (uint32_t)(unloaded - contacts->unloaded.items);

@@ -1,10 +1,7 @@
 #include "narrow/level/concave.h"
 
 #include "narrow/level/level.h"
-#include "narrow/level/seams.h"
-
-/* Manifolds within 3.6 degrees of a deeper one join it. */
-#define MERGE_COSINE 0.998f
+#include "narrow/level/merge.h"
 
 /* However low max_pairs is, one pair may have this many parts in reach: they are not results. */
 #define LEAST_PART_LIMIT 65536u
@@ -32,29 +29,29 @@ static fc_view view_about(const fc_body *concave, const fc_body *other, float ma
 
 static fc_status collide_level(const pairing *pairing, const fc_body *level, const fc_body *convex,
                                uint32_t convex_part) {
-    fc_level_pair pair = {.work = pairing->work, .margin = pairing->margin};
+    fc_concave *work = pairing->work;
+    fc_level_pair pair;
+    pair.work = work;
+    pair.margin = pairing->margin;
     pair.view = view_about(level, convex, pair.margin);
     pair.body = fc_view_body(&pair.view, convex);
-    pair.axes = fc_rot_matrix(pair.body.rotation);
-    pair.inner = fc_inner_point(&pair.body);
-    pair.tolerance = fc_seam_tolerance(&pair.view, convex);
+    fc_level_pair_init(&pair);
     pair.least_depth = -pair.margin - TOUCH_SHARE * pair.tolerance;
-    FC_TRY(fc_gather_nearby(&pair, pairing->limit));
-    if (pair.work->nearby.count == 0) return FC_OK;
-    FC_TRY(fc_choose_supports(&pair));
-    for (uint32_t i = 0; i < pair.work->supports.count; i++) {
-        fc_manifold manifold = {.part_b = convex_part};
-        FC_TRY(fc_support_manifold(&manifold, &pair, i));
-        if (manifold.point_count == 0) continue;
-        manifold.normal = fc_rotate(pair.view.rotation, manifold.normal);
-        for (uint32_t k = 0; k < manifold.point_count; k++) {
-            fc_point *point = manifold.points + k;
+    FC_TRY(fc_gather_facets(&pair, pairing->limit));
+    if (work->nearby.count == 0 && !pair.is_buried) return FC_OK;
+    uint32_t first = work->found.count;
+    FC_TRY(fc_collide_gathered(&pair));
+    for (uint32_t i = first; i < work->found.count; i++) {
+        fc_manifold *manifold = work->found.items + i;
+        manifold->part_b = convex_part;
+        manifold->normal = fc_rotate(pair.view.rotation, manifold->normal);
+        for (uint32_t k = 0; k < manifold->point_count; k++) {
+            fc_point *point = manifold->points + k;
             point->position = fc_view_to_world(&pair.view, point->position);
             point->id += convex_part * FC_HASH_FACTOR;
         }
-        FC_TRY(add_found(pairing, &manifold));
     }
-    return FC_OK;
+    return work->found.count > pairing->limit ? FC_TOO_MANY_PAIRS : FC_OK;
 }
 
 static fc_status collide_children(const pairing *pairing, const fc_body *a, const fc_body *b,
@@ -107,55 +104,6 @@ static void collide_bodies(pairing *pairing, const fc_body *a, const fc_body *b,
     fc_search_parts(compound->shape, &children.search);
 }
 
-static void make_ids_distinct(fc_manifold *manifold) {
-    for (uint32_t i = 1; i < manifold->point_count; i++) {
-        for (uint32_t round = 0; round < i; round++) {
-            for (uint32_t k = 0; k < i; k++)
-                manifold->points[i].id += manifold->points[i].id == manifold->points[k].id;
-        }
-    }
-}
-
-/* Gives the first manifold of the order from `first` on the points of all later ones that are
- * nearly parallel to it, and takes those out of the order. */
-static fc_status absorb_parallel(fc_concave *work, uint32_t first, float tolerance) {
-    fc_manifold *leader = work->found.items + work->order.items[first].value;
-    uint32_t kept = first + 1;
-    work->points.count = 0;
-    for (uint32_t i = first; i < work->order.count; i++) {
-        const fc_manifold *other = work->found.items + work->order.items[i].value;
-        if (i > first && fc_dot(other->normal, leader->normal) < MERGE_COSINE) {
-            work->order.items[kept++] = work->order.items[i];
-            continue;
-        }
-        for (uint32_t k = 0; k < other->point_count; k++) {
-            if (!FC_PUSH(work->points, other->points[k])) return FC_OUT_OF_MEMORY;
-        }
-    }
-    if (kept < work->order.count)
-        fc_manifold_reduce(leader, work->points.items, work->points.count, tolerance);
-    work->order.count = kept;
-    return FC_OK;
-}
-
-/* Leaves work->order naming the manifolds to report, sorted by part. */
-static fc_status merge_found(fc_concave *work, float tolerance) {
-    uint32_t count = work->found.count;
-    if (!FC_RESERVE(work->order, count)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        work->order.items[i] = (fc_sort_item){fc_depth_key(work->found.items[i].depth), i};
-    }
-    work->order.count = count;
-    if (count < 2) return FC_OK;
-    if (!fc_sort(&work->order, &work->spare, 64)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < work->order.count; i++) {
-        FC_TRY(absorb_parallel(work, i, tolerance));
-        const fc_manifold *manifold = work->found.items + work->order.items[i].value;
-        work->order.items[i].key = (uint64_t)manifold->part_a << 32 | manifold->part_b;
-    }
-    return fc_sort(&work->order, &work->spare, 64) ? FC_OK : FC_OUT_OF_MEMORY;
-}
-
 static void swap_sides(fc_manifold *manifold) {
     uint32_t part = manifold->part_a;
     manifold->part_a = manifold->part_b;
@@ -163,8 +111,8 @@ static void swap_sides(fc_manifold *manifold) {
     manifold->normal = fc_sub(FC_VEC_ZERO, manifold->normal);
 }
 
-fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b, float margin,
-                             uint32_t max_pairs, fc_manifold_list *manifolds) {
+fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b,
+                             const fc_concave_options *options, fc_manifold_list *manifolds) {
     if (fc_is_level(a->shape) && fc_is_level(b->shape)) return FC_OK;
     /* The work is done about the smaller body, so that children keep their precision far out. */
     bool swap = fc_is_convex(a->shape) || fc_is_level(b->shape);
@@ -174,18 +122,16 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
     first.position = fc_sub(first.position, origin);
     second.position = fc_sub(second.position, origin);
 
-    pairing pairing = {work, margin, fc_maxu(max_pairs, LEAST_PART_LIMIT), FC_OK};
+    pairing pairing = {work, options->margin, fc_maxu(options->max_pairs, LEAST_PART_LIMIT), FC_OK};
     work->found.count = 0;
+    work->with_details = options->with_details;
     collide_bodies(&pairing, &first, &second, 0);
     if (pairing.status != FC_OK || work->found.count == 0) return pairing.status;
     for (uint32_t i = 0; swap && i < work->found.count; i++) swap_sides(work->found.items + i);
-    FC_TRY(merge_found(work, FC_TOLERANCE_OF_SMALLER * fc_minf(a->size, b->size)));
-
-    if (!FC_RESERVE(*manifolds, manifolds->count + work->order.count)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < work->order.count; i++) {
-        fc_manifold *manifold = manifolds->items + manifolds->count++;
-        *manifold = work->found.items[work->order.items[i].value];
-        make_ids_distinct(manifold);
+    uint32_t start = manifolds->count;
+    FC_TRY(fc_merge_found(work, FC_TOLERANCE_OF_SMALLER * fc_minf(a->size, b->size), manifolds));
+    for (uint32_t i = start; i < manifolds->count; i++) {
+        fc_manifold *manifold = manifolds->items + i;
         for (uint32_t k = 0; k < manifold->point_count; k++) {
             manifold->points[k].position = fc_add(manifold->points[k].position, origin);
         }
@@ -194,6 +140,7 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
 }
 
 void fc_concave_free(fc_concave *work) {
-    FC_FREE_ALL(work->nearby.items, work->supports.items, work->points.items, work->found.items,
-                work->order.items, work->spare.items);
+    FC_FREE_ALL(work->nearby.items, work->lenders.items, work->points.items, work->found.items,
+                work->order.items, work->point_order.items, work->next_merged.items,
+                work->spare.items);
 }

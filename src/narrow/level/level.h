@@ -1,79 +1,123 @@
-/* One convex body against a level, in three stages:
+/* One convex body against a level, in stages:
  *
- *   nearby.c    gathers the parts in reach, and settles those that need no GJK;
+ *   gather.c    lists the facets in reach, four at a time, and tests the body against their planes;
+ *   separate.c  finds the shortest way out of a facet on its own;
  *   supports.c  picks the planes that the body rests on, deepest first;
  *   points.c    makes a manifold of each.
  *
- * A part that lies wholly behind a chosen plane is cleared by that plane's push, so it gets no
- * normal of its own and only lends points. That alone removes most ghosts, and spares a flat
- * floor's triangles their GJK; seams.h judges the normals that remain. All of it is in
- * the view. */
+ * A facet that lies wholly behind a chosen plane is cleared by that plane's push, so it gets no
+ * normal of its own and only lends points. That alone removes most ghost contacts; ghosts.c judges
+ * the normals that remain, and patch.c finds the true one where every facet's own is a ghost.
+ *
+ * All of it is in the view, and normals lead from the level to the body. A tile map's facets are
+ * the open sides of its solid tiles. */
 #pragma once
 
+#include "base/assert.h"
 #include "narrow/level/concave.h"
 #include "shapes/level/facet.h"
 
 typedef enum fc_nearby_state {
     FC_NEARBY_UNKNOWN, /* `depth` is only an upper bound */
-    FC_NEARBY_FACE,    /* touched on an open face */
-    FC_NEARBY_EDGE,    /* touched elsewhere, by a normal that may be a ghost */
+    FC_NEARBY_FACE,    /* the way out is the facet's own normal */
+    FC_NEARBY_EDGE,    /* it is another normal, which may be a ghost */
     FC_NEARBY_GHOST,
-    FC_NEARBY_DONE
+    FC_NEARBY_DONE /* out of reach, or dealt with */
 } fc_nearby_state;
 
-/* A part in reach, and what it gives on its own. */
+/* How much is known of a facet's way out. The general path supplies the rest, when it matters. */
+typedef enum fc_certainty {
+    FC_SOME_WAY_OUT,     /* a shorter one may exist */
+    FC_SHORTEST_WAY_OUT, /* `point` is only near where the two touch */
+    FC_WITNESSED         /* and `point` is where they would touch once moved apart */
+} fc_certainty;
+
+/* A facet in reach, and the way out of it alone. It is made of words, and written for four facets
+ * at once by transposing an fc_wide_nearby. */
 typedef struct fc_nearby {
-    fc_facet facet;
-    uint32_t name; /* from its corners, so the same however the level was spelled */
-    fc_nearby_state state;
+    fc_facet facet; /* its normal faces the body, or leads out of a solid level */
+    /* A hash of each corner's place in the level: the same in every facet that shares the corner,
+     * however the level was spelled. */
+    uint32_t corner_names[FC_DIM];
+    float plane_depth; /* of the body below the facet's plane */
+    uint32_t
+        is_over_face;   /* whether its lowest point there lies straight over or under the facet */
+    uint32_t state;     /* an fc_nearby_state */
+    uint32_t certainty; /* an fc_certainty */
     float depth;
-    fc_vec normal; /* toward the body */
-    fc_vec point;  /* on the part */
+    fc_vec normal;
+    fc_vec point; /* on the facet */
+    uint32_t padding[FC_DIM == 3 ? 1 : 2];
 } fc_nearby;
 
-typedef enum fc_support_kind {
-    FC_SUPPORT_REAL,     /* the part's own normal */
-    FC_SUPPORT_OPTIONAL, /* a ghost's stand-in: it counts only where the body is over the level */
-    FC_SUPPORT_NEEDED, /* the same, but no other plane reports an overlap as deep as the ghost's */
-    FC_SUPPORT_BURIED  /* the way out of solid ground: it counts everywhere */
-} fc_support_kind;
+typedef struct fc_wide_facet {
+    wvec corners[FC_DIM];
+    wvec normal;
+} fc_wide_facet;
 
-typedef struct fc_support {
-    fc_plane plane;
-    uint32_t nearby; /* the part that it came from */
-    fc_support_kind kind;
-} fc_support;
+typedef struct fc_wide_nearby {
+    fc_wide_facet facet;
+    i4 index;
+    u4 corner_names[FC_DIM];
+    f4 plane_depth;
+    i4 is_over_face, state, certainty;
+    f4 depth;
+    wvec normal, point;
+    f4 padding[FC_DIM == 3 ? 1 : 2];
+} fc_wide_nearby;
 
-/* Only the deepest planes speak for other parts, which keeps the work linear in the parts. */
-#define FC_COVERING_SUPPORTS 32u
+_Static_assert(sizeof(fc_wide_nearby) == 4 * sizeof(fc_nearby) && sizeof(fc_nearby) % 16 == 0,
+               "four fc_nearby are the transpose of one fc_wide_nearby");
+_Static_assert(offsetof(fc_wide_nearby, index) == 4 * offsetof(fc_nearby, facet.index) &&
+                   offsetof(fc_wide_nearby, point) == 4 * offsetof(fc_nearby, point),
+               "the two have their fields in one order");
 
 typedef struct fc_level_pair {
     fc_concave *work;
     fc_view view;
-    fc_body body; /* at the view's origin */
+    fc_body body; /* in the view */
     fc_mat axes;  /* the body's */
-    fc_vec inner; /* a point within the body */
+    fc_vec inner; /* a point well within the body */
+    /* Within this, two of the level's planes are one, and a point is on a facet. */
+    float tolerance;
     float margin;
     /* Minus the margin, and a hair less so that exact touches survive rounding. */
     float least_depth;
-    float tolerance;
-    uint32_t buried_in; /* the index of the part that holds `inner`, or FC_NONE */
+    /* work->nearby holds every facet that reaches into this box. It is empty for a cast. */
+    fc_aabb gathered;
+    bool is_at_rim; /* of a heightfield, where the body may meet an outer wall */
+    bool is_buried; /* `inner` lies in a tile, or under a heightfield's triangle: this part */
+    fc_part burying_part;
 } fc_level_pair;
 
-/* The body's lowest point along a unit normal. */
-FC_INLINE fc_vec fc_lowest_point(const fc_level_pair *pair, fc_vec normal) {
-    const fc_body *body = &pair->body;
-    if (body->shape->type > FC_BOX) return fc_convex_support(body, fc_negate(normal));
-    fc_vec point = fc_scale(normal, -body->radius);
-    FC_EACH_AXIS(k) {
-        fc_vec axis = pair->axes.col[k];
-        point = fc_add_scaled(point, axis, -copysignf(body->half.raw[k], fc_dot(axis, normal)));
-    }
-    return point;
+/* Sets up `axes`, `inner` and `tolerance` from `view` and `body`, with nothing gathered. */
+void fc_level_pair_init(fc_level_pair *pair);
+
+/* Whether the facets have solid ground behind them, and so only one side. */
+FC_INLINE bool fc_level_is_solid(const fc_level_pair *pair) {
+    return pair->view.shape->type == FC_GRID;
 }
+
+/* The body's lowest point along a unit normal. */
+fc_vec fc_lowest_point(const fc_level_pair *pair, fc_vec normal);
 
 FC_INLINE float fc_depth_below(const fc_level_pair *pair, fc_plane plane) {
     return plane.offset - fc_dot(plane.normal, fc_lowest_point(pair, plane.normal));
+}
+
+/* How far a facet reaches along a direction. */
+FC_INLINE float fc_top_of(const fc_facet *facet, fc_vec direction) {
+    float top = fc_dot(facet->corners[0], direction);
+    FC_UNROLL for (int i = 1; i < FC_DIM; i++) {
+        top = fc_maxf(top, fc_dot(facet->corners[i], direction));
+    }
+    return top;
+}
+
+FC_INLINE uint32_t fc_name_of(const fc_nearby *nearby) {
+    uint32_t name = 0;
+    FC_EACH_AXIS(i) name += nearby->corner_names[i];
+    return name;
 }
 
 /* A sort key's upper half: greater depths come first. */
@@ -87,11 +131,8 @@ FC_INLINE uint32_t fc_mix_id(uint32_t id, uint32_t with) {
     return mixed ^ mixed >> 15;
 }
 
-/* Fills work->nearby, with at most `limit` parts. */
-fc_status fc_gather_nearby(fc_level_pair *pair, uint32_t limit);
+/* Fills work->nearby, with at most `limit` facets, and finds whether the body is buried. */
+fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit);
 
-/* Fills work->supports. */
-fc_status fc_choose_supports(fc_level_pair *pair);
-
-/* The manifold of one support, with the level's part in `part_a`. It may have no points. */
-fc_status fc_support_manifold(fc_manifold *manifold, const fc_level_pair *pair, uint32_t support);
+/* Appends the pair's manifolds to work->found, in the view, with the level's parts in `part_a`. */
+fc_status fc_collide_gathered(fc_level_pair *pair);

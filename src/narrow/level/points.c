@@ -1,237 +1,280 @@
-#include "narrow/level/level.h"
-#include "narrow/level/seams.h"
+/* Seen along the plane's normal, the body's footprint and a facet are two convex figures. The
+ * points are the corners of what they share: feet that are over the facet, the facet's corners that
+ * are under the footprint, and crossings of their edges. Four feet are tested at once. */
+#include "narrow/level/points.h"
 
-/* A point's id is below this if it is a corner of the body, and so holds from one part to the next.
- * The reduction prefers low ids. */
-#define PART_ID_BIT 0x80000000u
+#include "narrow/level/footprint.h"
+#include "narrow/level/lanes.h"
 
-/* The id of a round body's lowest point, where that is no corner. */
-#define LOWEST_ID 0x7fffffffu
+#define MOST_GROUPS (FC_MAX_FEATURE / 4 + 1)
 
-/* The stand-in for an endless plane reaches this many of the view's radii. */
-#define PLANE_RADII 4.0f
+/* A facet whose normal has a smaller cosine with the plane's is seen edge on, and bears no foot. */
+#define LEAST_BEARING_COSINE 0.02f
 
-/* Below a tilted capsule's upper end, the point a radius along the normal is inside the capsule. It
- * counts while it strays from the surface by under this many seam tolerances. */
-#define MAX_STRAY 16.0f
+/* Two facets within a quarter of a degree may lie in one plane. */
+#define COPLANAR_COSINE 0.99999f
 
-/* A heightfield's plane that is this close to upright is taken for an outer wall. */
-#define WALL_SINE 0.001f
+/* An edge or a corner that is lower than the plane by more than this share of the body's size, and
+ * its overlap, lends no point. Within a wide margin, far ones would crowd out those that touch. */
+#define LOWEST_OUTLINE 0.05f
 
-/* The body's points on or near an endless plane. */
-typedef struct footprint {
-    uint32_t count;
-    fc_point points[FC_MAX_POINTS + 1];
-} footprint;
+/* Four feet, and for each the next one around the footprint. */
+typedef struct foot_group {
+    wvec foot, next;
+    f4 depth, next_depth; /* below the plane */
+    i4 has_edge;          /* whether the edge to the next is one of the footprint's */
+    i4 is_low;            /* whether the foot is within the margin of the plane */
 
-static void add_foot(footprint *feet, const fc_level_pair *pair, fc_plane plane, fc_vec point,
-                     uint32_t id) {
-    float depth = plane.offset - fc_dot(plane.normal, point);
-    if (depth < pair->least_depth) return;
-    feet->points[feet->count++] =
-        (fc_point){fc_add_scaled(point, plane.normal, depth / 2), depth, id};
+    /* The lender that each stands on, and how deep it is in that. */
+    f4 score, depth_in_lender;
+    i4 part;
+} foot_group;
+
+typedef struct clipping {
+    fc_point_search *search;
+    fc_footprint print;
+    float depth;        /* of the lowest foot */
+    float least_height; /* above the plane, of a point on the level's edges */
+    uint32_t group_count;
+    foot_group groups[MOST_GROUPS];
+} clipping;
+
+void fc_start_points(fc_point_search *search, const fc_level_pair *pair, fc_plane plane) {
+    fc_nearby *first = pair->work->nearby.items;
+    *search = (fc_point_search){pair,  plane, first,     first + pair->work->nearby.count,
+                                false, false, -INFINITY, FC_NONE};
+    pair->work->points.count = 0;
 }
 
-/* A sphere, capsule or box: the corners of the core's face that is turned to the plane. A bit of
- * the id is set for each axis on whose positive side the corner lies. */
-static void find_corner_feet(footprint *feet, const fc_level_pair *pair, fc_plane plane) {
-    const fc_body *body = &pair->body;
-    fc_vec tilt = fc_mat_apply(fc_mat_transpose(pair->axes), plane.normal);
-    uint32_t varying = 0, fixed = 0;
-    if (body->shape->type == FC_CAPSULE) {
-        bool lies_flat = body->radius * tilt.y * tilt.y <= MAX_STRAY * pair->tolerance;
-        varying = lies_flat ? 2 : 0;
-        fixed = !lies_flat && tilt.y < 0 ? 2 : 0;
-    } else if (body->shape->type == FC_BOX) {
-        int facing = 0;
-        FC_EACH_AXIS(k) if (fabsf(tilt.raw[k]) > fabsf(tilt.raw[facing])) facing = k;
-        varying = ((1u << FC_DIM) - 1) ^ (1u << facing);
-        fixed = (uint32_t)(tilt.raw[facing] < 0) << facing;
+fc_status fc_add_point(fc_point_search *search, fc_point point, uint32_t part) {
+    point.depth = fc_maxf(point.depth, 0 - search->pair->margin);
+    if (point.depth > search->depth || (point.depth == search->depth && part < search->part)) {
+        search->depth = point.depth;
+        search->part = part;
     }
-    for (uint32_t id = 0; id < 1u << FC_DIM; id++) {
-        if ((id & ~varying) != fixed) continue;
-        fc_vec corner = fc_scale(plane.normal, -body->radius);
-        FC_EACH_AXIS(k) {
-            corner = fc_add_scaled(corner, pair->axes.col[k],
-                                   id >> k & 1 ? body->half.raw[k] : -body->half.raw[k]);
-        }
-        add_foot(feet, pair, plane, corner, id);
-    }
+    return FC_PUSH(search->pair->work->points, point) ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
-/* Any other body is clipped against a facet that is wider than it is. */
-static void find_clipped_feet(footprint *feet, const fc_level_pair *pair, fc_plane plane) {
-    fc_vec center = fc_scale(plane.normal, plane.offset);
-    dvec tangent = dvec_perp(dvec_from(plane.normal));
-    dvec_normalize(&tangent);
-    fc_vec across = fc_scale(dvec_round(tangent), PLANE_RADII * pair->view.radius);
-    fc_facet wide = {{fc_sub(center, across), fc_add(center, across)}, plane.normal, 0};
+/* A point of the body's surface that is `depth` inside the level. */
+FC_INLINE fc_status add_body_point(fc_point_search *search, fc_vec on_body, float depth,
+                                   uint32_t id, uint32_t part) {
+    if (!(depth >= search->pair->least_depth)) return FC_OK;
+    fc_vec middle = fc_add_scaled(on_body, search->plane.normal, depth / 2);
+    return fc_add_point(search, (fc_point){middle, depth, id}, part);
+}
+
+fc_status fc_clip_against_plane(fc_point_search *search, uint32_t part) {
+    fc_footprint print;
+    fc_find_footprint(&print, search->pair, search->plane.normal);
+    for (uint32_t i = 0; i < print.foot_count; i++) {
+        float depth = search->plane.offset - fc_dot(search->plane.normal, print.feet[i]);
+        FC_TRY(add_body_point(search, print.feet[i], depth, print.ids[i], part));
+    }
+    return FC_OK;
+}
+
+FC_INLINE wvec four_feet(const fc_footprint *print, i4 index) {
+    f4 rows[4];
+    f4_gather(rows, print->feet + index[0], print->feet + index[1], print->feet + index[2],
+              print->feet + index[3]);
+    wvec feet;
+    FC_EACH_AXIS(k) feet.at[k] = rows[k];
+    return feet;
+}
+
+static void group_feet(clipping *clip) {
+    const fc_footprint *print = &clip->print;
+    fc_plane plane = clip->search->plane;
+    wvec normal = wvec_splat(plane.normal);
+    int32_t feet = (int32_t)print->foot_count, corners = (int32_t)print->count;
+    int32_t edges = corners > 2 ? corners : corners - 1;
+    f4 deepest = f4_splat(-INFINITY);
+    clip->group_count = (print->foot_count + 3) / 4;
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        foot_group *group = clip->groups + g;
+        i4 index = (i4){0, 1, 2, 3} + 4 * (int32_t)g;
+        group->foot = four_feet(print, index & (index < feet));
+        group->next = four_feet(print, (index + 1) & (index + 1 < corners));
+        group->depth = plane.offset - wvec_dot(normal, group->foot);
+        group->next_depth = plane.offset - wvec_dot(normal, group->next);
+        group->has_edge = index < edges;
+        group->is_low = (index < feet) & (group->depth >= clip->search->pair->least_depth);
+        group->score = group->depth_in_lender = f4_splat(-INFINITY);
+        group->part = i4_splat(-1);
+        deepest = f4_max(deepest, group->depth);
+    }
+    const fc_level_pair *pair = clip->search->pair;
+    clip->depth = f4_greatest(deepest)[0];
+    clip->least_height = fc_maxf(pair->least_depth - clip->depth,
+                                 -LOWEST_OUTLINE * pair->body.size - fc_maxf(clip->depth, 0));
+}
+
+/* The height of a lender's top above the plane; minus infinity if the facet lends nothing. */
+FC_INLINE float lender_height(const clipping *clip, const fc_nearby *nearby) {
+    const fc_point_search *search = clip->search;
+    const fc_level_pair *pair = search->pair;
+    float height = fc_top_of(&nearby->facet, search->plane.normal) - search->plane.offset;
+    bool lends = (height <= pair->tolerance) & (height + clip->depth >= pair->least_depth);
+    if (search->only_coplanar)
+        lends &= fc_dot(nearby->facet.normal, search->plane.normal) >= COPLANAR_COSINE;
+    return lends ? height : -INFINITY;
+}
+
+/* How far the feet are inside a facet, as seen along the normal, if `facing` has the sign of its
+ * cosine with that; negative outside. */
+FC_INLINE f4 inset_of(wvec feet, const fc_facet *facet, fc_vec normal, float facing) {
+    f4 inset = f4_splat(INFINITY);
+    FC_EACH_AXIS(i) {
 #if FC_DIM == 3
-    fc_vec along = fc_cross(plane.normal, across);
-    wide.corners[2] = fc_add(center, along);
-    for (int i = 0; i < 2; i++) wide.corners[i] = fc_sub(wide.corners[i], along);
+        fc_vec inward = fc_cross(normal, fc_sub(facet->corners[(i + 1) % 3], facet->corners[i]));
+        inward = fc_scale(inward, copysignf(1 / fc_length(inward), facing));
+#else
+        fc_vec inward =
+            fc_scale((fc_vec){{-normal.y, normal.x}}, copysignf(1, i ? -facing : facing));
 #endif
-    fc_piece piece;
-    fc_manifold clipped;
-    float deepest = -INFINITY;
-    if (fc_clip_convex(&clipped, fc_piece_flat(&piece, &wide), &pair->body, plane.normal,
-                       pair->margin)) {
-        deepest = clipped.depth;
-        for (; feet->count < clipped.point_count; feet->count++) {
-            feet->points[feet->count] = clipped.points[feet->count];
-            feet->points[feet->count].id &= ~PART_ID_BIT;
+        f4 distance = wvec_dot(wvec_splat(inward), wvec_sub(feet, wvec_splat(facet->corners[i])));
+        inset = f4_min(inset, distance);
+    }
+    return inset;
+}
+
+FC_INLINE void stand_feet_on(clipping *clip, const fc_facet *facet, float height) {
+    fc_vec normal = clip->search->plane.normal;
+    float facing = fc_dot(facet->normal, normal);
+    if (!(fabsf(facing) >= LEAST_BEARING_COSINE)) return;
+    wvec per_depth = wvec_splat(fc_scale(facet->normal, 1 / facing));
+    i4 part = i4_splat((int32_t)facet->index);
+    for (foot_group *group = clip->groups; group < clip->groups + clip->group_count; group++) {
+        f4 inset = inset_of(group->foot, facet, normal, facing);
+        f4 depth = wvec_dot(per_depth, wvec_sub(wvec_splat(facet->corners[0]), group->foot));
+        depth = f4_min(depth, group->depth + height);
+        /* Near a seam, the facet that the foot is truly over wins. */
+        f4 score = depth + f4_min(inset, f4_splat(0));
+        i4 better = (score > group->score) | ((score == group->score) & (part < group->part));
+        better &= inset >= -clip->search->pair->tolerance;
+        group->score = f4_select(better, score, group->score);
+        group->depth_in_lender = f4_select(better, depth, group->depth_in_lender);
+        group->part = i4_select(better, part, group->part);
+    }
+}
+
+/* If every low foot stands on the level, in the plane itself, they are the whole manifold. */
+static fc_status add_feet(clipping *clip, bool *complete) {
+    fc_point_search *search = clip->search;
+    *complete = true;
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        const foot_group *group = clip->groups + g;
+        i4 sinks_short = group->depth_in_lender < group->depth - search->pair->tolerance;
+        *complete &= !i4_any(group->is_low & sinks_short);
+        for (uint32_t lanes = i4_bits(group->is_low & ~group->part); lanes; lanes &= lanes - 1) {
+            uint32_t lane = fc_lowest_bit(lanes), foot = 4 * g + lane;
+            FC_TRY(add_body_point(search, clip->print.feet[foot], group->depth_in_lender[lane],
+                                  clip->print.ids[foot], (uint32_t)group->part[lane]));
         }
     }
-    fc_vec lowest = fc_lowest_point(pair, plane.normal);
-    if (plane.offset - fc_dot(plane.normal, lowest) > deepest + pair->tolerance) {
-        add_foot(feet, pair, plane, lowest, LOWEST_ID);
-    }
+    return FC_OK;
 }
 
-/* The points of one support, gathered in work->points. */
-typedef struct collection {
-    const fc_level_pair *pair;
-    fc_plane plane;
-    const fc_nearby *first, *end; /* the parts that may lend points */
-    float depth;                  /* the greatest so far */
-    uint32_t part;                /* where it is */
-} collection;
-
-static fc_status collect(collection *found, fc_point point, uint32_t part) {
-    point.depth = fc_maxf(point.depth, 0 - found->pair->margin);
-    if (point.depth > found->depth || (point.depth == found->depth && part < found->part)) {
-        found->depth = point.depth;
-        found->part = part;
+/* The body's point under or over a corner of the level, if the footprint covers that. */
+static bool point_across(fc_vec *on_body, const clipping *clip, fc_vec corner) {
+    const fc_footprint *print = &clip->print;
+    fc_vec normal = clip->search->plane.normal, offset = fc_sub(corner, print->feet[0]);
+    float slack = clip->search->pair->tolerance;
+#if FC_DIM == 3
+    if (print->count > 2) {
+        for (uint32_t g = 0; g < clip->group_count; g++) {
+            const foot_group *group = clip->groups + g;
+            wvec outward = wvec_cross(wvec_splat(normal), wvec_sub(group->next, group->foot));
+            f4 outside = wvec_dot(outward, wvec_sub(wvec_splat(corner), group->foot));
+            if (i4_any(group->has_edge & (outside > 0))) return false;
+        }
+        float height = fc_dot(print->face_normal, offset) / fc_dot(print->face_normal, normal);
+        *on_body = fc_add_scaled(corner, normal, -height);
+        return true;
     }
-    return FC_PUSH(found->pair->work->points, point) ? FC_OK : FC_OUT_OF_MEMORY;
+#endif
+    fc_vec edge = fc_sub(print->feet[1], print->feet[0]);
+    fc_vec flat = fc_add_scaled(edge, normal, -fc_dot(edge, normal));
+    float share = fc_dot(flat, offset) / fc_length2(flat);
+    *on_body = fc_add_scaled(print->feet[0], edge, share);
+    fc_vec stray = fc_sub(corner, *on_body);
+    stray = fc_add_scaled(stray, normal, -fc_dot(stray, normal));
+    return share >= 0 && share <= 1 && fc_length2(stray) <= slack * slack;
 }
 
-/* The part nearest to a point of the plane, or FC_NONE if the level does not reach there. */
-static uint32_t part_at(const collection *found, fc_vec point) {
-    const fc_level_pair *pair = found->pair;
-    uint32_t part = FC_NONE;
-    float least = pair->tolerance * pair->tolerance;
-    for (const fc_nearby *nearby = found->first; nearby < found->end; nearby++) {
-        fc_vec closest = fc_facet_closest(&pair->view, &nearby->facet, point);
-        float distance2 = fc_length2(fc_sub(closest, point));
-        if (distance2 > least || (distance2 == least && nearby->facet.index > part)) continue;
-        least = distance2;
-        part = nearby->facet.index;
+#if FC_DIM == 3
+static fc_status add_crossings(const clipping *clip, const fc_nearby *lender, int side) {
+    fc_point_search *search = clip->search;
+    const fc_footprint *print = &clip->print;
+    int other = side < 2 ? side + 1 : 0;
+    fc_vec normal = search->plane.normal, from = lender->facet.corners[side];
+    fc_vec edge = fc_sub(lender->facet.corners[other], from), across = fc_cross(normal, edge);
+    float length2 = fc_length2(across), slack = search->pair->tolerance / sqrtf(length2);
+    if (!(slack < 1)) return FC_OK; /* the edge is seen end on */
+    fc_vec per_share = fc_scale(fc_cross(across, normal), 1 / length2);
+    uint32_t name = lender->corner_names[side] + lender->corner_names[other];
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        const foot_group *group = clip->groups + g;
+        wvec start = wvec_sub(group->foot, wvec_splat(from));
+        wvec run = wvec_sub(group->next, group->foot);
+        f4 before = wvec_dot(wvec_splat(across), start);
+        f4 change = wvec_dot(wvec_splat(across), run), t = -before / change;
+        wvec crossing = wvec_add_scaled(start, run, t);
+        f4 share = wvec_dot(wvec_splat(per_share), crossing);
+        i4 crosses = group->has_edge & (t > 0) & (t < 1) & (share >= -slack) & (share <= 1 + slack);
+        f4 rise = f4_clamp(share, f4_splat(0), f4_splat(1)) * fc_dot(normal, edge);
+        crosses &= rise >= clip->least_height + search->plane.offset - fc_dot(normal, from);
+        f4 depth = rise - wvec_dot(wvec_splat(normal), crossing);
+        for (uint32_t lanes = i4_bits(crosses); lanes; lanes &= lanes - 1) {
+            uint32_t lane = fc_lowest_bit(lanes), foot = 4 * g + lane;
+            uint32_t next = foot + 1 < print->count ? foot + 1 : 0;
+            uint32_t body_edge = fc_mix_id(print->ids[foot], 1) + fc_mix_id(print->ids[next], 1);
+            FC_TRY(add_body_point(search, fc_add(from, wvec_lane(&crossing, lane)), depth[lane],
+                                  fc_mix_id(name, body_edge) | FC_PART_ID_BIT,
+                                  lender->facet.index));
+        }
     }
-    return part;
+    return FC_OK;
 }
+#endif
 
-/* Keeps the feet that stand on the level. If all do, they are the whole manifold. */
-static fc_status collect_feet(collection *found, bool everywhere, bool *complete) {
-    const fc_level_pair *pair = found->pair;
-    footprint feet;
-    feet.count = 0;
-    if (pair->body.shape->type <= FC_BOX) {
-        find_corner_feet(&feet, pair, found->plane);
-    } else {
-        find_clipped_feet(&feet, pair, found->plane);
-    }
-    *complete = true;
-    for (uint32_t i = 0; i < feet.count; i++) {
-        fc_point foot = feet.points[i];
-        fc_vec on_plane = fc_add_scaled(foot.position, found->plane.normal, foot.depth / 2);
-        uint32_t part = everywhere ? pair->buried_in : part_at(found, on_plane);
-        *complete &= part != FC_NONE;
-        if (part != FC_NONE) FC_TRY(collect(found, foot, part));
+static fc_status add_outline(const clipping *clip, const fc_nearby *lender) {
+    fc_point_search *search = clip->search;
+    for (int i = 0; i < FC_DIM; i++) {
+        fc_vec corner = lender->facet.corners[i], on_body;
+        float height = fc_dot(search->plane.normal, corner) - search->plane.offset;
+        if (height >= clip->least_height && point_across(&on_body, clip, corner)) {
+            float depth = fc_dot(search->plane.normal, fc_sub(corner, on_body));
+            FC_TRY(add_body_point(search, on_body, depth, lender->corner_names[i] | FC_PART_ID_BIT,
+                                  lender->facet.index));
+        }
+#if FC_DIM == 3
+        FC_TRY(add_crossings(clip, lender, i));
+#endif
     }
     return FC_OK;
 }
 
-/* Clips the body against one part that lies behind the plane. */
-static fc_status clip_part(collection *found, const fc_nearby *nearby, float depth) {
-    const fc_level_pair *pair = found->pair;
-    const fc_view *view = &pair->view;
-    fc_plane plane = found->plane;
-    if (fc_view_has_tiles(view) &&
-        fc_is_ghost_normal(view, &nearby->facet, &pair->body, FC_VEC_ZERO, plane.normal))
-        return FC_OK;
-    /* Of the ground below a triangle, only what lies in an outer wall is open. */
-    bool on_wall = fc_view_has_ground(view) && plane.normal.y < WALL_SINE;
-    fc_piece piece;
-    const fc_body *part = on_wall || fc_view_has_tiles(view)
-                              ? fc_piece_of_facet(&piece, view, &nearby->facet)
-                              : fc_piece_flat(&piece, &nearby->facet);
-    fc_manifold clipped;
-    if (!fc_clip_convex(&clipped, part, &pair->body, plane.normal, pair->margin)) return FC_OK;
-    for (uint32_t k = 0; k < clipped.point_count; k++) {
-        fc_point point = clipped.points[k];
-        float height = fc_dot(plane.normal, point.position) + point.depth / 2;
-        if (on_wall && height < plane.offset - pair->tolerance) continue;
-        point.id = fc_mix_id(point.id, nearby->name) | PART_ID_BIT;
-        point.depth = fc_minf(point.depth, depth);
-        FC_TRY(collect(found, point, nearby->facet.index));
+fc_status fc_clip_against_facets(fc_point_search *search) {
+    fc_concave *work = search->pair->work;
+    if (!FC_RESERVE(work->lenders, search->end - search->first)) return FC_OUT_OF_MEMORY;
+    clipping clip;
+    clip.search = search;
+    fc_find_footprint(&clip.print, search->pair, search->plane.normal);
+    group_feet(&clip);
+    uint32_t lender_count = 0;
+    for (fc_nearby *nearby = search->first; nearby < search->end; nearby++) {
+        float height = lender_height(&clip, nearby);
+        if (height == -INFINITY) continue;
+        work->lenders.items[lender_count++] = (uint32_t)(nearby - search->first);
+        stand_feet_on(&clip, &nearby->facet, height);
+        if (search->only_coplanar) nearby->state = FC_NEARBY_DONE;
     }
-    return FC_OK;
-}
-
-/* Where the body hangs over a rim or a gap, each part behind the plane that it can reach lends
- * points. */
-static fc_status collect_clipped(collection *found) {
-    const fc_level_pair *pair = found->pair;
-    fc_plane plane = found->plane;
-    float depth = fc_depth_below(pair, plane);
-    for (const fc_nearby *nearby = found->first; nearby < found->end; nearby++) {
-        float height = fc_facet_top(&pair->view, &nearby->facet, plane.normal) - plane.offset;
-        if (height <= pair->tolerance && depth + height >= pair->least_depth)
-            FC_TRY(clip_part(found, nearby, depth));
-    }
-    return FC_OK;
-}
-
-/* The reduction prefers earlier points. Those from `first` on came in the order of the search,
- * which depends on how the level was spelled; their ids do not. */
-static fc_status sort_by_id(fc_concave *work, uint32_t first) {
-    uint32_t count = work->points.count - first;
-    if (count < 2) return FC_OK;
-    if (!FC_RESERVE(work->order, count) || !FC_RESERVE(work->points, first + 2 * count))
-        return FC_OUT_OF_MEMORY;
-    fc_point *points = work->points.items + first, *unsorted = points + count;
-    memcpy(unsorted, points, count * sizeof *points);
-    for (uint32_t i = 0; i < count; i++) work->order.items[i] = (fc_sort_item){points[i].id, i};
-    work->order.count = count;
-    if (!fc_sort(&work->order, &work->spare, 32)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) points[i] = unsorted[work->order.items[i].value];
-    return FC_OK;
-}
-
-fc_status fc_support_manifold(fc_manifold *manifold, const fc_level_pair *pair, uint32_t support) {
-    fc_concave *work = pair->work;
-    fc_support_kind kind = work->supports.items[support].kind;
-    const fc_nearby *own = work->nearby.items + work->supports.items[support].nearby;
-    collection found = {pair,   work->supports.items[support].plane, own, own + 1, -INFINITY,
-                        FC_NONE};
-    if (support < FC_COVERING_SUPPORTS) {
-        found.first = work->nearby.items;
-        found.end = found.first + work->nearby.count;
-    }
-    work->points.count = 0;
     bool complete;
-    FC_TRY(collect_feet(&found, kind == FC_SUPPORT_BURIED, &complete));
-    if (!complete && pair->body.shape->type != FC_SPHERE) {
-        uint32_t feet = work->points.count;
-        FC_TRY(collect_clipped(&found));
-        FC_TRY(sort_by_id(work, feet));
+    FC_TRY(add_feet(&clip, &complete));
+    if (complete || search->only_feet || clip.print.count < 2) return FC_OK;
+    for (uint32_t i = 0; i < lender_count; i++) {
+        FC_TRY(add_outline(&clip, search->first + work->lenders.items[i]));
     }
-
-    manifold->normal = found.plane.normal;
-    bool must_report = kind == FC_SUPPORT_REAL ||
-                       (kind != FC_SUPPORT_OPTIONAL && own->depth > pair->tolerance - pair->margin);
-    if (must_report && found.depth < own->depth - pair->tolerance) {
-        /* A stand-in that loses the overlap is worse than the ghost. */
-        if (kind != FC_SUPPORT_REAL) work->points.count = 0;
-        manifold->normal = own->normal;
-        fc_point witness = {fc_add_scaled(own->point, own->normal, -own->depth / 2), own->depth,
-                            own->name | PART_ID_BIT};
-        FC_TRY(collect(&found, witness, own->facet.index));
-    }
-    manifold->part_a = found.part;
-    manifold->point_count = 0;
-    if (work->points.count)
-        fc_manifold_reduce(manifold, work->points.items, work->points.count, pair->tolerance);
     return FC_OK;
 }

@@ -1,202 +1,159 @@
-#include "narrow/level/level.h"
-#include "narrow/level/seams.h"
+/* Chooses the planes that the body rests on, and makes a manifold of each.
+ *
+ * Real normals come first, deepest first. A facet whose own normal is a ghost then has its face
+ * stand in, so that a body which lies across it is held there too. If a ghost is still deeper than
+ * all that was found, the way out is sought in a patch around it. */
+#include "narrow/level/merge.h"
+#include "narrow/level/patch.h"
+#include "narrow/level/points.h"
+#include "narrow/level/separate.h"
+#include "narrow/level/solids.h"
 
-/* A normal within a quarter of a degree of a face's, and as deep, is the face's. */
-#define FACE_COSINE 0.99999f
-
-/* The share of the seam tolerance that GJK and EPA may spend. */
-#define SEARCH_SHARE 0.25f
+/* Only the deepest planes speak for other facets, which keeps the work linear in the facets. */
+#define MOST_COVERS 32u
 
 /* A corner that sinks in right on a seam finds a ghost of about its own depth. A stand-in this many
- * times deeper than its ghost is another matter: the body hangs past the part's edge. */
-#define MAX_DEEPENING 4.0f
+ * times deeper than its ghost is another matter: the body hangs past the facet's edge. */
+#define MOST_DEEPENING 4.0f
 
-/* A normal is squared to an edge by this many radians at most. */
-#define MAX_SQUARING 0.05f
+/* A stand-in's plane may cut this share of the body's size deeper than its facet does, and still
+ * hold the body at the facet's edges: it is then within a degree or two of a true normal there. */
+#define MOST_OVERHANG 0.02f
+
+/* Ground whose facets are all within 25 degrees of one another has no edge that would offer a much
+ * shorter way out than a face. */
+#define SMOOTH_COSINE 0.9f
 
 typedef struct choice {
     fc_level_pair *pair;
-    float deepest; /* of the parts that have a plane so far */
+    float deepest;       /* of the manifolds so far */
+    uint32_t clip_count; /* how many planes have been clipped against */
+    uint32_t cover_count;
+    fc_plane covers[MOST_COVERS];
+    uint32_t cursor; /* in work->order */
 } choice;
 
-static bool separate(fc_separation *found, const fc_level_pair *pair, const fc_body *piece,
-                     fc_vec guess) {
-    float tolerance = SEARCH_SHARE * (pair->tolerance - pair->view.rounding);
-    return fc_separate_convex(found, piece, &pair->body, -pair->least_depth, tolerance, &guess);
+FC_INLINE fc_touch touch_of(const fc_nearby *nearby) {
+    return (fc_touch){&nearby->facet, nearby->point, nearby->normal};
 }
 
-static bool is_covered(const fc_level_pair *pair, const fc_nearby *nearby) {
-    const fc_concave *work = pair->work;
-    for (uint32_t i = 0; i < fc_minu(work->supports.count, FC_COVERING_SUPPORTS); i++) {
-        fc_plane plane = work->supports.items[i].plane;
-        float top = fc_facet_top(&pair->view, &nearby->facet, plane.normal);
-        if (top <= plane.offset + pair->tolerance) return true;
+FC_INLINE bool is_covered(const choice *chosen, const fc_nearby *nearby) {
+    for (const fc_plane *cover = chosen->covers; cover < chosen->covers + chosen->cover_count;
+         cover++) {
+        if (fc_top_of(&nearby->facet, cover->normal) <= cover->offset + chosen->pair->tolerance)
+            return true;
     }
     return false;
 }
 
-static fc_status add_support(choice *chosen, fc_nearby *nearby, fc_plane plane,
-                             fc_support_kind kind) {
-    fc_concave *work = chosen->pair->work;
-    fc_support support = {plane, (uint32_t)(nearby - work->nearby.items), kind};
-    nearby->state = FC_NEARBY_DONE;
-    if (kind != FC_SUPPORT_OPTIONAL) chosen->deepest = fc_maxf(chosen->deepest, nearby->depth);
-    return FC_PUSH(work->supports, support) ? FC_OK : FC_OUT_OF_MEMORY;
+FC_INLINE void start_points(fc_point_search *search, choice *chosen, fc_nearby *own,
+                            fc_plane plane) {
+    fc_start_points(search, chosen->pair, plane);
+    if (chosen->clip_count++ < MOST_COVERS) return;
+    search->first = own;
+    search->end = own + 1;
 }
 
-static fc_status add_real(choice *chosen, fc_nearby *nearby) {
-    fc_plane plane = {nearby->normal,
-                      fc_facet_top(&chosen->pair->view, &nearby->facet, nearby->normal)};
-    return add_support(chosen, nearby, plane, FC_SUPPORT_REAL);
+FC_INLINE void add_cover(choice *chosen, fc_plane plane) {
+    if (chosen->cover_count < MOST_COVERS) chosen->covers[chosen->cover_count++] = plane;
 }
 
-#if FC_DIM == 3
-/* On a round body a normal is found only to a degree or so, which would tilt it along an edge. One
- * at right angles to the edge is taken if it is as short a way out. */
-static void square_to_edge(const fc_level_pair *pair, fc_nearby *nearby) {
-    const fc_vec *corners = nearby->facet.corners;
-    for (int i = 0; i < 3; i++) {
-        fc_vec along = fc_sub(corners[(i + 1) % 3], corners[i]);
-        float tilt = fc_dot(along, nearby->normal), length2 = fc_length2(along);
-        if (tilt * tilt >= MAX_SQUARING * MAX_SQUARING * length2) continue;
-        fc_plane plane = {fc_add_scaled(nearby->normal, along, -tilt / length2), 0};
-        fc_normalize(&plane.normal);
-        plane.offset = fc_facet_top(&pair->view, &nearby->facet, plane.normal);
-        if (plane.offset <= fc_dot(plane.normal, corners[i]) + pair->tolerance &&
-            fc_depth_below(pair, plane) <= nearby->depth + SEARCH_SHARE * pair->tolerance) {
-            nearby->normal = plane.normal;
-        }
-    }
+static fc_status add_manifold(choice *chosen, const fc_point_search *search, fc_vec normal) {
+    if (chosen->pair->work->points.count == 0) return FC_OK;
+    chosen->deepest = fc_maxf(chosen->deepest, search->depth);
+    return fc_add_found(chosen->pair->work, normal, search->part, chosen->pair->tolerance);
 }
 
-/* Where a seam meets a real edge, a sharp body can slip off the end of each triangle more easily
- * than off the edge, so that none finds the edge's normal. A triangle stretched along that edge
- * does. */
-static bool settle_on_edge(const fc_level_pair *pair, fc_nearby *nearby, float depth_to_beat) {
-    const fc_vec *corners = nearby->facet.corners;
-    fc_nearby best = {.depth = depth_to_beat - pair->tolerance};
-    for (int i = 0; i < 3; i++) {
-        fc_vec along = fc_sub(corners[(i + 1) % 3], corners[i]);
-        if (!fc_normalize(&along)) continue;
-        fc_facet stretched = nearby->facet;
-        stretched.corners[i] = fc_add_scaled(corners[i], along, -pair->view.radius);
-        stretched.corners[(i + 1) % 3] =
-            fc_add_scaled(corners[(i + 1) % 3], along, pair->view.radius);
-        fc_piece piece;
-        fc_separation found;
-        if (!separate(&found, pair, fc_piece_flat(&piece, &stretched), nearby->normal)) continue;
-        bool is_on_edge = fabsf(fc_dot(found.normal, along)) < MAX_SQUARING &&
-                          fabsf(fc_dot(found.normal, stretched.normal)) < FACE_COSINE;
-        float top = fc_facet_top(&pair->view, &nearby->facet, found.normal);
-        if (is_on_edge && -found.distance < best.depth &&
-            fc_dot(found.normal, found.point_a) <= top + pair->tolerance &&
-            !fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, found.point_a,
-                                found.normal)) {
-            best = (fc_nearby){nearby->facet,   nearby->name, FC_NEARBY_EDGE,
-                               -found.distance, found.normal, found.point_a};
-        }
-    }
-    if (best.state != FC_NEARBY_EDGE) return false;
-    *nearby = best;
-    square_to_edge(pair, nearby);
-    return true;
+static fc_status add_witness(fc_point_search *search, const fc_nearby *own) {
+    bool is_ball = search->pair->body.shape->type == FC_SPHERE;
+    fc_point witness = {fc_add_scaled(own->point, own->normal, -own->depth / 2), own->depth,
+                        is_ball ? 0 : fc_name_of(own) | FC_PART_ID_BIT};
+    return fc_add_point(search, witness, own->facet.index);
 }
-#endif
 
-static fc_status add_ghost(choice *chosen, fc_nearby *nearby) {
+/* `offset` is that of the plane which has the facet's normal, and the level behind it. */
+static fc_status add_real_at(choice *chosen, fc_nearby *own, float offset) {
     const fc_level_pair *pair = chosen->pair;
-    fc_plane exit =
-        fc_exit_plane(&pair->view, &nearby->facet, &pair->body, nearby->point, nearby->normal);
-    if (nearby->facet.index == pair->buried_in)
-        return add_support(chosen, nearby, exit, FC_SUPPORT_BURIED);
-    bool needed = nearby->depth > chosen->deepest + pair->tolerance;
-    float exit_depth = fc_depth_below(pair, exit);
-    float deepest_allowed = MAX_DEEPENING * fc_maxf(nearby->depth, 0) + pair->tolerance;
-    if (!needed)
-        return exit_depth > deepest_allowed
-                   ? FC_OK
-                   : add_support(chosen, nearby, exit, FC_SUPPORT_OPTIONAL);
-    if (nearby->depth < -pair->tolerance && exit_depth > deepest_allowed)
-        return add_real(chosen, nearby); /* a gap must not turn into an overlap */
-#if FC_DIM == 3
-    if (settle_on_edge(pair, nearby, exit_depth)) return add_real(chosen, nearby);
-#endif
-    return add_support(chosen, nearby, exit, FC_SUPPORT_NEEDED);
-}
-
-/* The general path, for a part that the quick tests left open. */
-static void settle(const fc_level_pair *pair, fc_nearby *nearby) {
-    fc_piece piece;
-    fc_separation found;
-    if (!separate(&found, pair, fc_piece_of_facet(&piece, &pair->view, &nearby->facet),
-                  nearby->normal)) {
-        nearby->state = FC_NEARBY_DONE;
-        return;
+    fc_plane plane = {own->normal, offset};
+    fc_point_search search;
+    start_points(&search, chosen, own, plane);
+    add_cover(chosen, plane);
+    /* A ball has one point, which is known. */
+    if (pair->body.shape->type != FC_SPHERE || own->certainty != FC_WITNESSED)
+        FC_TRY(fc_clip_against_facets(&search));
+    if (search.depth < own->depth - pair->tolerance) {
+        if (own->certainty != FC_WITNESSED) fc_separate_exactly(pair, own);
+        if (own->state != FC_NEARBY_DONE) FC_TRY(add_witness(&search, own));
     }
-    fc_plane face = {nearby->normal, fc_facet_top(&pair->view, &nearby->facet, nearby->normal)};
-    float excess = fc_depth_below(pair, face) + found.distance;
-    float allowed =
-        fc_dot(found.normal, face.normal) >= FACE_COSINE ? pair->tolerance : -pair->tolerance;
-    bool is_face = !fc_view_has_tiles(&pair->view) && excess <= allowed;
-    nearby->state = is_face ? FC_NEARBY_FACE : FC_NEARBY_EDGE;
-    if (!is_face) nearby->normal = found.normal;
-    nearby->depth = fc_minf(excess, 0) - found.distance;
-    nearby->point = found.point_a;
-#if FC_DIM == 3
-    if (!is_face) square_to_edge(pair, nearby);
-#endif
+    own->state = FC_NEARBY_DONE;
+    return add_manifold(chosen, &search, plane.normal);
 }
 
-/* Lists the parts that are not done, deepest first; the order follows from geometry alone. A face
- * goes before its equals, whose GJK it saves, and so does the part that buries the body. */
-static fc_status sort_open_parts(const fc_level_pair *pair) {
+static fc_status add_real(choice *chosen, fc_nearby *own) {
+    return add_real_at(chosen, own, fc_top_of(&own->facet, own->normal));
+}
+
+/* Lists the facets that are not done, deepest first; the order follows from geometry alone. Among
+ * equals those go first that are likely to cover the others. */
+static fc_status sort_open_facets(choice *chosen) {
+    const fc_level_pair *pair = chosen->pair;
     fc_concave *work = pair->work;
-    if (!FC_RESERVE(work->order, work->nearby.count)) return FC_OUT_OF_MEMORY;
-    work->order.count = 0;
+    if (!FC_RESERVE(work->order, work->nearby.count + 1)) return FC_OUT_OF_MEMORY;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < work->nearby.count; i++) {
         const fc_nearby *nearby = work->nearby.items + i;
-        if (nearby->state == FC_NEARBY_DONE) continue;
-        float depth = nearby->depth + (nearby->state == FC_NEARBY_FACE ? pair->tolerance : 0);
-        if (nearby->facet.index == pair->buried_in) depth = INFINITY;
-        work->order.items[work->order.count++] =
-            (fc_sort_item){fc_depth_key(depth) | nearby->name, i};
+        float bonus = nearby->state == FC_NEARBY_FACE ? 1 : nearby->is_over_face ? 0.5f : 0;
+        uint64_t key = fc_depth_key(nearby->depth + bonus * pair->tolerance) | fc_name_of(nearby);
+        work->order.items[count] = (fc_sort_item){key, i};
+        count += nearby->state != FC_NEARBY_DONE;
     }
-    return work->order.count < 2 || fc_sort(&work->order, &work->spare, 64) ? FC_OK
-                                                                            : FC_OUT_OF_MEMORY;
+    work->order.count = count;
+    chosen->cursor = 0;
+    return count < 2 || fc_sort(&work->order, &work->spare, 64) ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
-/* The next part in that order that still needs a plane; null after the last. */
-static fc_nearby *next_open(const fc_level_pair *pair, uint32_t *cursor) {
-    const fc_concave *work = pair->work;
+/* The next facet in that order that still needs a plane; null after the last. */
+FC_INLINE fc_nearby *next_open(const choice *chosen, uint32_t *cursor) {
+    const fc_concave *work = chosen->pair->work;
     while (*cursor < work->order.count) {
         fc_nearby *nearby = work->nearby.items + work->order.items[(*cursor)++].value;
-        if (nearby->state != FC_NEARBY_DONE && !is_covered(pair, nearby)) return nearby;
+        if (nearby->state != FC_NEARBY_DONE && !is_covered(chosen, nearby)) return nearby;
         nearby->state = FC_NEARBY_DONE;
     }
     return NULL;
 }
 
-static bool is_ghost(const fc_level_pair *pair, const fc_nearby *nearby) {
-    return fc_is_ghost_normal(&pair->view, &nearby->facet, &pair->body, nearby->point,
-                              nearby->normal);
+/* The search for facets to share a kernel's lanes looks no farther ahead than this. */
+#define MOST_LOOKAHEAD 16
+
+static void separate_from(const choice *chosen, fc_nearby *nearby) {
+    fc_nearby *facets[4] = {nearby};
+    uint32_t count = 1, cursor = chosen->cursor;
+    for (int i = 0; count < 4 && i < MOST_LOOKAHEAD && (nearby = next_open(chosen, &cursor)); i++) {
+        if (nearby->state == FC_NEARBY_UNKNOWN) facets[count++] = nearby;
+    }
+    fc_separate_facets(chosen->pair, facets, count);
 }
 
 /* Whatever hides a face is met by the body too, and has come up already or meets it at its rim. */
 static bool is_hidden(const fc_level_pair *pair, const fc_nearby *face, bool any_waiting) {
-    return pair->view.shape->type == FC_FACETS &&
-           (any_waiting || fc_facet_inset(&face->facet, face->point) <= pair->tolerance) &&
-           is_ghost(pair, face);
+    if (fc_level_is_solid(pair) || pair->work->nearby.count == 1) return false;
+    fc_facet lid;
+    fc_touch touch = touch_of(face);
+    return (any_waiting || fc_facet_inset(&face->facet, face->point) <= pair->tolerance) &&
+           fc_find_lid(&lid, pair, &touch);
 }
 
-/* Settles the parts in the order of their bounds. A face is taken at once unless something deeper
- * waits, which might cover it. */
+/* Separates the facets in the order of their bounds. A face is taken at once unless something
+ * deeper waits, which might cover it. */
 static fc_status take_faces(choice *chosen, bool *any_waiting) {
     fc_level_pair *pair = chosen->pair;
     float deepest_waiting = -INFINITY;
-    uint32_t cursor = 0;
-    for (fc_nearby *nearby; (nearby = next_open(pair, &cursor));) {
-        if (nearby->state == FC_NEARBY_UNKNOWN) settle(pair, nearby);
-        if (nearby->state == FC_NEARBY_FACE && nearby->depth >= deepest_waiting - pair->tolerance &&
+    FC_TRY(sort_open_facets(chosen));
+    for (fc_nearby *nearby; (nearby = next_open(chosen, &chosen->cursor));) {
+        if (nearby->state == FC_NEARBY_UNKNOWN) separate_from(chosen, nearby);
+        if (nearby->state == FC_NEARBY_FACE && nearby->certainty != FC_SOME_WAY_OUT &&
+            nearby->depth >= deepest_waiting - pair->tolerance &&
             !is_hidden(pair, nearby, *any_waiting)) {
             FC_TRY(add_real(chosen, nearby));
         } else if (nearby->state != FC_NEARBY_DONE) {
@@ -207,23 +164,149 @@ static fc_status take_faces(choice *chosen, bool *any_waiting) {
     return FC_OK;
 }
 
-fc_status fc_choose_supports(fc_level_pair *pair) {
-    choice chosen = {pair, -INFINITY};
+static void judge(const fc_level_pair *pair, fc_nearby *nearby) {
+    if (nearby->state != FC_NEARBY_FACE && nearby->state != FC_NEARBY_EDGE) return;
+    fc_touch touch = touch_of(nearby);
+    if (fc_is_ghost(pair, &touch)) nearby->state = FC_NEARBY_GHOST;
+}
+
+/* Leaves only ghosts open, and gives the deepest of them if it is deeper than every manifold. */
+static fc_status take_real_edges(choice *chosen, fc_nearby **deepest_ghost) {
+    const fc_level_pair *pair = chosen->pair;
+    fc_nearby *ghost = NULL;
+    FC_TRY(sort_open_facets(chosen));
+    for (fc_nearby *nearby; (nearby = next_open(chosen, &chosen->cursor));) {
+        float to_matter =
+            fc_maxf(chosen->deepest + pair->tolerance, ghost ? ghost->depth : -INFINITY);
+        judge(pair, nearby);
+        bool matters = nearby->state != FC_NEARBY_GHOST || nearby->depth > to_matter;
+        if (matters && nearby->certainty == FC_SOME_WAY_OUT) {
+            fc_separate_exactly(pair, nearby);
+            judge(pair, nearby);
+        }
+        if (nearby->state == FC_NEARBY_GHOST) {
+            if (nearby->depth > to_matter) ghost = nearby;
+        } else if (nearby->state != FC_NEARBY_DONE) {
+            FC_TRY(add_real(chosen, nearby));
+        }
+    }
+    *deepest_ghost = ghost;
+    return FC_OK;
+}
+
+FC_INLINE bool is_unanswered(const choice *chosen, const fc_nearby *ghost) {
+    return ghost && ghost->depth > chosen->deepest + chosen->pair->tolerance;
+}
+
+static bool is_smooth_around(const fc_level_pair *pair, const fc_nearby *own) {
+    const fc_nearby *nearby = pair->work->nearby.items, *end = nearby + pair->work->nearby.count;
+    for (; nearby < end; nearby++) {
+        if (nearby->plane_depth >= pair->least_depth &&
+            fc_dot(nearby->facet.normal, own->facet.normal) < SMOOTH_COSINE)
+            return false;
+    }
+    return !pair->is_buried && !pair->is_at_rim;
+}
+
+/* The face holds the body's corners that are over it. `depth` bounds how far they may have sunk. */
+static fc_status add_stand_in(choice *chosen, fc_nearby *ghost, float depth) {
+    const fc_level_pair *pair = chosen->pair;
+    fc_plane plane = fc_plane_through(ghost->facet.corners[0], ghost->facet.normal);
+    fc_point_search search;
+    start_points(&search, chosen, ghost, plane);
+    search.only_coplanar = true;
+    search.only_feet = ghost->plane_depth - ghost->depth > MOST_OVERHANG * pair->body.size;
+    FC_TRY(fc_clip_against_facets(&search));
+    if (pair->work->points.count == 0 ||
+        search.depth > MOST_DEEPENING * fc_maxf(depth, 0) + pair->tolerance)
+        return FC_OK;
+    fc_facet lid;
+    fc_touch touch = {&ghost->facet, pair->work->points.items[0].position, plane.normal};
+    if (fc_find_lid(&lid, pair, &touch)) return FC_OK;
+    if (!search.only_feet) add_cover(chosen, plane);
+    return add_manifold(chosen, &search, plane.normal);
+}
+
+static fc_status add_stand_ins(choice *chosen, float deepest_ghost) {
+    if (chosen->pair->body.shape->type == FC_SPHERE) return FC_OK; /* it has no other corner */
+    uint32_t cursor = 0;
+    for (fc_nearby *ghost; (ghost = next_open(chosen, &cursor));) {
+        FC_TRY(add_stand_in(chosen, ghost, fc_maxf(ghost->depth, deepest_ghost)));
+    }
+    return FC_OK;
+}
+
+/* Reports the overlap that a ghost has found, by a real normal if there is any. */
+static fc_status answer_ghost(choice *chosen, fc_nearby *ghost) {
+    const fc_level_pair *pair = chosen->pair;
+    fc_touch touch = touch_of(ghost);
+    fc_plane exit = fc_exit_plane(pair, &touch);
+    float exit_depth = fc_depth_below(pair, exit);
+    fc_separation found;
+    uint32_t part;
+    ghost->state = FC_NEARBY_GHOST;
+    if (!fc_view_has_tiles(&pair->view) && exit_depth > ghost->depth + pair->tolerance &&
+        fc_separate_from_patch(&found, &part, pair, &touch, exit_depth - pair->tolerance)) {
+        fc_nearby patch = *ghost;
+        patch.facet.index = part;
+        patch.normal = found.normal;
+        patch.point = found.point_a;
+        patch.depth = -found.distance;
+        patch.certainty = FC_WITNESSED;
+        return add_real_at(chosen, &patch, fc_dot(found.normal, found.point_a));
+    }
+    if (ghost->depth < -pair->tolerance && exit_depth > pair->tolerance)
+        return add_real(chosen, ghost); /* a gap must not turn into an overlap */
+
+    fc_point_search search;
+    fc_start_points(&search, pair, exit);
+    add_cover(chosen, exit);
+    FC_TRY(fc_clip_against_facets(&search));
+    if (search.depth >= ghost->depth - pair->tolerance ||
+        ghost->depth <= pair->tolerance - pair->margin)
+        return add_manifold(chosen, &search, exit.normal);
+
+    /* A stand-in that loses the overlap is worse than the ghost. */
+    if (ghost->certainty != FC_WITNESSED) fc_separate_exactly(pair, ghost);
+    fc_start_points(&search, pair, exit);
+    if (ghost->state != FC_NEARBY_DONE) FC_TRY(add_witness(&search, ghost));
+    return add_manifold(chosen, &search, ghost->normal);
+}
+
+/* The way out for a body whose middle is in the solid. It counts all over the body. */
+static fc_status lead_out_of_solid(choice *chosen) {
+    const fc_level_pair *pair = chosen->pair;
+    fc_nearby own = {.facet = fc_view_facet(&pair->view, &pair->burying_part)};
+#if FC_DIM == 2
+    /* A thin body may lie across a tile's corner. */
+    own.plane_depth = INFINITY;
+    fc_separate_exactly(pair, &own);
+    judge(pair, &own);
+    if (own.state == FC_NEARBY_EDGE)
+        return add_real_at(chosen, &own, fc_dot(own.normal, own.point));
+#endif
+    fc_plane exit = fc_exit_from_solid(pair, &own.facet);
+    fc_point_search search;
+    fc_start_points(&search, pair, exit);
+    add_cover(chosen, exit);
+    FC_TRY(fc_clip_against_plane(&search, own.facet.index));
+    return add_manifold(chosen, &search, exit.normal);
+}
+
+fc_status fc_collide_gathered(fc_level_pair *pair) {
+    choice chosen;
+    chosen.pair = pair;
+    chosen.deepest = -INFINITY;
+    chosen.clip_count = chosen.cover_count = 0;
+    if (pair->is_buried) FC_TRY(lead_out_of_solid(&chosen));
     bool any_waiting = false;
-    pair->work->supports.count = 0;
-    FC_TRY(sort_open_parts(pair));
     FC_TRY(take_faces(&chosen, &any_waiting));
     if (!any_waiting) return FC_OK;
 
-    FC_TRY(sort_open_parts(pair));
-    uint32_t cursor = 0;
-    for (fc_nearby *nearby; (nearby = next_open(pair, &cursor));) {
-        if (nearby->state == FC_NEARBY_GHOST || is_ghost(pair, nearby)) continue;
-        FC_TRY(add_real(&chosen, nearby));
-    }
-    /* Ghosts come last, since a real plane covers most of them. */
-    cursor = 0;
-    for (fc_nearby *nearby; (nearby = next_open(pair, &cursor));)
-        FC_TRY(add_ghost(&chosen, nearby));
-    return FC_OK;
+    fc_nearby *ghost;
+    FC_TRY(take_real_edges(&chosen, &ghost));
+    bool is_smooth = is_unanswered(&chosen, ghost) && is_smooth_around(pair, ghost);
+    if (!is_smooth && is_unanswered(&chosen, ghost)) FC_TRY(answer_ghost(&chosen, ghost));
+    FC_TRY(add_stand_ins(&chosen, is_smooth ? ghost->depth : -INFINITY));
+    return is_smooth && is_unanswered(&chosen, ghost) ? answer_ghost(&chosen, ghost) : FC_OK;
 }

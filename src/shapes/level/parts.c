@@ -5,16 +5,6 @@
 /* The axis along which a grid's rows follow each other; its columns run along X. */
 #define ROW_AXIS (FC_DIM - 1)
 
-/* The boxes of a block's facets, in the form that a tree's tests take. */
-FC_INLINE fc_bvh_node facet_boxes(const fc_facet_block *block) {
-    fc_bvh_node boxes = {block->corners[0], block->corners[0], {0}};
-    FC_UNROLL for (int j = 1; j < FC_DIM; j++) FC_EACH_AXIS(k) {
-        boxes.min.at[k] = f4_min(boxes.min.at[k], block->corners[j].at[k]);
-        boxes.max.at[k] = f4_max(boxes.max.at[k], block->corners[j].at[k]);
-    }
-    return boxes;
-}
-
 /* Visits a child, or those of a block's facets that `lanes` names. */
 static bool visit_item(const fc_parts *parts, fc_part_search *search, uint32_t item,
                        uint32_t lanes) {
@@ -34,7 +24,7 @@ static bool search_tree(const fc_parts *parts, fc_part_search *search) {
     fc_bvh_box_start(&walk, &parts->tree, &search->box);
     for (uint32_t item, lanes = 0; fc_bvh_box_next(&walk, &item);) {
         if (parts->blocks) {
-            fc_bvh_node boxes = facet_boxes(parts->blocks + item);
+            fc_bvh_node boxes = fc_facet_boxes(parts->blocks + item);
             lanes = fc_bvh_overlapping(&boxes, walk.min, walk.max);
         }
         if (!visit_item(parts, search, item, lanes)) return false;
@@ -48,7 +38,7 @@ static bool sweep_tree(const fc_parts *parts, fc_part_search *search) {
     fc_bvh_ray_start(&walk, &parts->tree, fc_aabb_center(&search->box), search->travel, half);
     for (uint32_t item, lanes = 0; fc_bvh_ray_next(&walk, search->end, &item);) {
         if (parts->blocks) {
-            fc_bvh_node boxes = facet_boxes(parts->blocks + item);
+            fc_bvh_node boxes = fc_facet_boxes(parts->blocks + item);
             f4 entries;
             lanes = fc_bvh_ray_test(&walk, &boxes, f4_splat(search->end), &entries);
         }

@@ -32,6 +32,16 @@ typedef struct fc_facet_block {
     uint32_t lanes;
 } fc_facet_block;
 
+/* The boxes of a block's facets, in the form that a tree's tests take. */
+FC_INLINE fc_bvh_node fc_facet_boxes(const fc_facet_block *block) {
+    fc_bvh_node boxes = {block->corners[0], block->corners[0], {0}};
+    FC_UNROLL for (int j = 1; j < FC_DIM; j++) FC_EACH_AXIS(k) {
+        boxes.min.at[k] = f4_min(boxes.min.at[k], block->corners[j].at[k]);
+        boxes.max.at[k] = f4_max(boxes.max.at[k], block->corners[j].at[k]);
+    }
+    return boxes;
+}
+
 typedef struct fc_parts {
     /* Compound, mesh and chain. The tree's items are children, or blocks. */
     fc_bvh tree;
@@ -78,7 +88,32 @@ FC_INLINE fc_part fc_tile_part(const fc_parts *map, uint32_t row, uint32_t colum
     return (fc_part){row * map->columns + column,
                      {fc_scale(low, map->spacing[0]), fc_scale(high, map->spacing[0])}};
 }
+
+FC_INLINE fc_part fc_tile_at(const fc_parts *map, uint32_t index) {
+    return fc_tile_part(map, index / map->columns, index % map->columns);
+}
 #endif
+
+typedef struct fc_cell_range {
+    uint32_t first_row, last_row, first_column, last_column;
+} fc_cell_range;
+
+/* The cells of a heightfield or a tile map that a box touches, as seen from above in 3D. False if
+ * there are none, or the box is above or below them all. */
+FC_INLINE bool fc_cells_in_box(fc_cell_range *cells, const fc_shape *shape, const fc_aabb *box) {
+    const fc_parts *grid = shape->parts;
+    const uint32_t fence = FC_DIM - 2; /* a heightfield has one more sample than cells each way */
+    const double last_column = grid->columns - fence - 1, last_row = grid->rows - fence - 1;
+    double left = ceil((double)box->min.x / grid->spacing[0]) - 1;
+    double right = floor((double)box->max.x / grid->spacing[0]);
+    double near = ceil((double)box->min.raw[FC_DIM - 1] / grid->spacing[1]) - 1;
+    double far = floor((double)box->max.raw[FC_DIM - 1] / grid->spacing[1]);
+    if (!(right >= 0 && left <= last_column && far >= 0 && near <= last_row)) return false;
+    *cells = (fc_cell_range){
+        near > 0 ? (uint32_t)near : 0, (uint32_t)(far < last_row ? far : last_row),
+        left > 0 ? (uint32_t)left : 0, (uint32_t)(right < last_column ? right : last_column)};
+    return FC_DIM == 2 || box->max.y >= shape->bounds.min.y - FC_GROUND_DEPTH * shape->size;
+}
 
 /* A search with a box that moves from where it is by `travel * end`; with no travel, `end` is not
  * read. Put it first in a struct of your own to give `visit` more to work with. */

@@ -91,30 +91,33 @@ static void cut_down(dvec corners[FC_DIM], dvec axis, double reach) {
     FC_EACH_AXIS(i) corners[i] = dvec_add_scaled(shift, corners[i], share);
 }
 
-fc_facet fc_view_facet(const fc_view *view, const fc_part *part) {
-    fc_facet facet = {.index = part->index};
+fc_facet fc_view_flat_facet(const fc_view *view, const fc_part *part) {
     dvec corners[FC_DIM];
     FC_EACH_AXIS(i) corners[i] = in_view(view, part->corners[i]);
-    if (view->shape->type != FC_TILEMAP) {
-        dvec first = dvec_from(part->corners[0]);
-        dvec edge = dvec_sub(dvec_from(part->corners[1]), first);
-        dvec last = dvec_sub(dvec_from(part->corners[FC_DIM - 1]), first);
+    dvec first = dvec_from(part->corners[0]);
+    dvec edge = dvec_sub(dvec_from(part->corners[1]), first);
+    dvec last = dvec_sub(dvec_from(part->corners[FC_DIM - 1]), first);
 #if FC_DIM == 3
-        dvec normal = dvec_cross(edge, last);
+    dvec normal = dvec_cross(edge, last);
 #else
-        dvec normal = dvec_negate(dvec_perp(edge));
+    dvec normal = dvec_negate(dvec_perp(edge));
 #endif
-        const dvec up = {{0, 1}};
-        if (!dvec_normalize(&normal)) normal = up;
-        facet.normal = dvec_round(normal);
-        double wide = (double)WIDE_RADII * view->radius / view->scale;
-        if (dvec_length2(edge) + dvec_length2(last) > wide * wide) {
-            cut_down(corners, view->shape->type == FC_GRID ? up : normal,
-                     FC_CUT_RADII * view->radius);
-        }
+    const dvec up = {{0, 1}};
+    if (!dvec_normalize(&normal)) normal = up;
+    double wide = (double)WIDE_RADII * view->radius / view->scale;
+    if (dvec_length2(edge) + dvec_length2(last) > wide * wide) {
+        cut_down(corners, view->shape->type == FC_GRID ? up : normal, FC_CUT_RADII * view->radius);
     }
+    fc_facet facet = {.normal = dvec_round(normal), .index = part->index};
     FC_EACH_AXIS(i) facet.corners[i] = dvec_round(corners[i]);
     return facet;
+}
+
+fc_facet fc_view_facet(const fc_view *view, const fc_part *part) {
+    if (FC_DIM == 3 || view->shape->type != FC_TILEMAP) return fc_view_flat_facet(view, part);
+    fc_facet tile = {.index = part->index};
+    FC_EACH_AXIS(i) tile.corners[i] = dvec_round(in_view(view, part->corners[i]));
+    return tile;
 }
 
 /* Makes a body of the piece's first `count` vertices; the hull's faces are set already. */

@@ -52,6 +52,9 @@ typedef struct fc_facet {
 
 fc_facet fc_view_facet(const fc_view *view, const fc_part *part);
 
+/* The same for corners that are those of a facet whatever the level, such as one side of a tile. */
+fc_facet fc_view_flat_facet(const fc_view *view, const fc_part *part);
+
 /* `body` points into the rest, so a piece cannot be copied. */
 typedef struct fc_piece {
     fc_body body;

@@ -33,7 +33,6 @@ export const size = 200_000;
 
 const SIDE = 8;
 const CASES_PER_LEVEL = 20;
-const MOST_DETOURS = 2;
 
 /** Bodies with a thickness: a hollow level has no one answer for a body that is thinner than its depth. */
 const SOLID_KINDS = {
@@ -95,22 +94,12 @@ function grazeBlock(trial) {
   const truth = truthOf(pair);
 
   const manifolds = trial.collide(body);
-  assert.ok(
-    manifolds.length <= 1 || truth.depth < 0 || (dim === 3 && ++trial.detours <= MOST_DETOURS),
-    `${manifolds.length} manifolds on a convex block`,
-  );
+  assert.ok(manifolds.length <= 1 || truth.depth < 0, `${manifolds.length} manifolds on a convex block`);
   const [deepest = null] = manifolds.sort((a, b) => b.depth - a.depth);
   // A normal is local to its part: the reference measures it across the whole block, where a hair's tilt adds up.
   const tilt = deepest ? norm(subtract(deepest.normal, truth.normal)) : Infinity;
   const faults = checkContact(pair, deepest).filter(({ clause }) => clause !== 'normal' || tilt >= 0.002);
-  if (faults.length === 0) return;
-  // Where a seam meets an edge or a corner, no one part may hold the shortest way out. Another short one will do, rarely.
-  const along = deepest && overlapAlong(new Solid(dim, block), new Solid(dim, body), deepest.normal);
-  const isShort =
-    deepest &&
-    Math.max(tilt < 0.1 ? -Infinity : along, deepest.depth) <= Math.max(5 * truth.depth, truth.depth) + 3 * truth.tau;
-  const isLonger = faults.every(({ clause }) => clause === 'depth' || clause === 'normal');
-  assert.ok(dim === 3 && isShort && isLonger && ++trial.detours <= MOST_DETOURS, describeFaults(pair, faults));
+  assert.ok(faults.length === 0, describeFaults(pair, faults));
 }
 
 /** Any body over a flat floor, or sunk in it by up to nearly half, has the floor's normal and nothing else. */
@@ -135,7 +124,7 @@ function sinkInFloor(trial) {
   if (height < 20 * tolerance && depth > -tolerance) return; // flat on the floor, where it has no side
   if (Math.abs(depth + margin) < tolerance && manifolds.length === 0) return;
   assert.equal(manifolds.length, 1, `manifolds at depth ${depth}`);
-  assertNear(manifolds[0].normal, up, 3e-4, 'normal');
+  assertNear(manifolds[0].normal, up, 1e-4, 'normal');
   assertNear(manifolds[0].depth, depth, tolerance, 'depth');
 }
 
@@ -199,10 +188,11 @@ function touchRough(trial) {
     }
   }
   if (SOLID_KINDS[dim].includes(body.shape.type) && deepest < 0.1 * widthOf(body.shape)) {
-    assert.ok(
-      reported <= 5 * Math.max(deepest, 0) + 2 * tolerance,
-      `depth ${reported}, but no part has over ${deepest}`,
-    );
+    // A corner on a seam slips off each part more easily than off the surface. What clears all the near parts together is enough.
+    const near = parts.filter((_, i) => depths[i] >= -margin - Math.max(reported, 0) - tolerance);
+    const together = { ...level, shape: { type: 'hull', points: near.flatMap(({ shape }) => shape.points) } };
+    const enough = deepest > 0 ? truthOf({ dim, a: together, b: body }).depth : 0;
+    assert.ok(reported <= enough + 2 * tolerance, `depth ${reported}, but ${enough} clears every part nearby`);
   }
 }
 
@@ -234,7 +224,7 @@ export async function runLevel({ dim, family, kind, seed }, onFailure) {
     world.remove(slot);
     return manifolds;
   };
-  const trial = { random, dim, kind, level, margin, collide, detours: 0, hulls: hullsOf(level.shape, -2 * SIDE) };
+  const trial = { random, dim, kind, level, margin, collide, hulls: hullsOf(level.shape, -2 * SIDE) };
   for (let i = 0; i < CASES_PER_LEVEL; i++) {
     try {
       check(trial);

@@ -1,0 +1,25 @@
+/* Ghost contacts at the seams between separate immovable bodies. */
+#pragma once
+
+#include "dynamics/contact/contacts.h"
+
+/* A step that is lower than this share of a body's thickness is no obstacle to it: the body sinks
+ * about as far into the floor that it stands on. */
+#define FC_LIP 0.004f
+
+/* Scratch. All zeros at first. */
+typedef struct fc_seams {
+    /* Each dynamic body's contacts with immovable ones, as a linked list of contact indices. */
+    fc_index_list first;         /* by slot */
+    fc_index_list next;          /* by contact */
+    fc_index_list bodies;        /* the slots that have such a list */
+    FC_LIST(uint8_t) is_settled; /* by contact */
+} fc_seams;
+
+/* Drops or turns the contacts that exist only because a floor is made of several bodies. Those,
+ * and those that are flush with a floor, leave the `unloaded` list: no cast need correct them.
+ * `margins` is by slot. False when memory ran out. */
+bool fc_smooth_seams(fc_seams *seams, fc_contact_solver *contacts, fc_constraint_graph *graph,
+                     const fc_scene *scene, const fc_motion_store *motion, const float *margins);
+
+void fc_seams_free(fc_seams *seams);

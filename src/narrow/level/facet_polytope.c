@@ -1,0 +1,231 @@
+/* A box or a small hull: separating axes, and across a gap the closest pair of edges as well. Only
+ * the body's edges that come near the facets' planes are looked at. The work is in the unscaled
+ * shape's frame. */
+#include "narrow/level/facet_kernels.h"
+#include "shapes/hull/small.h"
+
+typedef struct polytope {
+    uint32_t corner_count, face_count;
+    const fc_vec *corners;
+    const fc_plane *planes;
+#if FC_DIM == 3
+    const fc_small_hull *tables;
+#endif
+} polytope;
+
+/* Its edges are named by their numbers in the tables; in 2D, by their first corners. */
+typedef struct edge_list {
+    uint32_t count;
+    uint8_t items[FC_DIM == 3 ? 128 : FC_SMALL_HULL_CORNERS];
+} edge_list;
+
+FC_INLINE void edge_ends(fc_vec ends[2], const polytope *shape, uint32_t edge) {
+#if FC_DIM == 3
+    ends[0] = shape->corners[shape->tables->edges[edge].from];
+    ends[1] = shape->corners[shape->tables->edges[edge].to];
+#else
+    ends[0] = shape->corners[edge];
+    ends[1] = shape->corners[edge + 1 < shape->corner_count ? edge + 1 : 0];
+#endif
+}
+
+FC_INLINE f4 reach_along(const polytope *shape, wvec axis) {
+    f4 reach = f4_splat(-INFINITY);
+    for (uint32_t i = 0; i < shape->corner_count; i++) {
+        reach = f4_max(reach, wvec_dot(axis, wvec_splat(shape->corners[i])));
+    }
+    return reach;
+}
+
+FC_STEP void try_faces(fc_facet_batch *batch, const polytope *shape) {
+    f4 least = f4_splat(INFINITY);
+    i4 best = i4_splat(0), face = best;
+    for (uint32_t i = 0; i < shape->face_count; i++, face += 1) {
+        const fc_plane *plane = shape->planes + i;
+        f4 depth = plane->offset - fc_wide_bottom(&batch->facets, wvec_splat(plane->normal));
+        best = i4_max(best, face & (depth < least));
+        least = f4_min(least, depth);
+    }
+    wvec axis;
+    FC_EACH_AXIS(k) {
+        axis.at[k] =
+            (f4){shape->planes[best[0]].normal.raw[k], shape->planes[best[1]].normal.raw[k],
+                 shape->planes[best[2]].normal.raw[k], shape->planes[best[3]].normal.raw[k]};
+    }
+    i4 better = least < batch->depth;
+    batch->axis = wvec_select(better, axis, batch->axis);
+    batch->depth = f4_min(batch->depth, least);
+}
+
+/* The shortest way out starts from a point that is no farther from the facet's plane than its own
+ * length, and if the two are apart then an edge that crosses that plane shows it. So edges that are
+ * wholly above these heights do not matter. */
+FC_STEP void list_low_edges(edge_list *edges, const fc_facet_batch *batch, const polytope *shape) {
+    wvec normal = batch->facets.normal;
+    f4 limit = f4_max(batch->depth, f4_splat(-batch->least_depth)) + batch->tolerance;
+    limit = f4_select(batch->depth >= batch->least_depth, limit, f4_splat(-INFINITY));
+    limit += wvec_dot(normal, batch->facets.corners[0]);
+    i4 set = i4_splat(0);
+    for (uint32_t i = 0; i < shape->corner_count; i++) {
+        f4 height = wvec_dot(normal, wvec_splat(shape->corners[i]));
+        int32_t is_low = -(int32_t)i4_any(height <= limit);
+#if FC_DIM == 3
+        set |= shape->tables->edges_of_corner[i] & is_low;
+#else
+        set[0] |= (int32_t)(1u << i | 1u << ((i ? i : shape->corner_count) - 1)) & is_low;
+#endif
+    }
+    edges->count = 0;
+    for (uint32_t word = 0; word < (FC_DIM == 3 ? 4 : 1); word++) {
+        for (uint32_t bits = (uint32_t)set[word]; bits; bits &= bits - 1) {
+            edges->items[edges->count++] = (uint8_t)(32 * word + fc_lowest_bit(bits));
+        }
+    }
+}
+
+#if FC_DIM == 3
+/* An axis is the direction between an edge's two face normals that is at right angles to an edge of
+ * the facet. It stays between them however nearly parallel the edges are, so it needs no guard.
+ * Returns each lane's best edge of the body, or -1. */
+FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_list *edges) {
+    const wvec *corners = batch->facets.corners;
+    i4 best = i4_splat(-1);
+    for (int side = 0; side < 3; side++) {
+        wvec along = wvec_sub(corners[side < 2 ? side + 1 : 0], corners[side]);
+        for (uint32_t i = 0; i < edges->count; i++) {
+            const fc_hull_edge *edge = shape->tables->edges + edges->items[i];
+            wvec left = wvec_splat(shape->planes[edge->left].normal);
+            wvec right = wvec_splat(shape->planes[edge->right].normal);
+            f4 on_left = wvec_dot(left, along), on_right = wvec_dot(right, along);
+            i4 crosses = on_left * on_right < 0;
+            if (!i4_any(crosses)) continue;
+            wvec axis = wvec_add_scaled(wvec_scale(left, f4_abs(on_right)), right, f4_abs(on_left));
+            axis = wvec_unit(axis);
+            f4 reach = wvec_dot(axis, wvec_splat(shape->corners[edge->from]));
+            i4 better = fc_try_axis(batch, axis, reach, crosses);
+            best = i4_select(better, i4_splat(edges->items[i]), best);
+        }
+    }
+    return best;
+}
+#endif
+
+/* Of the facets' edges, the points that are closest to one segment. Returns the squared distance.
+ */
+FC_INLINE f4 closest_to_segment(wvec *point, wvec *between, f4 least, const fc_wide_facet *facets,
+                                wvec from, wvec along) {
+    for (int side = 0; side < FC_FACET_EDGES; side++) {
+        wvec start = facets->corners[side];
+        wvec edge = wvec_sub(facets->corners[side + 1 < FC_DIM ? side + 1 : 0], start);
+        f4 on_facet, on_body;
+        fc_wide_closest_shares(&on_facet, &on_body, start, edge, from, along);
+        wvec closest = wvec_add_scaled(start, edge, on_facet);
+        wvec offset = wvec_sub(closest, wvec_add_scaled(from, along, on_body));
+        f4 distance2 = wvec_dot(offset, offset);
+        i4 nearer = distance2 < least;
+        *point = wvec_select(nearer, closest, *point);
+        *between = wvec_select(nearer, offset, *between);
+        least = f4_min(least, distance2);
+    }
+    return least;
+}
+
+/* Separating axes understate a gap between a corner and an edge, or two corners. */
+FC_STEP void try_closest_edges(fc_facet_batch *batch, const polytope *shape, const edge_list *edges,
+                               i4 lanes) {
+    f4 least = f4_splat(INFINITY);
+    wvec point = batch->point, between = batch->axis;
+    for (uint32_t i = 0; i < edges->count; i++) {
+        fc_vec ends[2];
+        edge_ends(ends, shape, edges->items[i]);
+        least = closest_to_segment(&point, &between, least, &batch->facets, wvec_splat(ends[0]),
+                                   wvec_splat(fc_sub(ends[1], ends[0])));
+    }
+    wvec axis = wvec_unit(between);
+    f4 reach = reach_along(shape, axis) + FC_FACE_BIAS * batch->tolerance;
+    i4 better = fc_try_axis(batch, axis, reach, lanes & (wvec_dot(axis, axis) > 0.5f));
+    batch->depth -= f4_keep(better, f4_splat(FC_FACE_BIAS * batch->tolerance));
+    batch->point = wvec_select(better, point, batch->point);
+}
+
+/* Moves `point` to the facet's corner that is farthest into the body, in these lanes. */
+FC_INLINE void point_at_corner(fc_facet_batch *batch, i4 lanes) {
+    f4 bottom = fc_wide_bottom(&batch->facets, batch->axis);
+    FC_EACH_AXIS(i) {
+        wvec corner = batch->facets.corners[i];
+        i4 is_bottom = lanes & (wvec_dot(corner, batch->axis) == bottom);
+        batch->point = wvec_select(is_bottom, corner, batch->point);
+    }
+}
+
+#if FC_DIM == 3
+/* Moves `point` to where the body's edge would cross the facet's, in the lanes that name one. */
+FC_STEP void point_at_crossing(fc_facet_batch *batch, const polytope *shape, i4 edges) {
+    wvec from, along;
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        fc_vec ends[2];
+        edge_ends(ends, shape, edges[lane] < 0 ? 0 : (uint32_t)edges[lane]);
+        wvec_set_lane(&from, lane, ends[0]);
+        wvec_set_lane(&along, lane, fc_sub(ends[1], ends[0]));
+    }
+    wvec point = batch->point, between = point;
+    closest_to_segment(&point, &between, f4_splat(INFINITY), &batch->facets,
+                       wvec_add_scaled(from, batch->axis, -batch->depth), along);
+    batch->point = wvec_select(edges >= 0, point, batch->point);
+}
+#endif
+
+static void search_axes(fc_facet_batch *batch, const polytope *shape) {
+    f4 plane_depth = batch->depth, to_beat = plane_depth - FC_FACE_BIAS * batch->tolerance;
+    batch->depth = to_beat;
+    batch->certainty = i4_splat(FC_SHORTEST_WAY_OUT);
+    try_faces(batch, shape);
+    if (!i4_any(batch->depth >= batch->least_depth - batch->tolerance)) return;
+    edge_list edges;
+    list_low_edges(&edges, batch, shape);
+#if FC_DIM == 3
+    i4 best_edges = try_edges(batch, shape, &edges);
+#endif
+    i4 is_face = batch->depth == to_beat;
+    batch->depth = f4_select(is_face, plane_depth, batch->depth);
+    i4 in_reach = batch->depth >= batch->least_depth;
+    point_at_corner(batch, ~is_face);
+#if FC_DIM == 3
+    if (i4_any(in_reach & (best_edges >= 0))) point_at_crossing(batch, shape, best_edges);
+#endif
+    i4 is_witnessed = is_face & batch->is_over_face;
+    batch->certainty = i4_select(is_witnessed, i4_splat(FC_WITNESSED), batch->certainty);
+    i4 across_gap = in_reach & ~is_witnessed & (batch->depth < 0);
+    if (i4_any(across_gap)) try_closest_edges(batch, shape, &edges, across_gap);
+}
+
+static void rescale(fc_facet_batch *batch, float factor) {
+    f4 wide = f4_splat(factor);
+    FC_EACH_AXIS(i) batch->facets.corners[i] = wvec_scale(batch->facets.corners[i], wide);
+    batch->point = wvec_scale(batch->point, wide);
+    batch->depth *= wide;
+    batch->tolerance *= factor;
+    batch->least_depth *= factor;
+}
+
+void fc_polytope_against_facets(fc_facet_batch *batch) {
+    const fc_body *body = batch->body;
+    const fc_hull *hull = body->shape->hull;
+#if FC_DIM == 3
+    fc_box_hull box;
+    if (!hull) fc_small_hull_of_box(&box, body->half);
+    const fc_small_hull *small = hull ? hull->small : &box.hull;
+    polytope shape = {small->corner_count, small->face_count, small->corners, small->planes, small};
+#else
+    float x = body->half.x, y = body->half.y;
+    const fc_vec corners[] = {{{-x, -y}}, {{x, -y}}, {{x, y}}, {{-x, y}}};
+    const fc_plane planes[] = {{{{0, -1}}, y}, {{{1, 0}}, x}, {{{0, 1}}, y}, {{{-1, 0}}, x}};
+    polytope shape = {4, 4, corners, planes};
+    if (hull)
+        shape = (polytope){hull->vertex_count, hull->face_count, hull->vertices, hull->planes};
+#endif
+    bool is_scaled = hull && body->scale != 1;
+    if (is_scaled) rescale(batch, 1 / body->scale);
+    search_axes(batch, &shape);
+    if (is_scaled) rescale(batch, body->scale);
+}

@@ -1,0 +1,152 @@
+#include "narrow/level/merge.h"
+
+#include "narrow/level/points.h"
+
+/* Manifolds within 3.6 degrees of a deeper one join it. */
+#define MERGE_COSINE 0.998f
+
+/* One manifold keeps the points that span the most, but on uneven ground it may be others that bear
+ * the load, and a body would rock between the two sets. So a solver gets one more manifold from the
+ * points within each of these many tolerances of touching. */
+#define TOUCHING_BAND 1.0f
+#define NEARLY_TOUCHING_BAND 16.0f
+
+/* Points this many tolerances apart hold a body alike. */
+#define SAME_POINT 4.0f
+
+/* The reduction prefers earlier points. They came in the order of the search, which depends on how
+ * the level was spelled; their ids do not. */
+static fc_status sort_points(fc_concave *work) {
+    uint32_t count = work->points.count;
+    if (!FC_RESERVE(work->point_order, count) || !FC_RESERVE(work->points, 2 * count))
+        return FC_OUT_OF_MEMORY;
+    fc_point *points = work->points.items, *unsorted = points + count;
+    for (uint32_t i = 0; i < count; i++) {
+        unsorted[i] = points[i];
+        /* Two facets give the point on the edge between them, each with its own rounding. */
+        uint32_t bits = fc_bits_of_float(points[i].depth);
+        FC_EACH_AXIS(k) bits = fc_mix_id(bits, fc_bits_of_float(points[i].position.raw[k]));
+        work->point_order.items[i] = (fc_sort_item){(uint64_t)points[i].id << 32 | bits, i};
+    }
+    work->point_order.count = count;
+    if (!fc_sort(&work->point_order, &work->spare, 64)) return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) points[i] = unsorted[work->point_order.items[i].value];
+    return FC_OK;
+}
+
+static fc_status add_reduced(fc_concave *work, fc_vec normal, uint32_t part, uint32_t count,
+                             float tolerance) {
+    if (!FC_RESERVE(work->found, work->found.count + 1)) return FC_OUT_OF_MEMORY;
+    fc_manifold *manifold = work->found.items + work->found.count++;
+    manifold->normal = normal;
+    manifold->part_a = part;
+    fc_manifold_reduce(manifold, work->points.items, count, tolerance);
+    return FC_OK;
+}
+
+/* Takes the points of the last manifold out of work->points, and those next to them. Of the rest,
+ * moves those that are at least so deep to the front, and returns how many they are. */
+static uint32_t set_aside(fc_concave *work, float least_depth, float tolerance) {
+    const fc_manifold *last = work->found.items + work->found.count - 1;
+    fc_point *points = work->points.items;
+    uint32_t kept = 0, deep = 0;
+    for (uint32_t i = 0; i < work->points.count; i++) {
+        fc_point point = points[i];
+        bool is_new = true;
+        for (uint32_t k = 0; k < last->point_count; k++) {
+            float distance2 = fc_length2(fc_sub(point.position, last->points[k].position));
+            is_new &= distance2 > SAME_POINT * SAME_POINT * tolerance * tolerance;
+        }
+        if (!is_new) continue;
+        points[kept++] = point;
+        if (point.depth < least_depth) continue;
+        points[kept - 1] = points[deep];
+        points[deep++] = point;
+    }
+    work->points.count = kept;
+    return deep;
+}
+
+fc_status fc_add_found(fc_concave *work, fc_vec normal, uint32_t part, float tolerance) {
+    uint32_t count = work->points.count;
+    if (count > 1 && work->points.items[count - 1].id & FC_PART_ID_BIT) FC_TRY(sort_points(work));
+    FC_TRY(add_reduced(work, normal, part, count, tolerance));
+    const fc_manifold *first = work->found.items + work->found.count - 1;
+    if (!work->with_details || first->point_count == count) return FC_OK;
+
+    const float bands[] = {TOUCHING_BAND, NEARLY_TOUCHING_BAND}, top = fc_minf(first->depth, 0);
+    for (size_t i = 0; i < sizeof bands / sizeof *bands; i++) {
+        count = set_aside(work, top - bands[i] * tolerance, tolerance);
+        if (count) FC_TRY(add_reduced(work, normal, part, count, tolerance));
+    }
+    return FC_OK;
+}
+
+/* Chains to the manifold at this place of the order all later ones that are nearly parallel to it,
+ * and takes those out of the order. */
+static void chain_parallel(fc_concave *work, uint32_t place) {
+    uint32_t last = work->order.items[place].value, kept = place + 1;
+    fc_vec normal = work->found.items[last].normal;
+    for (uint32_t i = kept; i < work->order.count; i++) {
+        uint32_t other = work->order.items[i].value;
+        if (fc_dot(work->found.items[other].normal, normal) < MERGE_COSINE) {
+            work->order.items[kept++] = work->order.items[i];
+        } else {
+            last = work->next_merged.items[last] = other;
+        }
+    }
+    work->next_merged.items[last] = FC_NONE;
+    work->order.count = kept;
+}
+
+FC_INLINE fc_manifold *append(fc_manifold_list *manifolds, const fc_manifold *manifold) {
+    fc_manifold *to = manifolds->items + manifolds->count++;
+    FC_UNROLL for (size_t k = 0; k < sizeof *manifold / sizeof(f4); k++) {
+        f4_store((f4 *)to + k, f4_load((const f4 *)manifold + k));
+    }
+    return to;
+}
+
+static fc_status append_merged(fc_concave *work, uint32_t leader, float tolerance,
+                               fc_manifold_list *manifolds) {
+    const uint32_t *next = work->next_merged.items;
+    fc_manifold *merged = append(manifolds, work->found.items + leader);
+    if (next[leader] == FC_NONE) return FC_OK;
+    work->points.count = 0;
+    for (uint32_t i = leader; i != FC_NONE; i = next[i]) {
+        const fc_manifold *member = work->found.items + i;
+        if (!FC_RESERVE(work->points, work->points.count + FC_MAX_POINTS)) return FC_OUT_OF_MEMORY;
+        for (uint32_t k = 0; k < member->point_count; k++) {
+            work->points.items[work->points.count++] = member->points[k];
+        }
+        if (work->with_details) append(manifolds, member)->part_a |= FC_DETAIL_BIT;
+    }
+    fc_manifold_reduce(merged, work->points.items, work->points.count, tolerance);
+    return FC_OK;
+}
+
+fc_status fc_merge_found(fc_concave *work, float tolerance, fc_manifold_list *manifolds) {
+    uint32_t count = work->found.count;
+    if (!FC_RESERVE(*manifolds, manifolds->count + 2 * (size_t)count)) return FC_OUT_OF_MEMORY;
+    if (count == 1) {
+        append(manifolds, work->found.items);
+        return FC_OK;
+    }
+    if (!FC_RESERVE(work->order, count) || !FC_RESERVE(work->next_merged, count))
+        return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        work->order.items[i] = (fc_sort_item){fc_depth_key(work->found.items[i].depth), i};
+    }
+    work->order.count = count;
+    if (!fc_sort(&work->order, &work->spare, 64)) return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < work->order.count; i++) {
+        chain_parallel(work, i);
+        const fc_manifold *leader = work->found.items + work->order.items[i].value;
+        work->order.items[i].key = (uint64_t)leader->part_a << 32 | leader->part_b;
+    }
+    if (!fc_sort(&work->order, &work->spare, 64)) return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < work->order.count; i++) {
+        FC_TRY(append_merged(work, work->order.items[i].value, tolerance, manifolds));
+    }
+    return FC_OK;
+}
