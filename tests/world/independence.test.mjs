@@ -1,4 +1,4 @@
-// A pair's result does not depend on what bodies far from it do.
+// A pair's result does not depend on what bodies far from it do, nor on the room that its world has.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { inBothDimensions } from '../support/dimensions.mjs';
@@ -62,6 +62,25 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
     assert.throws(() => world.step(1 / 60), { code: 'TOO_MANY_PAIRS' });
     for (const body of extra) world.remove(body);
     assert.equal(world.collide().count, 1);
+  });
+
+  test('reserve leaves no trace, among bodies awake or asleep', () => {
+    const [steady, growing] = [false, true].map((grows) => {
+      const world = new World({ capacity: 16, gravity: vec(0, -10) });
+      world.add(world.createShape(box(20, 1, 20)), { position: vec(0, -1), flags: STATIC });
+      for (const [i, shape] of shapes.entries()) world.add(world.createShape(shape), { position: vec(3 * i, 0.7) });
+      let idleSteps = 0;
+      const results = times(500, (frame) => {
+        if (grows && frame % 7 === 0) world.reserve(world.capacity + 3);
+        if (frame === 450) world.bodies.velocity[dim] = 1;
+        const contacts = frame % 90 === 89 ? world.collide() : world.step(frame % 11 ? 1 / 60 : 1 / 50);
+        idleSteps += world.stats.awake === 0;
+        return [resultOf(contacts), world.bodies.position.slice(0, 16 * dim)];
+      });
+      assert.ok(idleSteps > 20);
+      return results;
+    });
+    assert.deepEqual(growing, steady);
   });
 
   test('sleepers report the same bits, and wake alike, whether or not a distant body moves', () => {
