@@ -37,6 +37,7 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
         return FC_OUT_OF_MEMORY;
     uint32_t kept = cache->manifolds.count;
     fc_narrow_input pairs = {.bodies = scene->bodies,
+                             .bounds = input->bounds,
                              .kinds = scene->kind,
                              .flags = scene->flags_seen & FC_SENSOR ? scene->columns.flags : NULL,
                              .has_one_kind = fc_count_bits(scene->kinds_seen) == 1,

@@ -28,6 +28,9 @@ bool fc_concave_overlap(const fc_body *a, const fc_body *b, uint32_t *part_a, ui
     return false;
 }
 
+void fc_concave_prefetch(const fc_body *bodies, const fc_aabb *bounds, const fc_pair *pairs,
+                         uint32_t count) {}
+
 void fc_concave_free(fc_concave *work) {}
 
 void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, int change) {}

@@ -60,6 +60,7 @@ static fc_status sense_concave(const fc_body *a, const fc_body *b, fc_manifold_l
 
 static fc_status run_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                              const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
+    fc_concave_prefetch(input->bodies, input->bounds, pairs, count);
     for (uint32_t i = 0; i < count && manifolds->count <= input->max_manifolds; i++) {
         uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
         uint32_t first = manifolds->count;

@@ -32,6 +32,7 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
     fc_concave *work = pairing->work;
     fc_level_pair pair;
     pair.work = work;
+    pair.has_rough_normals = false;
     pair.margin = pairing->margin;
     pair.view = view_about(level, convex, pair.margin);
     pair.body = fc_view_body(&pair.view, convex);
@@ -140,7 +141,7 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
 }
 
 void fc_concave_free(fc_concave *work) {
-    FC_FREE_ALL(work->nearby.items, work->lenders.items, work->points.items, work->found.items,
-                work->order.items, work->point_order.items, work->next_merged.items,
-                work->spare.items);
+    FC_FREE_ALL(work->nearby.items, work->culled.items, work->lenders.items, work->points.items,
+                work->found.items, work->order.items, work->point_order.items,
+                work->next_merged.items, work->spare.items);
 }

@@ -1,6 +1,7 @@
 /* The narrow phase for pairs in which a shape is made of parts. */
 #pragma once
 
+#include "base/pair.h"
 #include "base/sort.h"
 #include "narrow/convex.h"
 
@@ -9,6 +10,7 @@
 typedef struct fc_concave {
     bool with_details; /* for the pair at hand */
     FC_LIST(struct fc_nearby) nearby;
+    FC_LIST(struct fc_facet_block) culled;
     fc_index_list lenders;
     FC_LIST(fc_point) points;
     fc_manifold_list found;
@@ -29,6 +31,11 @@ typedef struct fc_concave_options {
  */
 fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b,
                              const fc_concave_options *options, fc_manifold_list *manifolds);
+
+/* Fetches what these pairs will read of a large level. Each has its concave body in `b`; `bounds`
+ * is by slot. */
+void fc_concave_prefetch(const fc_body *bodies, const fc_aabb *bounds, const fc_pair *pairs,
+                         uint32_t count);
 
 /* Whether any two bodies overlap or touch, and if so the first two parts found that do. */
 bool fc_concave_overlap(const fc_body *a, const fc_body *b, uint32_t *part_a, uint32_t *part_b);

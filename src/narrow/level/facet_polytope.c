@@ -89,23 +89,44 @@ FC_STEP void list_low_edges(edge_list *edges, const fc_facet_batch *batch, const
  * Returns each lane's best edge of the body, or -1. */
 FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_list *edges) {
     const wvec *corners = batch->facets.corners;
+    f4 least = batch->depth;
     i4 best = i4_splat(-1);
+    wvec best_axis = batch->axis;
     for (int side = 0; side < 3; side++) {
-        wvec along = wvec_sub(corners[side < 2 ? side + 1 : 0], corners[side]);
+        wvec from = corners[side], along = wvec_sub(corners[side < 2 ? side + 1 : 0], from);
+        wvec opposite = corners[side ? side - 1 : 2];
+        /* Listing the edges that have such an axis first spares a branch that cannot be foreseen.
+         */
+        struct {
+            f4 on_left, on_right;
+        } slopes[FC_SMALL_HULL_EDGES + 1];
+        uint8_t listed[FC_SMALL_HULL_EDGES + 1];
+        uint32_t count = 0;
         for (uint32_t i = 0; i < edges->count; i++) {
-            const fc_hull_edge *edge = shape->tables->edges + edges->items[i];
-            wvec left = wvec_splat(shape->planes[edge->left].normal);
-            wvec right = wvec_splat(shape->planes[edge->right].normal);
-            f4 on_left = wvec_dot(left, along), on_right = wvec_dot(right, along);
-            i4 crosses = on_left * on_right < 0;
-            if (!i4_any(crosses)) continue;
-            wvec axis = wvec_add_scaled(wvec_scale(left, f4_abs(on_right)), right, f4_abs(on_left));
-            axis = wvec_unit(axis);
-            f4 reach = wvec_dot(axis, wvec_splat(shape->corners[edge->from]));
-            i4 better = fc_try_axis(batch, axis, reach, crosses);
-            best = i4_select(better, i4_splat(edges->items[i]), best);
+            const fc_edge_shape *edge = shape->tables->edge_shapes + edges->items[i];
+            f4 on_left = wvec_dot(wvec_splat(edge->left), along);
+            f4 on_right = wvec_dot(wvec_splat(edge->right), along);
+            slopes[count].on_left = on_left;
+            slopes[count].on_right = on_right;
+            listed[count] = edges->items[i];
+            count += i4_any(on_left * on_right < 0);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const fc_edge_shape *edge = shape->tables->edge_shapes + listed[i];
+            f4 on_left = slopes[i].on_left, on_right = slopes[i].on_right;
+            wvec axis = wvec_scale(wvec_splat(edge->left), f4_abs(on_right));
+            axis = wvec_unit(wvec_add_scaled(axis, wvec_splat(edge->right), f4_abs(on_left)));
+            fc_vec start = shape->corners[shape->tables->edges[listed[i]].from];
+            f4 depth = wvec_dot(axis, wvec_splat(start)) -
+                       f4_min(wvec_dot(axis, from), wvec_dot(axis, opposite));
+            i4 better = (on_left * on_right < 0) & (depth < least);
+            least = f4_select(better, depth, least);
+            best_axis = wvec_select(better, axis, best_axis);
+            best = i4_select(better, i4_splat(listed[i]), best);
         }
     }
+    batch->axis = best_axis;
+    batch->depth = least;
     return best;
 }
 #endif

@@ -8,7 +8,7 @@
 /* The lanes in which the core passes through the facet. */
 FC_INLINE i4 core_crosses(const fc_wide_facet *facets, float half_height) {
     f4 offset = wvec_dot(facets->normal, facets->corners[0]);
-    i4 crosses = f4_abs(offset) <= half_height * f4_abs(facets->normal.at[1]);
+    i4 crosses = f4_abs(offset) < half_height * f4_abs(facets->normal.at[1]);
     i4 left = i4_splat(0), right = left;
     FC_EACH_AXIS(i) {
 #if FC_DIM == 3
@@ -60,13 +60,13 @@ void fc_round_against_facets(fc_facet_batch *batch) {
         distance2 = f4_min(distance2, length2);
     }
     f4 distance = f4_sqrt(distance2);
-    i4 is_face = batch->is_over_face & (batch->depth <= radius);
+    i4 is_face = batch->is_over_face & (batch->depth <= radius + LEAST_DISTANCE * batch->tolerance);
     i4 is_through = ~is_face & (core_crosses(facets, half_height) |
                                 (distance <= LEAST_DISTANCE * batch->tolerance));
     i4 at_edge = ~is_face & ~is_through;
     batch->axis = wvec_select(at_edge, wvec_scale(between, 1 / distance), batch->axis);
     batch->depth = f4_select(at_edge, radius - distance, batch->depth);
     batch->point = wvec_select(is_face, batch->point, closest);
-    batch->certainty = i4_select(is_through, i4_splat(FC_SHORTEST_WAY_OUT), i4_splat(FC_WITNESSED));
+    batch->certainty = ~is_through & FC_WITNESSED;
     if (i4_any(is_through)) try_sideways(batch, is_through);
 }

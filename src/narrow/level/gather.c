@@ -1,4 +1,6 @@
 /* From a level's own storage to the list of nearby facets, a block of four at a time. */
+#include "narrow/level/gather.h"
+
 #include "base/bvh_walk.h"
 #include "narrow/level/lanes.h"
 
@@ -11,40 +13,22 @@
 #define LEAST_AREA2 1e-30f
 #define GREATEST_AREA2 1e30f
 
-typedef struct gathering {
-    fc_level_pair *pair;
-    fc_aabb box; /* what is searched, in the shape's own frame */
-    /* The view's origin in that frame, as the sum of two floats. */
-    wvec origin, origin_rest;
-    uint32_t limit;
-    fc_status status;
-    fc_facet_block pending; /* a grid's facets, until there are four */
-    uint32_t pending_count, tile_count;
-} gathering;
-
-FC_INLINE fc_part part_in(const fc_facet_block *block, uint32_t lane) {
-    fc_part part = {.index = block->index[lane]};
-    FC_EACH_AXIS(j) part.corners[j] = wvec_lane(block->corners + j, lane);
-    return part;
-}
-
 FC_STEP void place_in_double(fc_wide_facet *placed, const fc_view *view,
                              const fc_facet_block *block, uint32_t lanes) {
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = fc_lowest_bit(lanes);
-        fc_part part = part_in(block, lane);
+        fc_part part = fc_part_in(block, lane);
         fc_facet facet = fc_view_flat_facet(view, &part);
         FC_EACH_AXIS(j) wvec_set_lane(placed->corners + j, lane, facet.corners[j]);
         wvec_set_lane(&placed->normal, lane, facet.normal);
     }
 }
 
-FC_INLINE void place_block(fc_wide_nearby *wide, const gathering *gather,
+FC_INLINE void place_block(fc_wide_nearby *wide, const fc_gathering *gather,
                            const fc_facet_block *block, uint32_t lanes) {
     const fc_view *view = &gather->pair->view;
     FC_EACH_AXIS(j) {
-        wvec corner = wvec_sub(wvec_sub(block->corners[j], gather->origin), gather->origin_rest);
-        wide->facet.corners[j] = wvec_scale(corner, f4_splat(view->scale));
+        wide->facet.corners[j] = fc_corner_in_view(gather, block->corners[j]);
         u4 name = {0};
         FC_EACH_AXIS(k) name = (name ^ name >> 15 ^ (u4)block->corners[j].at[k]) * FC_HASH_FACTOR;
         wide->corner_names[j] = name;
@@ -156,17 +140,6 @@ FC_INLINE void settle_faces(fc_wide_nearby *wide, const fc_level_pair *pair, wve
     wide->point = wvec_add_scaled(lowest, facet->normal, depth);
 }
 
-#if FC_DIM == 3
-/* `lanes` are the heightfield's triangles whose planes pass above the inner point. */
-FC_STEP void find_burial(fc_level_pair *pair, const fc_facet_block *block, uint32_t lanes) {
-    for (; lanes && !pair->is_buried; lanes &= lanes - 1) {
-        pair->burying_part = part_in(block, fc_lowest_bit(lanes));
-        fc_facet facet = fc_view_facet(&pair->view, &pair->burying_part);
-        pair->is_buried = fc_facet_buries(&pair->view, &facet, pair->inner);
-    }
-}
-#endif
-
 FC_INLINE void append_lanes(fc_concave *work, const fc_wide_nearby *wide, uint32_t lanes) {
     /* Lanes that are not wanted are written too, and then overwritten. */
     f4 *rows[4];
@@ -182,26 +155,21 @@ FC_INLINE void append_lanes(fc_concave *work, const fc_wide_nearby *wide, uint32
     }
 }
 
-/* False stops the search. */
-FC_STEP bool add_block(gathering *gather, const fc_facet_block *block, uint32_t lanes) {
+bool fc_flush_pending(fc_gathering *gather) {
     fc_level_pair *pair = gather->pair;
     fc_concave *work = pair->work;
-    if (work->nearby.count + fc_count_bits(lanes) > gather->limit) {
-        gather->status = FC_TOO_MANY_PAIRS;
-    } else if (!FC_RESERVE(work->nearby, work->nearby.count + 4)) {
+    const fc_facet_block *block = &gather->pending;
+    uint32_t lanes = (1u << gather->pending_count) - 1;
+    gather->pending_count = 0;
+    if (!FC_RESERVE(work->nearby, work->nearby.count + 4)) {
         gather->status = FC_OUT_OF_MEMORY;
+        return false;
     }
-    if (gather->status != FC_OK) return false;
-
     fc_wide_nearby wide;
     place_block(&wide, gather, block, lanes);
     wvec to_inner = wvec_sub(wvec_splat(pair->inner), wide.facet.corners[0]);
     i4 faces_away = wvec_dot(wide.facet.normal, to_inner) < 0;
     if (!fc_level_is_solid(pair)) turn_over(&wide, faces_away);
-#if FC_DIM == 3
-    else if (lanes & i4_bits(faces_away))
-        find_burial(pair, block, lanes & i4_bits(faces_away));
-#endif
     wvec lowest = lowest_points(pair, &wide.facet.normal, lanes);
     wide.plane_depth = wvec_dot(wide.facet.normal, wvec_sub(wide.facet.corners[0], lowest));
     if (pair->body.shape->type >= FC_HULL && !fc_level_is_solid(pair))
@@ -212,122 +180,83 @@ FC_STEP bool add_block(gathering *gather, const fc_facet_block *block, uint32_t 
     return true;
 }
 
-/* The walk and the blocks wait for memory. Listing several blocks before reading any lets those
- * waits overlap. */
-#define BLOCKS_AHEAD 16
-
-static void gather_from_tree(gathering *gather) {
-    const fc_parts *parts = gather->pair->view.shape->parts;
-    fc_bvh_box_walk walk;
-    fc_bvh_box_start(&walk, &parts->tree, &gather->box);
-    for (uint32_t count = BLOCKS_AHEAD, items[BLOCKS_AHEAD]; count == BLOCKS_AHEAD;) {
-        for (count = 0; count < BLOCKS_AHEAD && fc_bvh_box_next(&walk, items + count);) count++;
-        uint32_t lanes[BLOCKS_AHEAD];
-        for (uint32_t i = 0; i < count; i++) {
-            const fc_facet_block *block = parts->blocks + items[i];
-            fc_bvh_node boxes = fc_facet_boxes(block);
-            lanes[i] = block->lanes & fc_bvh_overlapping(&boxes, walk.min, walk.max);
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            if (lanes[i] && !add_block(gather, parts->blocks + items[i], lanes[i])) return;
-        }
-    }
-}
-
-FC_INLINE bool add_part(gathering *gather, const fc_part *part) {
-    uint32_t lane = gather->pending_count++;
-    FC_EACH_AXIS(j) {
-        if (lane == 0) gather->pending.corners[j] = wvec_splat(part->corners[j]);
-        wvec_set_lane(gather->pending.corners + j, lane, part->corners[j]);
-    }
-    gather->pending.index[lane] = part->index;
-    if (lane < 3) return true;
-    gather->pending_count = 0;
-    return add_block(gather, &gather->pending, FC_ALL_LANES);
-}
-
+bool fc_add_block(fc_gathering *gather, const fc_facet_block *block, uint32_t lanes) {
 #if FC_DIM == 3
-FC_INLINE bool add_cell(gathering *gather, const fc_parts *field, uint32_t row, uint32_t column) {
-    for (uint32_t half = 0; half < 2; half++) {
-        fc_part part = fc_heightfield_part(field, row, column, half);
-        float top = fc_maxf(part.corners[0].y, fc_maxf(part.corners[1].y, part.corners[2].y));
-        if (top >= gather->box.min.y && !add_part(gather, &part)) return false;
+    fc_concave *work = gather->pair->work;
+    if (!FC_RESERVE(work->culled, work->culled.count + 1)) {
+        gather->status = FC_OUT_OF_MEMORY;
+        return false;
+    }
+    /* A triangle that is out of reach may have ground below it that is not. */
+    bool meets_ground = gather->pair->is_buried || gather->pair->is_at_rim;
+    uint32_t culled = meets_ground ? 0 : lanes & fc_cull_facets(gather, block);
+    fc_facet_block *copy = work->culled.items + work->culled.count;
+    FC_EACH_AXIS(j) copy->corners[j] = block->corners[j];
+    i4_store(copy->index, i4_load(block->index));
+    copy->lanes = culled;
+    work->culled.count += culled != 0;
+    lanes ^= culled;
+#endif
+    for (; lanes; lanes &= lanes - 1) {
+        fc_part facet = fc_part_in(block, fc_lowest_bit(lanes));
+        if (!fc_add_facet(gather, &facet)) return false;
     }
     return true;
 }
-#else
-/* Adds the tile's open sides that reach into the box. Their corners run anticlockwise. */
-FC_INLINE bool add_cell(gathering *gather, const fc_parts *map, uint32_t row, uint32_t column) {
-    if (!map->tiles[row * map->columns + column]) return true;
-    if (++gather->tile_count > gather->limit) {
-        gather->status = FC_TOO_MANY_PAIRS;
-        return false;
-    }
-    fc_part tile = fc_tile_part(map, row, column);
-    fc_vec low = tile.corners[0], high = tile.corners[1];
-    const fc_aabb *box = &gather->box;
-    int32_t r = (int32_t)row, c = (int32_t)column;
-    bool going = true;
-    if (box->max.y >= high.y && !fc_tile_is_solid(map, r + 1, c))
-        going &= add_part(gather, &(fc_part){tile.index, {high, {{low.x, high.y}}}});
-    if (box->min.y <= low.y && !fc_tile_is_solid(map, r - 1, c))
-        going &= add_part(gather, &(fc_part){tile.index, {low, {{high.x, low.y}}}});
-    if (box->max.x >= high.x && !fc_tile_is_solid(map, r, c + 1))
-        going &= add_part(gather, &(fc_part){tile.index, {{{high.x, low.y}}, high}});
-    if (box->min.x <= low.x && !fc_tile_is_solid(map, r, c - 1))
-        going &= add_part(gather, &(fc_part){tile.index, {{{low.x, high.y}}, low}});
 
-    fc_level_pair *pair = gather->pair;
-    fc_vec origin = wvec_lane(&gather->origin, 0), rest = wvec_lane(&gather->origin_rest, 0);
-    fc_vec from = fc_scale(fc_sub(fc_sub(low, origin), rest), pair->view.scale);
-    fc_vec to = fc_scale(fc_sub(fc_sub(high, origin), rest), pair->view.scale);
-    fc_vec inner = pair->inner;
-    if (from.y <= inner.y && inner.y <= to.y && from.x <= inner.x && inner.x <= to.x &&
-        !pair->is_buried) {
-        pair->is_buried = true;
-        pair->burying_part = tile;
+static void gather_from_tree(fc_gathering *gather) {
+    const fc_parts *parts = gather->pair->view.shape->parts;
+    fc_bvh_box_walk walk;
+    fc_bvh_box_start(&walk, &parts->tree, &gather->box);
+    for (uint32_t item; fc_bvh_box_next(&walk, &item);) {
+        const fc_facet_block *block = parts->blocks + item;
+        fc_bvh_node boxes = fc_facet_boxes(block);
+        uint32_t lanes = block->lanes & fc_bvh_overlapping(&boxes, walk.min, walk.max);
+        if (lanes &&
+            !(fc_count_parts(gather, fc_count_bits(lanes)) && fc_add_block(gather, block, lanes)))
+            return;
     }
-    return going;
-}
-#endif
-
-static void gather_from_grid(gathering *gather) {
-    const fc_shape *shape = gather->pair->view.shape;
-    fc_cell_range cells;
-    if (!fc_cells_in_box(&cells, shape, &gather->box)) return;
-    gather->pending_count = gather->tile_count = 0;
-    for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
-        for (uint32_t column = cells.first_column; column <= cells.last_column; column++) {
-            if (!add_cell(gather, shape->parts, row, column)) return;
-        }
-    }
-    if (gather->pending_count)
-        add_block(gather, &gather->pending, (1u << gather->pending_count) - 1);
 }
 
 fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit) {
     const fc_view *view = &pair->view;
-    pair->work->nearby.count = 0;
+    pair->work->nearby.count = pair->work->culled.count = 0;
     pair->gathered = fc_body_bounds(&pair->body, pair->margin);
-    pair->is_buried = false;
+    pair->is_buried = pair->is_at_rim = false;
 
-    gathering gather;
+    fc_gathering gather;
     gather.pair = pair;
     gather.box = fc_view_search_box(view, &pair->gathered);
     gather.limit = limit;
+    gather.count = gather.pending_count = 0;
     gather.status = FC_OK;
     dvec origin = dvec_scale(view->focus, 1.0 / view->scale);
     gather.origin = wvec_splat(dvec_round(origin));
     gather.origin_rest = wvec_splat(dvec_round(dvec_sub(origin, dvec_from(dvec_round(origin)))));
+    FC_EACH_AXIS(j) gather.pending.corners[j] = gather.origin;
+    i4_store(gather.pending.index, i4_splat(0));
     if (fc_level_is_solid(pair)) {
-        gather_from_grid(&gather);
+        fc_gather_from_grid(&gather);
     } else {
         gather_from_tree(&gather);
     }
-    pair->is_at_rim = false;
-#if FC_DIM == 3
-    pair->is_at_rim = fc_level_is_solid(pair) && !(fc_within_footprint(view, pair->gathered.min) &&
-                                                   fc_within_footprint(view, pair->gathered.max));
-#endif
+    if (gather.status == FC_OK && gather.pending_count) fc_flush_pending(&gather);
     return gather.status;
+}
+
+bool fc_visit_culled(const fc_level_pair *pair, const fc_aabb *box, fc_part_search *search) {
+    const fc_concave *work = pair->work;
+    if (work->culled.count == 0) return true;
+    fc_aabb own = fc_view_search_box(&pair->view, box);
+    wvec low = wvec_splat(own.min), high = wvec_splat(own.max);
+    for (uint32_t i = 0; i < work->culled.count; i++) {
+        const fc_facet_block *block = work->culled.items + i;
+        fc_bvh_node boxes = fc_facet_boxes(block);
+        uint32_t lanes = block->lanes & fc_bvh_overlapping(&boxes, low, high);
+        for (; lanes; lanes &= lanes - 1) {
+            fc_part part = fc_part_in(block, fc_lowest_bit(lanes));
+            if (!search->visit(search, &part)) return false;
+        }
+    }
+    return true;
 }

@@ -23,6 +23,7 @@ typedef struct spot_search {
     fc_facet *found;
     uint32_t found_count, most_found;
     float lid_depth;
+    bool reads_culled; /* a facet that is out of reach can rise at a spot, but cannot be a lid */
 } spot_search;
 
 FC_INLINE void start_search(spot_search *around, const fc_level_pair *pair, const fc_touch *touch) {
@@ -32,6 +33,7 @@ FC_INLINE void start_search(spot_search *around, const fc_level_pair *pair, cons
     around->normal = touch->normal;
     around->top = fc_top_of(touch->facet, touch->normal);
     around->found_count = 0;
+    around->reads_culled = true;
 }
 
 static bool visit_part(fc_part_search *search, const fc_part *part) {
@@ -56,13 +58,16 @@ static void search_around(spot_search *around, fc_vec travel) {
     fc_aabb path = fc_aabb_swept(&box, travel);
     /* A facet that holds the spot reaches into any box that the spot is in, rounding aside. */
     fc_aabb known = fc_aabb_grown(&pair->gathered, pair->tolerance + pair->view.rounding);
-    if (fc_aabb_contains(&known, &path) && pair->work->nearby.count <= MOST_SCANNED) {
+    if (fc_aabb_contains(&known, &path) &&
+        pair->work->nearby.count + pair->work->culled.count <= MOST_SCANNED) {
         const fc_nearby *nearby = pair->work->nearby.items;
         f4 low = fc_aabb_low(&path), high = fc_aabb_high(&path);
         for (const fc_nearby *end = nearby + pair->work->nearby.count; nearby < end; nearby++) {
             if (reaches_into(&nearby->facet, low, high) && !around->visit(around, &nearby->facet))
                 return;
         }
+        around->search.visit = visit_part;
+        if (around->reads_culled) fc_visit_culled(pair, &path, &around->search);
         return;
     }
     around->search = (fc_part_search){fc_view_search_box(&pair->view, &box),
@@ -115,11 +120,7 @@ static float facing_plane(fc_plane *plane, const fc_level_pair *pair, const fc_f
 }
 
 static void turn_to(fc_facet *facet, fc_vec direction) {
-    if (fc_dot(facet->normal, direction) >= 0) return;
-    fc_vec first = facet->corners[0];
-    facet->corners[0] = facet->corners[1];
-    facet->corners[1] = first;
-    facet->normal = fc_negate(facet->normal);
+    if (fc_dot(facet->normal, direction) < 0) fc_turn_over(facet);
 }
 
 static bool try_lid(spot_search *around, const fc_facet *facet) {
@@ -154,6 +155,7 @@ bool fc_find_lid(fc_facet *lid, const fc_level_pair *pair, const fc_touch *touch
     start_search(&around, pair, touch);
     around.spot = fc_facet_closest(&pair->view, touch->facet, touch->point);
     around.visit = try_lid;
+    around.reads_culled = false;
     around.found = lid;
     around.lid_depth = INFINITY;
     search_around(&around, fc_sub(pair->inner, around.spot));
@@ -161,12 +163,15 @@ bool fc_find_lid(fc_facet *lid, const fc_level_pair *pair, const fc_touch *touch
 }
 
 #if FC_DIM == 3
-/* An edge is touched along its length if it drops by less than this share of the facet's own slope
- * from the normal. */
+/* For a rough normal, an edge is touched along its length if it drops by less than this share of
+ * the facet's own slope from the normal. */
 #define LEVEL_EDGE 0.05f
 
-/* How far the spot moves toward the middle of the stretch that the body faces. At the very foot of
- * a pillar the floor would make a ghost of the whole edge. */
+/* A point within this many tolerances of an edge's end may only stand for the whole edge. */
+#define END_OF_EDGE 16.0f
+
+/* How far such a spot moves toward the middle of the stretch that the body faces. At the very foot
+ * of a pillar the floor would make a ghost of the whole edge. */
 #define OFF_THE_END 0.1f
 
 /* If the edge from the spot to `next` lies across the normal, moves the spot onto it, and squares
@@ -174,16 +179,22 @@ bool fc_find_lid(fc_facet *lid, const fc_level_pair *pair, const fc_touch *touch
 static void move_onto_edge(spot_search *around, fc_vec next, fc_vec point) {
     fc_vec along = fc_sub(next, around->spot);
     float length = fc_length(along);
-    float slope = fc_length(fc_cross(around->own->normal, around->normal));
+    float slack = around->pair->has_rough_normals
+                      ? LEVEL_EDGE * fc_length(fc_cross(around->own->normal, around->normal))
+                      : around->pair->view.rounding / length;
     along = fc_scale(along, 1 / length);
     float drop = -fc_dot(along, around->normal), start = fc_dot(along, around->spot);
-    if (!(drop <= LEVEL_EDGE * slope + LEAST_RISE)) return;
-    float from = fc_dot(along, fc_lowest_point(around->pair, along)) - start;
-    float to = fc_dot(along, fc_lowest_point(around->pair, fc_negate(along))) - start;
-    from = fc_clampf(from, 0, length);
-    to = fc_clampf(to, 0, length);
-    float at = fc_clampf(fc_dot(along, point) - start, from, to);
-    around->spot = fc_add_scaled(around->spot, along, at + OFF_THE_END * ((from + to) / 2 - at));
+    if (!(drop <= slack + LEAST_RISE)) return;
+    float at = fc_dot(along, point) - start, end = END_OF_EDGE * around->pair->tolerance;
+    if (!(at > end && at < length - end)) {
+        float from = fc_dot(along, fc_lowest_point(around->pair, along)) - start;
+        float to = fc_dot(along, fc_lowest_point(around->pair, fc_negate(along))) - start;
+        from = fc_clampf(from, 0, length);
+        to = fc_clampf(to, 0, length);
+        at = fc_clampf(at, from, to);
+        at += OFF_THE_END * ((from + to) / 2 - at);
+    }
+    around->spot = fc_add_scaled(around->spot, along, at);
     around->normal = fc_add_scaled(around->normal, along, drop);
     around->top = fc_dot(around->normal, around->spot);
 }

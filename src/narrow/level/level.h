@@ -83,9 +83,11 @@ typedef struct fc_level_pair {
     float margin;
     /* Minus the margin, and a hair less so that exact touches survive rounding. */
     float least_depth;
-    /* work->nearby holds every facet that reaches into this box. It is empty for a cast. */
+    /* work->nearby and work->culled hold every facet that reaches into this box. It is empty for a
+     * cast. */
     fc_aabb gathered;
-    bool is_at_rim; /* of a heightfield, where the body may meet an outer wall */
+    bool has_rough_normals; /* those of a cast may be a degree off */
+    bool is_at_rim;         /* of a heightfield, where the body may meet an outer wall */
     bool is_buried; /* `inner` lies in a tile, or under a heightfield's triangle: this part */
     fc_part burying_part;
 } fc_level_pair;
@@ -114,6 +116,19 @@ FC_INLINE float fc_top_of(const fc_facet *facet, fc_vec direction) {
     return top;
 }
 
+FC_INLINE void fc_turn_over(fc_facet *facet) {
+    fc_vec first = facet->corners[0];
+    facet->corners[0] = facet->corners[1];
+    facet->corners[1] = first;
+    facet->normal = fc_negate(facet->normal);
+}
+
+FC_INLINE fc_part fc_part_in(const fc_facet_block *block, uint32_t lane) {
+    fc_part part = {.index = block->index[lane]};
+    FC_EACH_AXIS(j) part.corners[j] = wvec_lane(block->corners + j, lane);
+    return part;
+}
+
 FC_INLINE uint32_t fc_name_of(const fc_nearby *nearby) {
     uint32_t name = 0;
     FC_EACH_AXIS(i) name += nearby->corner_names[i];
@@ -133,6 +148,10 @@ FC_INLINE uint32_t fc_mix_id(uint32_t id, uint32_t with) {
 
 /* Fills work->nearby, with at most `limit` facets, and finds whether the body is buried. */
 fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit);
+
+/* Visits the facets that were gathered, but culled as out of reach, and may touch a box of the
+ * view. It reads only the search's `visit`. False if that stopped it. */
+bool fc_visit_culled(const fc_level_pair *pair, const fc_aabb *box, fc_part_search *search);
 
 /* Appends the pair's manifolds to work->found, in the view, with the level's parts in `part_a`. */
 fc_status fc_collide_gathered(fc_level_pair *pair);

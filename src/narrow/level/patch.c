@@ -8,6 +8,7 @@
 #include "narrow/level/patch.h"
 
 #include "narrow/level/separate.h"
+#include "narrow/level/solids.h"
 
 /* A patch that needs more than this is on finely cut ground, where a face's normal serves. */
 #define MOST_MEMBERS 48u
@@ -31,19 +32,24 @@ static void add_point(patch *p, fc_vec point) {
     for (uint32_t i = 0; i < count; i++) {
         if (fc_length2(fc_sub(p->points[i], point)) == 0) return;
     }
-    p->points[count] = point;
-    if (count % 4 == 0) p->blocks[count / 4] = wvec_splat(point);
-    wvec_set_lane(p->blocks + count / 4, count % 4, point);
+    for (uint32_t lane = count % 4; lane < 4; lane++) {
+        p->points[count / 4 * 4 + lane] = point;
+        wvec_set_lane(p->blocks + count / 4, lane, point);
+    }
     p->hull.vertex_count++;
     fc_aabb box = fc_aabb_make(point, point);
     fc_shape_set_bounds(&p->shape, count ? fc_aabb_union(&p->shape.bounds, &box) : box);
 }
 
-/* False if the facet is a member already, or there is no room. */
-static bool add_member(patch *p, const fc_facet *facet) {
+static bool is_member(const patch *p, const fc_facet *facet) {
     for (uint32_t i = 0; i < p->member_count; i++) {
-        if (fc_facet_hash(p->members + i) == fc_facet_hash(facet)) return false;
+        if (fc_facet_hash(p->members + i) == fc_facet_hash(facet)) return true;
     }
+    return false;
+}
+
+/* False if there is no room. */
+static bool add_member(patch *p, const fc_facet *facet) {
     if (p->member_count == MOST_MEMBERS) return false;
     p->members[p->member_count++] = *facet;
     FC_EACH_AXIS(i) {
@@ -76,44 +82,52 @@ static const fc_facet *touched_member(const patch *p, const fc_separation *found
     return touched;
 }
 
-/* Takes in what rises at the touch. False if nothing could be. */
-static bool grow(patch *p, const fc_touch *touch) {
+typedef enum growth { GREW, IS_WHOLE, IS_STUCK } growth;
+
+/* Takes in what rises at the touch. If all of that is in the patch already, it rises only by the
+ * error of the normal. */
+static growth grow(patch *p, const fc_touch *touch) {
     fc_facet risers[MOST_RISERS];
-    uint32_t count = fc_find_risers(risers, MOST_RISERS, p->pair, touch);
-    bool grew = false;
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_valley = is_in_front(risers + i, touch->facet, p->pair->tolerance) &&
-                         is_in_front(touch->facet, risers + i, p->pair->tolerance);
-        if (!is_valley) grew |= add_member(p, risers + i);
+    uint32_t count = fc_find_risers(risers, MOST_RISERS, p->pair, touch), before = p->member_count;
+    bool is_stuck = count == 0;
+    for (const fc_facet *riser = risers; riser < risers + count; riser++) {
+        if (is_member(p, riser)) continue;
+        bool is_valley = is_in_front(riser, touch->facet, p->pair->tolerance) &&
+                         is_in_front(touch->facet, riser, p->pair->tolerance);
+        is_stuck |= is_valley || !add_member(p, riser);
     }
-    return grew;
+    return p->member_count > before ? GREW : is_stuck ? IS_STUCK : IS_WHOLE;
 }
 
-bool fc_separate_from_patch(fc_separation *found, uint32_t *part, const fc_level_pair *pair,
-                            const fc_touch *ghost, float depth_to_beat) {
+fc_patch_outcome fc_separate_from_patch(fc_separation *found, uint32_t *part,
+                                        const fc_level_pair *pair, const fc_touch *ghost,
+                                        float depth_to_beat) {
     patch p;
     p.pair = pair;
     p.member_count = 0;
     p.hull = (fc_hull){.vertices = p.points, .blocks = p.blocks};
     p.shape = (fc_shape){.type = FC_HULL, .hull = &p.hull};
     fc_facet lid;
-    bool has_lid = fc_find_lid(&lid, pair, ghost);
-    if (has_lid) add_member(&p, &lid);
+    if (fc_find_lid(&lid, pair, ghost)) add_member(&p, &lid);
     add_member(&p, ghost->facet);
-    if (!has_lid && !grow(&p, ghost)) return false;
+    grow(&p, ghost);
     found->normal = p.members[0].normal;
     for (uint32_t round = 0; round < MOST_MEMBERS; round++) {
         fc_body body = fc_body_make(&p.shape, FC_VEC_ZERO, FC_ROT_IDENTITY, 1);
-        if (!fc_separate_piece(found, pair, &body, found->normal)) return false;
-        if (-found->distance >= depth_to_beat) return false;
+        if (!fc_separate_piece(found, pair, &body, found->normal)) break;
+        if (-found->distance >= depth_to_beat) return FC_PATCH_NO_SHORTER;
         const fc_facet *touched = touched_member(&p, found);
 #if FC_DIM == 3
         found->normal = fc_square_to_edge(pair, touched, found->normal, -found->distance);
 #endif
         fc_touch touch = {touched, found->point_a, found->normal};
         *part = touched->index;
-        if (!fc_is_ghost(pair, &touch)) return true;
-        if (!grow(&p, &touch)) return false;
+        if (!fc_is_ghost(pair, &touch)) return FC_PATCH_FOUND;
+        growth grown = grow(&p, &touch);
+        if (grown == IS_STUCK) break;
+        if (grown == GREW) continue;
+        return fc_level_is_solid(pair) && fc_leads_through_solid(pair, &touch) ? FC_PATCH_NOT_FOUND
+                                                                               : FC_PATCH_FOUND;
     }
-    return false;
+    return FC_PATCH_NOT_FOUND;
 }

@@ -31,6 +31,7 @@ typedef struct foot_group {
 } foot_group;
 
 typedef struct clipping {
+    fc_part_search culled; /* for the lenders that are out of reach */
     fc_point_search *search;
     fc_footprint print;
     float depth;        /* of the lowest foot */
@@ -110,13 +111,13 @@ static void group_feet(clipping *clip) {
 }
 
 /* The height of a lender's top above the plane; minus infinity if the facet lends nothing. */
-FC_INLINE float lender_height(const clipping *clip, const fc_nearby *nearby) {
+FC_INLINE float lender_height(const clipping *clip, const fc_facet *facet) {
     const fc_point_search *search = clip->search;
     const fc_level_pair *pair = search->pair;
-    float height = fc_top_of(&nearby->facet, search->plane.normal) - search->plane.offset;
+    if (search->only_coplanar && fc_dot(facet->normal, search->plane.normal) < COPLANAR_COSINE)
+        return -INFINITY;
+    float height = fc_top_of(facet, search->plane.normal) - search->plane.offset;
     bool lends = (height <= pair->tolerance) & (height + clip->depth >= pair->least_depth);
-    if (search->only_coplanar)
-        lends &= fc_dot(nearby->facet.normal, search->plane.normal) >= COPLANAR_COSINE;
     return lends ? height : -INFINITY;
 }
 
@@ -155,6 +156,31 @@ FC_INLINE void stand_feet_on(clipping *clip, const fc_facet *facet, float height
         group->score = f4_select(better, score, group->score);
         group->depth_in_lender = f4_select(better, depth, group->depth_in_lender);
         group->part = i4_select(better, part, group->part);
+    }
+}
+
+static bool stand_on_culled(fc_part_search *search, const fc_part *part) {
+    clipping *clip = (clipping *)search;
+    fc_facet facet = fc_view_facet(&clip->search->pair->view, part);
+    if (fc_dot(facet.normal, clip->search->plane.normal) < 0) fc_turn_over(&facet);
+    float height = lender_height(clip, &facet);
+    if (height > -INFINITY) stand_feet_on(clip, &facet, height);
+    return true;
+}
+
+/* A foot that has sunk in at a slant may be under a facet that the body does not touch. */
+static void stand_sunk_feet(clipping *clip) {
+    const fc_level_pair *pair = clip->search->pair;
+    for (uint32_t g = 0; g < clip->group_count && pair->work->culled.count; g++) {
+        const foot_group *group = clip->groups + g;
+        i4 is_loose = group->is_low & group->part & (group->depth > pair->tolerance);
+        for (uint32_t lanes = i4_bits(is_loose); lanes; lanes &= lanes - 1) {
+            uint32_t lane = fc_lowest_bit(lanes);
+            fc_aabb box = fc_aabb_around(clip->print.feet[4 * g + lane], fc_fill(pair->tolerance));
+            box = fc_aabb_swept(&box, fc_scale(clip->search->plane.normal, group->depth[lane]));
+            clip->culled.visit = stand_on_culled;
+            fc_visit_culled(pair, &box, &clip->culled);
+        }
     }
 }
 
@@ -264,12 +290,13 @@ fc_status fc_clip_against_facets(fc_point_search *search) {
     group_feet(&clip);
     uint32_t lender_count = 0;
     for (fc_nearby *nearby = search->first; nearby < search->end; nearby++) {
-        float height = lender_height(&clip, nearby);
+        float height = lender_height(&clip, &nearby->facet);
         if (height == -INFINITY) continue;
         work->lenders.items[lender_count++] = (uint32_t)(nearby - search->first);
         stand_feet_on(&clip, &nearby->facet, height);
         if (search->only_coplanar) nearby->state = FC_NEARBY_DONE;
     }
+    if (!search->only_coplanar) stand_sunk_feet(&clip);
     bool complete;
     FC_TRY(add_feet(&clip, &complete));
     if (complete || search->only_feet || clip.print.count < 2) return FC_OK;

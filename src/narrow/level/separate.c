@@ -68,6 +68,14 @@ void fc_separate_exactly(const fc_level_pair *pair, fc_nearby *nearby) {
         nearby->state = FC_NEARBY_DONE;
         return;
     }
+#if FC_DIM == 3
+    /* An outer wall goes on far below the piece that stands for it, so it leans by nothing at all.
+     */
+    if (fc_level_is_solid(pair) && found.normal.y < 0 && found.normal.y > -MAX_SQUARING) {
+        found.normal.y = 0;
+        fc_normalize(&found.normal);
+    }
+#endif
     float excess = nearby->plane_depth + found.distance;
     bool is_near = pair->body.radius > 0 ? is_same_normal(found.normal, facet->normal)
                                          : fc_dot(found.normal, facet->normal) >= FACE_COSINE;

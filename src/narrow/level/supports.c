@@ -24,6 +24,9 @@
  * shorter way out than a face. */
 #define SMOOTH_COSINE 0.9f
 
+/* A ghost within 2.6 degrees of a face comes from a side that lies all but flat on it. */
+#define FLAT_COSINE 0.999f
+
 typedef struct choice {
     fc_level_pair *pair;
     float deepest;       /* of the manifolds so far */
@@ -212,10 +215,12 @@ static bool is_smooth_around(const fc_level_pair *pair, const fc_nearby *own) {
 static fc_status add_stand_in(choice *chosen, fc_nearby *ghost, float depth) {
     const fc_level_pair *pair = chosen->pair;
     fc_plane plane = fc_plane_through(ghost->facet.corners[0], ghost->facet.normal);
+    bool overhangs = ghost->plane_depth - ghost->depth > MOST_OVERHANG * pair->body.size;
+    if (overhangs && !ghost->is_over_face) return FC_OK;
     fc_point_search search;
     start_points(&search, chosen, ghost, plane);
     search.only_coplanar = true;
-    search.only_feet = ghost->plane_depth - ghost->depth > MOST_OVERHANG * pair->body.size;
+    search.only_feet = overhangs;
     FC_TRY(fc_clip_against_facets(&search));
     if (pair->work->points.count == 0 ||
         search.depth > MOST_DEEPENING * fc_maxf(depth, 0) + pair->tolerance)
@@ -236,6 +241,18 @@ static fc_status add_stand_ins(choice *chosen, float deepest_ghost) {
     return FC_OK;
 }
 
+/* The deepest point along a stand-in's normal, where clipping has missed it. A flat side that lies
+ * on the level has no one lowest point, but the ghost then knows where it touches. */
+static fc_status add_exit_witness(fc_point_search *search, const fc_nearby *ghost, float depth) {
+    fc_vec normal = search->plane.normal;
+    fc_vec on_level = fc_dot(ghost->normal, normal) > FLAT_COSINE
+                          ? ghost->point
+                          : fc_add_scaled(fc_lowest_point(search->pair, normal), normal, depth);
+    fc_point witness = {fc_add_scaled(on_level, normal, -depth / 2), depth,
+                        fc_name_of(ghost) | FC_PART_ID_BIT};
+    return fc_add_point(search, witness, ghost->facet.index);
+}
+
 /* Reports the overlap that a ghost has found, by a real normal if there is any. */
 static fc_status answer_ghost(choice *chosen, fc_nearby *ghost) {
     const fc_level_pair *pair = chosen->pair;
@@ -245,8 +262,14 @@ static fc_status answer_ghost(choice *chosen, fc_nearby *ghost) {
     fc_separation found;
     uint32_t part;
     ghost->state = FC_NEARBY_GHOST;
-    if (!fc_view_has_tiles(&pair->view) && exit_depth > ghost->depth + pair->tolerance &&
-        fc_separate_from_patch(&found, &part, pair, &touch, exit_depth - pair->tolerance)) {
+    fc_patch_outcome outcome = FC_PATCH_NO_SHORTER;
+    if (exit_depth > ghost->depth + pair->tolerance) {
+        outcome =
+            fc_view_has_tiles(&pair->view)
+                ? FC_PATCH_NOT_FOUND
+                : fc_separate_from_patch(&found, &part, pair, &touch, exit_depth - pair->tolerance);
+    }
+    if (outcome == FC_PATCH_FOUND) {
         fc_nearby patch = *ghost;
         patch.facet.index = part;
         patch.normal = found.normal;
@@ -262,6 +285,8 @@ static fc_status answer_ghost(choice *chosen, fc_nearby *ghost) {
     fc_start_points(&search, pair, exit);
     add_cover(chosen, exit);
     FC_TRY(fc_clip_against_facets(&search));
+    if (outcome == FC_PATCH_NO_SHORTER && search.depth < exit_depth - 2 * pair->tolerance)
+        FC_TRY(add_exit_witness(&search, ghost, exit_depth));
     if (search.depth >= ghost->depth - pair->tolerance ||
         ghost->depth <= pair->tolerance - pair->margin)
         return add_manifold(chosen, &search, exit.normal);

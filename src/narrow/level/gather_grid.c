@@ -1,0 +1,98 @@
+/* The facets of a heightfield's or a tile map's cells. */
+#include "narrow/level/gather.h"
+
+#if FC_DIM == 3
+/* Finds the triangle that the inner point is under, if any. */
+static void find_burial(fc_level_pair *pair) {
+    const fc_view *view = &pair->view;
+    fc_aabb box = fc_aabb_make(pair->inner, pair->inner);
+    box = fc_view_search_box(view, &box);
+    fc_cell_range cells;
+    if (!fc_cells_in_box(&cells, view->shape, &box)) return;
+    for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
+        for (uint32_t i = 2 * cells.first_column; i <= 2 * cells.last_column + 1; i++) {
+            fc_part part = fc_heightfield_part(view->shape->parts, row, i / 2, i % 2);
+            float top = fc_maxf(part.corners[0].y, fc_maxf(part.corners[1].y, part.corners[2].y));
+            if (top < box.min.y) continue;
+            fc_facet facet = fc_view_facet(view, &part);
+            if (!fc_facet_buries(view, &facet, pair->inner)) continue;
+            pair->is_buried = true;
+            pair->burying_part = part;
+            return;
+        }
+    }
+}
+
+/* The triangles of up to two cells that are side by side. */
+static bool add_cells(fc_gathering *gather, const fc_parts *field, uint32_t row, uint32_t column,
+                      uint32_t last_column) {
+    fc_facet_block block;
+    uint32_t second = fc_minu(column + 1, last_column);
+    FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) {
+        fc_part part = fc_heightfield_part(field, row, lane < 2 ? column : second, lane % 2);
+        FC_EACH_AXIS(j) wvec_set_lane(block.corners + j, lane, part.corners[j]);
+        block.index[lane] = part.index;
+    }
+    uint32_t lanes = i4_bits(fc_facet_boxes(&block).max.at[1] >= gather->box.min.y);
+    if (second == column) lanes &= 3;
+    return !lanes ||
+           (fc_count_parts(gather, fc_count_bits(lanes)) && fc_add_block(gather, &block, lanes));
+}
+
+void fc_gather_from_grid(fc_gathering *gather) {
+    fc_level_pair *pair = gather->pair;
+    const fc_view *view = &pair->view;
+    fc_cell_range cells;
+    if (!fc_cells_in_box(&cells, view->shape, &gather->box)) return;
+    pair->is_at_rim = !fc_within_footprint(view, pair->gathered.min) ||
+                      !fc_within_footprint(view, pair->gathered.max);
+    find_burial(pair);
+    for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
+        for (uint32_t column = cells.first_column; column <= cells.last_column; column += 2) {
+            if (!add_cells(gather, view->shape->parts, row, column, cells.last_column)) return;
+        }
+    }
+}
+#else
+/* Adds a solid tile's open sides that reach into the box. */
+FC_INLINE bool add_tile(fc_gathering *gather, const fc_parts *map, uint32_t row, uint32_t column) {
+    fc_part tile = fc_tile_part(map, row, column);
+    fc_vec low = tile.corners[0], high = tile.corners[1];
+    const fc_aabb *box = &gather->box;
+    int32_t r = (int32_t)row, c = (int32_t)column;
+    bool going = fc_count_parts(gather, 1);
+    if (box->max.y >= high.y && !fc_tile_is_solid(map, r + 1, c))
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {high, {{low.x, high.y}}}});
+    if (box->min.y <= low.y && !fc_tile_is_solid(map, r - 1, c))
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {low, {{high.x, low.y}}}});
+    if (box->max.x >= high.x && !fc_tile_is_solid(map, r, c + 1))
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{high.x, low.y}}, high}});
+    if (box->min.x <= low.x && !fc_tile_is_solid(map, r, c - 1))
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{low.x, high.y}}, low}});
+
+    fc_level_pair *pair = gather->pair;
+    wvec from = fc_corner_in_view(gather, wvec_splat(low));
+    wvec to = fc_corner_in_view(gather, wvec_splat(high));
+    fc_vec inner = pair->inner;
+    i4 holds = (from.at[0] <= inner.x) & (inner.x <= to.at[0]) & (from.at[1] <= inner.y) &
+               (inner.y <= to.at[1]);
+    if (i4_any(holds) && !pair->is_buried) {
+        pair->is_buried = true;
+        pair->burying_part = tile;
+    }
+    return going;
+}
+
+void fc_gather_from_grid(fc_gathering *gather) {
+    const fc_shape *shape = gather->pair->view.shape;
+    const fc_parts *map = shape->parts;
+    fc_cell_range cells;
+    if (!fc_cells_in_box(&cells, shape, &gather->box)) return;
+    for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
+        for (uint32_t column = cells.first_column; column <= cells.last_column; column++) {
+            if (map->tiles[row * map->columns + column] && !add_tile(gather, map, row, column))
+                return;
+        }
+    }
+}
+#endif
