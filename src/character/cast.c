@@ -11,9 +11,13 @@
 /* Hits that lie within this many slops of each other are one, and the first found stands. */
 #define SAME_HIT 1e-3
 
+FC_INLINE dvec end_of(const fc_course *course) {
+    return dvec_add_scaled(course->from, course->direction, course->length);
+}
+
 double fc_inner_gap(const fc_surroundings *s, const fc_obstacle *obstacle, dvec at) {
-    fc_core inner;
-    fc_point_core(&inner, s->work->figures.items[obstacle->figure].inner);
+    fc_figure inner;
+    fc_point_figure(&inner, s->work->figures.items[obstacle->figure].inner);
     fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
     gauge.figure = &inner;
     fc_bound bound = obstacle->bound;
@@ -28,9 +32,9 @@ static double cast_inner_point(const fc_surroundings *s, const fc_obstacle *obst
     if (gap == 0) return INFINITY;
     double level = gap > 2 * s->slop ? gap - s->slop : gap / 2;
     if (level > INNER_CLEARANCE * s->thickness) level = INNER_CLEARANCE * s->thickness;
-    fc_core inner;
-    fc_point_core(&inner, s->work->figures.items[obstacle->figure].inner);
-    fc_gauge own = {&inner, gauge->tolerance, DVEC_ZERO};
+    fc_figure inner;
+    fc_point_figure(&inner, s->work->figures.items[obstacle->figure].inner);
+    fc_gauge own = {.figure = &inner, .tolerance = gauge->tolerance};
     *bound = fc_obstacle_bound(obstacle, &inner, obstacle->bound.normal);
     double distance = fc_obstacle_cast(obstacle, &own, bound, course, level);
     gauge->point = own.point;
@@ -43,7 +47,8 @@ FC_STEP void cast_obstacle(fc_surroundings *s, uint32_t index, fc_course *course
     fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
     fc_bound *bound = &obstacle->bound, inner_bound;
     double level = FC_HIT_GAP * s->slop, gap = fc_bound_gap(bound, course->from), distance;
-    if (gap < level) gap = fc_obstacle_gap(obstacle, &gauge, bound, course->from, INFINITY);
+    gauge.onward = dvec_scale(course->direction, course->length);
+    if (gap < level) gap = fc_obstacle_gap(obstacle, &gauge, bound, course->from, level);
     if (gap < FC_INTRUDER_GAP * s->slop) {
         distance = cast_inner_point(s, obstacle, course, &gauge, bound = &inner_bound);
     } else {
@@ -57,25 +62,28 @@ FC_STEP void cast_obstacle(fc_surroundings *s, uint32_t index, fc_course *course
 
 /* Shortens the course to its first hit among the obstacles that are gathered. */
 static void cast_gathered(fc_surroundings *s, fc_course *course, fc_touch *touch) {
-    const fc_obstacle *obstacles = s->work->obstacles.items;
+    fc_obstacle *obstacles = s->work->obstacles.items;
     uint32_t count = s->work->obstacles.count, first = s->last_hit;
     double level = FC_HIT_GAP * s->slop, end_level = level;
+    fc_aabb span = fc_surroundings_span(s, course->from, end_of(course));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = i == 0 ? first : i - (i <= first);
+        if (!fc_surroundings_reach(s, obstacles + index, &span, course->from, level)) continue;
         const fc_bound *bound = &obstacles[index].bound;
         double gap = fc_bound_gap(bound, course->from);
         double change = dvec_dot(bound->normal, course->direction) * course->length;
         if (gap >= level && gap + change >= end_level) continue;
         cast_obstacle(s, index, course, touch);
-        if (touch->body != FC_NONE) end_level = level - SAME_HIT * s->slop;
+        if (touch->body == FC_NONE || touch->obstacle != index) continue;
+        end_level = level - SAME_HIT * s->slop;
+        span = fc_surroundings_span(s, course->from, end_of(course));
     }
 }
 
 static void cast_course(fc_surroundings *s, fc_course *course, fc_touch *touch) {
     double leg_length = FIRST_LEG_SIZES * s->body->size;
     if (course->length <= leg_length) {
-        dvec end = dvec_add_scaled(course->from, course->direction, course->length);
-        fc_surroundings_cover(s, course->from, end);
+        fc_surroundings_cover(s, course->from, end_of(course));
         cast_gathered(s, course, touch);
         return;
     }
@@ -84,7 +92,7 @@ static void cast_course(fc_surroundings *s, fc_course *course, fc_touch *touch) 
         double left = course->length - start;
         fc_course leg = {dvec_add_scaled(course->from, course->direction, start), course->direction,
                          left < leg_length ? left : leg_length};
-        fc_surroundings_follow(s, leg.from, dvec_add_scaled(leg.from, leg.direction, leg.length));
+        fc_surroundings_follow(s, leg.from, end_of(&leg));
         cast_gathered(s, &leg, touch);
         if (touch->body != FC_NONE) {
             course->length = start + leg.length;

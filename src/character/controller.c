@@ -73,26 +73,35 @@ FC_INLINE void sink(fc_moving *m, double distance) {
 }
 
 /* The end of a move: it takes back what a slope `lifted`, falls, and snaps to ground within `snap`.
- * True if it is then on m->ground. */
-static bool settle(fc_moving *m, double lifted, double fall, double snap) {
+ * True if it is then on m->ground. A walk that leaves the ground slides only from the next move on,
+ * so that no walk goes farther than it was asked to. */
+static bool settle(fc_moving *m, double lifted, double fall, double snap, bool may_slide) {
     double underfoot = FC_GROUND_SLOPS * m->around.slop, drop = lifted + fall, distance;
     if (fc_find_ground(m, drop + snap + underfoot, &m->ground, &distance)) {
-        sink(m, snap > 0 || distance < drop ? distance : drop);
+        sink(m, snap > 0 || fall > 0 || distance < drop ? distance : drop);
         if (fall > 0 && distance <= drop + underfoot) fc_record_hit(m, &m->ground.touch, true);
         return true;
     }
     sink(m, distance < fall ? distance : fall);
-    if (distance >= fall) return false;
+    if (distance >= fall || !may_slide) return false;
     return fc_slide_down(m, fall - distance, &m->ground) ||
            fc_find_ground(m, underfoot, &m->ground, &distance);
+}
+
+/* The ground is looked for from the very spot that the next move starts at. From a float32 step
+ * away, a foot might stand on an edge that it will then miss. */
+static void round_sideways(fc_moving *m) {
+    dvec exact = dvec_add(dvec_from(m->around.body->position), m->at);
+    m->lost = dvec_without(dvec_sub(exact, dvec_from(dvec_round(exact))), m->rules->up);
+    m->at = dvec_sub(m->at, m->lost);
 }
 
 /* True if it ends on m->ground. */
 static bool move_upright(fc_moving *m, const wish *w) {
     fc_surroundings *s = &m->around;
     double underfoot = FC_GROUND_SLOPS * s->slop, reach = FOOTING_REACH * s->thickness + underfoot;
-    double height, left = 1;
-    bool has_footing = fc_find_ground(m, reach, &m->ground, &height);
+    double height = 0, left = 1;
+    bool has_footing = fc_stands_on_face(m) || fc_find_ground(m, reach, &m->ground, &height);
     if (!has_footing) m->ground.touch.body = FC_NONE;
     bool is_rising = w->rise > 0 && w->rise > FC_PARALLEL * dvec_length(w->whole);
     bool is_standing = has_footing && height <= underfoot && !is_rising;
@@ -111,8 +120,9 @@ static bool move_upright(fc_moving *m, const wish *w) {
     if (is_rising && left > 0) fc_rise(m, left * w->rise);
     if (left > 0 && dvec_length2(w->level) > 0)
         lifted = fc_walk(m, dvec_scale(w->level, left), is_standing);
+    round_sideways(m);
     double snap = has_footing && !is_rising ? m->rules->snap_distance : 0;
-    if (!settle(m, lifted, w->rise < 0 ? -left * w->rise : 0, snap)) return false;
+    if (!settle(m, lifted, w->rise < 0 ? -left * w->rise : 0, snap, !is_standing)) return false;
 
     /* However short the first move of a jump is, it leaves the ground. */
     double leaving = dvec_dot(w->whole, m->ground.surface);
@@ -124,9 +134,9 @@ static double lowest_point(const fc_moving *m) {
     const fc_surroundings_work *work = m->around.work;
     double lowest = INFINITY;
     for (uint32_t i = 0; i < work->figures.count; i++) {
-        const fc_core *core = &work->figures.items[i].core;
-        double height =
-            fc_height_of(m, fc_farthest(core, dvec_negate(m->rules->up))) - core->radius;
+        const fc_figure *figure = work->figures.items + i;
+        double height = fc_height_of(m, fc_figure_farthest(figure, dvec_negate(m->rules->up))) -
+                        figure->core.radius;
         lowest = height < lowest ? height : lowest;
     }
     return lowest;
@@ -136,18 +146,17 @@ static double lowest_point(const fc_moving *m) {
  * that has its wish for a diameter. */
 static fc_aabb expected_range(const fc_moving *m, const wish *w) {
     const fc_surroundings *s = &m->around;
+    double above = m->rules->step_height,
+           below = m->rules->snap_distance + FOOTING_REACH * s->thickness;
     float size = s->body->size, length = (float)dvec_length(w->level);
-    float stride = fc_minf(length, (float)s->thickness);
-    float rise = fc_clampf((float)w->rise, -size, size);
-    float above = fc_minf((float)m->rules->step_height, size) + fc_maxf(rise, 0) + stride / 2;
-    float below = fc_minf((float)m->rules->snap_distance, size) - fc_minf(rise, 0) +
-                  (float)(FOOTING_REACH * s->thickness);
+    float slope = fc_minf(length, (float)s->thickness) / 2, rise = (float)w->rise;
     fc_vec up = dvec_round(m->rules->up);
     fc_vec middle = fc_scale(dvec_round(w->level), length > size ? size / length / 2 : 0.5f);
-    fc_vec high = fc_add_scaled(middle, up, above), low = fc_add_scaled(middle, up, -below);
+    fc_vec high = fc_add_scaled(middle, up, fc_minf((float)above + fc_maxf(rise, 0), size) + slope);
+    fc_vec low = fc_add_scaled(middle, up, -fc_minf((float)below - fc_minf(rise, 0), size));
     fc_aabb range = fc_aabb_make(fc_min(low, high), fc_max(low, high));
-    return fc_aabb_grown(&range, fc_minf(length, size) / 2 +
-                                     (float)((FC_LOOK_AHEAD + 4 * FC_GROUND_SLOPS) * s->slop));
+    float past_ends = (float)((FC_LOOK_AHEAD + 4 * FC_GROUND_SLOPS) * s->slop);
+    return fc_aabb_grown(&range, fc_minf(length, size) / 2 + past_ends);
 }
 
 /* How far the point of the ground that was under the character's feet has gone since. */
@@ -186,7 +195,7 @@ static void remember(fc_character_state *state, const fc_moving *m,
     dvec end = dvec_add(dvec_from(m->around.body->position), m->at);
     uint32_t slot = m->ground.touch.body;
     state->position = dvec_round(end);
-    dvec lost = dvec_sub(end, dvec_from(state->position));
+    dvec lost = dvec_add(m->lost, dvec_sub(end, dvec_from(state->position)));
     state->remainder = dvec_round(slot == FC_NONE ? lost : dvec_without(lost, m->rules->up));
     state->ground = slot + 1;
     const fc_body *ground = slot == FC_NONE ? NULL : m->around.search->scene->bodies + slot;
@@ -228,7 +237,7 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
     fc_surroundings_init(&m.around, &characters->work, search, body, barriers);
     FC_TRY(m.around.status);
     m.rules = rules;
-    m.at = DVEC_ZERO;
+    m.at = m.lost = DVEC_ZERO;
     m.foot = lowest_point(&m);
     m.corner_room = 0;
     m.first_hit = search->queries->hits.count;
@@ -247,7 +256,7 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
         m.ground.touch.body = FC_NONE;
     } else if (!is_carried && dvec_length2(take_apart(&m, dvec_from(translation)).level) == 0 &&
                dvec_length(m.at) <= STILL * m.around.slop) {
-        m.at = DVEC_ZERO;
+        m.at = m.lost = DVEC_ZERO;
     }
     FC_TRY(m.around.status);
 

@@ -20,6 +20,18 @@ static void draw_in(fc_core *core, const fc_body *body, double inset) {
     core->radius += inset;
 }
 
+static bool find_spindle(fc_spindle *spindle, const fc_core *core) {
+    if (core->type != FC_SPHERE && core->type != FC_CAPSULE && core->type != FC_CYLINDER)
+        return false;
+    double length = dvec_length(core->rotation.column[1]);
+    spindle->center = core->position;
+    spindle->axis = length > 0 ? dvec_scale(core->rotation.column[1], 1 / length) : (dvec){{0, 1}};
+    spindle->half_height = length * core->half.at[1];
+    spindle->rim =
+        core->type == FC_CYLINDER ? dvec_length(core->rotation.column[0]) * core->half.at[0] : 0;
+    return length > 0 || spindle->rim == 0;
+}
+
 /* The middle of the ball whose radius fc_inner_radius gives. */
 static dvec inner_point(const fc_body *body) {
     const fc_hull *hull = body->shape->hull;
@@ -34,13 +46,20 @@ void fc_figure_init(fc_figure *figure, const fc_body *body, uint32_t index, doub
     if (!fc_is_convex(part.shape)) part = fc_child_body(&part, index);
     fc_core_init(&figure->core, &part, FC_VEC_ZERO);
     if (part.radius < least_radius) draw_in(&figure->core, &part, least_radius - part.radius);
+    figure->is_spindle = find_spindle(&figure->spindle, &figure->core);
     figure->inner = inner_point(&part);
-    figure->bounds = fc_body_bounds(&part, (float)least_radius);
+    figure->bounds = fc_aabb_make(FC_VEC_ZERO, FC_VEC_ZERO);
+    FC_EACH_AXIS(k) {
+        dvec axis = DVEC_ZERO;
+        axis.at[k] = 1;
+        figure->bounds.max.raw[k] = (float)fc_figure_farthest(figure, axis).at[k];
+        figure->bounds.min.raw[k] = (float)fc_figure_farthest(figure, dvec_negate(axis)).at[k];
+    }
 }
 
-void fc_point_core(fc_core *core, dvec point) {
-    core->type = FC_BOX;
-    core->half = DVEC_ZERO;
-    core->radius = 0;
-    core->position = point;
+void fc_point_figure(fc_figure *figure, dvec point) {
+    figure->core.radius = 0;
+    figure->is_spindle = true;
+    figure->spindle = (fc_spindle){.center = point, .axis = {{0, 1}}};
+    figure->inner = point;
 }

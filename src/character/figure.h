@@ -6,13 +6,16 @@
  * normal, and both come from GJK alone. */
 #pragma once
 
+#include "character/spindle.h"
 #include "narrow/general/difference.h"
 
 /* On the world's axes, about the character's position. */
 typedef struct fc_figure {
-    fc_core core;   /* its `rotation` includes the drawing in, so its columns are not unit */
-    dvec inner;     /* a point well inside */
-    fc_aabb bounds; /* radius included */
+    fc_core core; /* its `rotation` includes the drawing in, so its columns are not unit */
+    bool is_spindle;
+    fc_spindle spindle; /* the same core, if it is one */
+    dvec inner;         /* a point well inside */
+    fc_aabb bounds;     /* of the core */
 } fc_figure;
 
 /* How many figures a convex or compound body has. */
@@ -20,8 +23,8 @@ uint32_t fc_figure_count(const fc_body *body);
 
 void fc_figure_init(fc_figure *figure, const fc_body *body, uint32_t index, double least_radius);
 
-/* A core that is one point. */
-void fc_point_core(fc_core *core, dvec point);
+/* A figure that is one point, with no radius. Its bounds are not set. */
+void fc_point_figure(fc_figure *figure, dvec point);
 
 /* As fc_core_support, in line for spheres, capsules and boxes. */
 FC_INLINE dvec fc_farthest(const fc_core *core, dvec direction) {
@@ -33,4 +36,9 @@ FC_INLINE dvec fc_farthest(const fc_core *core, dvec direction) {
         point = dvec_add_scaled(point, axis, copysign(core->half.at[k], dvec_dot(axis, direction)));
     }
     return point;
+}
+
+FC_INLINE dvec fc_figure_farthest(const fc_figure *figure, dvec direction) {
+    return figure->is_spindle ? fc_spindle_farthest(&figure->spindle, direction)
+                              : fc_farthest(&figure->core, direction);
 }

@@ -64,31 +64,50 @@ static bool is_ledge(const outline *o, dvec *surface) {
     return fabs(dvec_dot(top.normal, apart)) <= o->tolerance / 2;
 }
 
-static bool is_low_step(const outline *o, double height, dvec *surface) {
+/* How steeply a surface climbs inward. */
+static double climb_of(const outline *o, dvec normal) {
+    double rise = fc_height_of(o->m, normal);
+    return -dvec_dot(normal, o->inward) / (rise > LEAST_RISE ? rise : LEAST_RISE);
+}
+
+/* The walkable ground that the steep face rises from, with its height where the two meet. It is not
+ * walkable if there is none within `width` and `depth`. */
+static sample find_foot(const outline *o, dvec face, double width, double depth) {
+    sample last = {.normal = face};
+    double last_out = 0, out = o->inset;
+    for (int i = 0; i < MAX_SAMPLES && out <= width; i++) {
+        sample next = sample_at(o, -out, out, -depth - out);
+        if (isinf(next.height)) break;
+        if (next.is_walkable) {
+            double climb = climb_of(o, next.normal), steep = climb_of(o, last.normal);
+            /* The two meet where their lines do, or else the face ends in a drop. */
+            double span = out - last_out, above = next.height - (last.height - steep * span);
+            double back = above > 0 && steep > climb ? above / (steep - climb) : span;
+            next.height += climb * (back < span ? back : span);
+            return next;
+        }
+        last = next;
+        last_out = out;
+        out *= 2;
+    }
+    return (sample){0};
+}
+
+static bool is_low_step(const outline *o, dvec face, double height, dvec *surface) {
     double cosine = o->m->rules->least_cosine, sine = sqrt(1 - cosine * cosine);
     double run = cosine < WIDEST_STEP * sine ? cosine / sine : WIDEST_STEP;
     double width = 2 * (run * height + o->inset); /* twice, since the samples double */
     height += o->tolerance;
-
-    sample foot = {0};
-    double along = o->inset;
-    for (int i = 0; i < MAX_SAMPLES && along <= width && !foot.is_walkable; i++, along *= 2) {
-        foot = sample_at(o, -along, along, -height - along);
-        if (isinf(foot.height)) return false;
-    }
-    if (!foot.is_walkable) return false;
-    /* The ground is taken on to the touch if it climbs toward it, as a ramp to a step does. */
-    double climb = -dvec_dot(foot.normal, o->inward) / fc_height_of(o->m, foot.normal);
-    double top = foot.height + (climb > 0 ? climb * along / 2 : 0) + height;
-    if (top < 0) return false;
+    sample foot = find_foot(o, face, width, height);
+    double top = foot.height + height;
+    if (!foot.is_walkable || top < 0) return false;
     *surface = foot.normal;
 
     /* Below a hollow mesh a ray would find the floor again, so no sample lies past the first thing
      * that is higher than a step. */
     fc_hit higher = cast_ray(o, -o->inset, top, o->inward, width + o->inset);
     if (higher.body != FC_NONE) width = higher.distance - o->inset - o->tolerance;
-    double highest = 0;
-    along = o->inset;
+    double highest = 0, along = o->inset;
     for (int i = 0; i < MAX_SAMPLES && width > 0; i++, along *= 2) {
         sample next = sample_at(o, along < width ? along : width, top, highest - o->tolerance);
         if (next.is_walkable || next.height == -INFINITY) return true; /* a top, or a crest */
@@ -100,7 +119,7 @@ static bool is_low_step(const outline *o, double height, dvec *surface) {
 
 bool fc_is_low_step(const fc_moving *m, const fc_touch *touch, double height, dvec *surface) {
     outline o;
-    return open_outline(&o, m, touch) && is_low_step(&o, height, surface);
+    return open_outline(&o, m, touch) && is_low_step(&o, touch->normal, height, surface);
 }
 
 bool fc_supports(const fc_moving *m, dvec at, double step_height, fc_ground *ground) {
@@ -112,5 +131,29 @@ bool fc_supports(const fc_moving *m, dvec at, double step_height, fc_ground *gro
 
     double above_foot = fc_height_of(m, dvec_sub(touch->point, at)) - m->foot;
     if (above_foot <= step_height + o.tolerance && is_ledge(&o, &ground->surface)) return true;
-    return step_height > 0 && is_low_step(&o, step_height, &ground->surface);
+    return step_height > 0 && is_low_step(&o, touch->normal, step_height, &ground->surface);
+}
+
+bool fc_stands_on_face(fc_moving *m) {
+    fc_surroundings *s = &m->around;
+    fc_surroundings_cover(s, m->at, m->at);
+    fc_aabb span = fc_surroundings_span(s, m->at, m->at);
+    double resting = 2 * FC_REST_GAP * s->slop;
+    for (uint32_t i = 0; i < s->work->obstacles.count; i++) {
+        fc_obstacle *facet = s->work->obstacles.items + i;
+        if (facet->kind == FC_OBSTACLE_SOLID ||
+            !fc_surroundings_reach(s, facet, &span, m->at, resting))
+            continue;
+        fc_bound *bound = &facet->bound;
+        double gap = fc_bound_gap(bound, m->at);
+        if (gap > resting || !fc_is_walkable(m, bound->normal)) continue;
+        s->last_hit = i;
+        fc_gauge gauge = fc_surroundings_gauge(s, facet);
+        if (!fc_obstacle_faces(facet, &gauge, bound, m->at)) continue;
+        if (fc_bound_gap(bound, m->at) > resting || !fc_is_walkable(m, bound->normal)) continue;
+        m->ground.touch = (fc_touch){facet->body, facet->part, i, gauge.point, bound->normal};
+        m->ground.surface = bound->normal;
+        return true;
+    }
+    return false;
 }

@@ -9,9 +9,9 @@
 static dvec closest_to(const fc_core *solid, dvec point, dvec normal, double tolerance) {
     fc_obstacle obstacle = {.kind = FC_OBSTACLE_SOLID, .solid = *solid};
     obstacle.solid.radius = 0;
-    fc_core core;
-    fc_point_core(&core, point);
-    fc_gauge gauge = {&core, tolerance, point};
+    fc_figure probe;
+    fc_point_figure(&probe, point);
+    fc_gauge gauge = {.figure = &probe, .tolerance = tolerance, .point = point};
     fc_obstacle_gap(&obstacle, &gauge, &(fc_bound){normal, 0}, DVEC_ZERO, INFINITY);
     return gauge.point;
 }
@@ -31,8 +31,8 @@ static dvec point_to_push(const fc_moving *m, const fc_touch *touch) {
     dvec middle = dvec_sub(dvec_from(center), dvec_from(s->body->position));
     dvec far = dvec_scale(touch->normal, FAR_SIZES * s->body->size);
     dvec point = dvec_sub(dvec_sub(middle, m->at), far);
-    point =
-        dvec_add(m->at, closest_to(own.figure, point, dvec_negate(touch->normal), own.tolerance));
+    point = dvec_add(
+        m->at, closest_to(&own.figure->core, point, dvec_negate(touch->normal), own.tolerance));
     point = closest_to(&other->solid, dvec_add(point, far), touch->normal, own.tolerance);
     return dvec_add(touch->point, dvec_without(dvec_sub(point, touch->point), touch->normal));
 }

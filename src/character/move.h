@@ -20,10 +20,12 @@ typedef struct fc_moving {
     fc_surroundings around;
     const fc_character_rules *rules;
     dvec at;            /* from the body's position to where it is by now */
+    dvec lost;          /* what rounding has taken from that */
     double foot;        /* the height of its lowest point above its position */
     fc_ground ground;   /* what it last stood on */
     double corner_room; /* what is left of the corner correction */
     bool has_reached;   /* for a foothold, past its wish */
+    dvec walk_start;
     uint32_t first_hit; /* its own, among the search's */
     uint32_t flags;     /* the result's */
 } fc_moving;
@@ -57,6 +59,10 @@ bool fc_supports(const fc_moving *m, dvec at, double step_height, fc_ground *gro
 
 /* Whether the touch is on a rise of at most `height` from walkable ground at its own foot. */
 bool fc_is_low_step(const fc_moving *m, const fc_touch *touch, double height, dvec *surface);
+
+/* Whether the character rests within a walkable face, which is quicker to see than ground of any
+ * kind. If so that becomes m->ground. */
+bool fc_stands_on_face(fc_moving *m);
 
 /* slide.c */
 

@@ -24,6 +24,11 @@ typedef enum fc_obstacle_kind {
 } fc_obstacle_kind;
 
 typedef struct fc_obstacle {
+    /* The figure's core is no nearer to it than the character's position is to this box. Most
+     * obstacles are never near enough for more than that, and are never opened. */
+    fc_aabb zone;
+    float radius; /* the figure's */
+    bool is_open; /* the bound is set, and the face */
     fc_bound bound;
     fc_obstacle_kind kind;
     uint32_t body, part;
@@ -38,21 +43,40 @@ typedef struct fc_obstacle {
     };
 } fc_obstacle;
 
+/* Whether the gap may be below `gap` anywhere in a box of positions. */
+FC_INLINE bool fc_obstacle_is_near(const fc_obstacle *obstacle, const fc_aabb *box, float gap) {
+    f4 apart = f4_max(f4_max(fc_aabb_low(&obstacle->zone) - fc_aabb_high(box),
+                             fc_aabb_low(box) - fc_aabb_high(&obstacle->zone)),
+                      f4_splat(0));
+    apart *= apart;
+    float distance2 = 0, reach = obstacle->radius + gap;
+    FC_EACH_AXIS(k) distance2 += apart[k];
+    return distance2 <= reach * reach;
+}
+
+/* Gives it its first bound, for a character at `at`. Everything below needs an open obstacle. */
+void fc_obstacle_open(fc_obstacle *obstacle, const fc_figure *figure, dvec at);
+
 /* The bound that a unit normal gives. */
-fc_bound fc_obstacle_bound(const fc_obstacle *obstacle, const fc_core *figure, dvec normal);
+fc_bound fc_obstacle_bound(const fc_obstacle *obstacle, const fc_figure *figure, dvec normal);
 
 /* A figure, and how finely it is measured. */
 typedef struct fc_gauge {
-    const fc_core *figure;
+    const fc_figure *figure;
     double tolerance; /* a measured gap is at most this much too narrow */
+    dvec onward;      /* the way that the character is about to go, or zero */
     dvec point;       /* as last measured: the obstacle's closest */
 } fc_gauge;
 
 /* The gap with the character at `at`, starting from `bound` and leaving the bound that proves it.
- * Once it is known to be wider than `enough`, that bound's gap is returned and the point is not
- * set. If the cores overlap: minus infinity, and the bound is as it was. */
+ * A gap wider than `enough` may be rough, with no point set: the search ends once the bound is
+ * that wide all the way onward, or is most of the truth. If the cores overlap: minus infinity, and
+ * the bound is as it was. */
 double fc_obstacle_gap(const fc_obstacle *obstacle, fc_gauge *gauge, fc_bound *bound, dvec at,
                        double enough);
+
+/* The same, only if the figure's closest point lies over the facet's face. False if not. */
+bool fc_obstacle_faces(const fc_obstacle *facet, fc_gauge *gauge, fc_bound *bound, dvec at);
 
 /* A straight path of the character's position. */
 typedef struct fc_course {

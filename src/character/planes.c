@@ -52,15 +52,21 @@ static void add_wall(fc_planes *walls, dvec normal) {
         fc_planes_add(walls, normal);
 }
 
-/* The heading is found among upright walls: one for each steep plane, and one where a floor and a
- * ceiling close in. The gentle planes then tilt it. */
+/* The heading is found among upright walls: one where each steep plane meets the floor, and one
+ * where a floor and a ceiling close in. The gentle planes then tilt it. */
 dvec fc_planes_walk(const fc_planes *planes, dvec wish, dvec up, double least_cosine) {
     fc_planes walls;
     walls.count = 0;
+    dvec floor = up; /* scaled to a height of 1 */
+    for (uint32_t i = 0; i < planes->count; i++) {
+        double rise = dvec_dot(planes->normals[i], up);
+        if (rise >= least_cosine) floor = dvec_scale(planes->normals[i], 1 / rise);
+    }
     for (uint32_t i = 0; i < planes->count; i++) {
         dvec normal = planes->normals[i];
         double rise = dvec_dot(normal, up);
-        if (fabs(rise) < least_cosine) add_wall(&walls, dvec_without(normal, up));
+        if (fabs(rise) < least_cosine)
+            add_wall(&walls, dvec_add_scaled(normal, rise > 0 ? floor : up, -rise));
         for (uint32_t j = 0; j < planes->count; j++) {
             double drop = -dvec_dot(planes->normals[j], up);
             if (rise <= 0 || drop <= 0 || (rise < least_cosine && drop < least_cosine)) continue;

@@ -56,14 +56,18 @@ static uint32_t measure_body(fc_moving *m, uint32_t first, overlap *o) {
     const fc_surroundings *s = &m->around;
     fc_obstacle *obstacles = s->work->obstacles.items;
     uint32_t slot = obstacles[first].body, end = first;
-    o->gap = FC_TOUCH_GAP * s->slop;
+    double touching = FC_TOUCH_GAP * s->slop;
+    o->gap = touching;
     o->is_buried = false;
     o->touch.body = slot;
+    fc_aabb span = fc_surroundings_span(s, m->at, m->at);
     for (; end < s->work->obstacles.count && obstacles[end].body == slot; end++) {
         fc_obstacle *obstacle = obstacles + end;
-        if (fc_bound_gap(&obstacle->bound, m->at) >= FC_TOUCH_GAP * s->slop) continue;
+        if (!fc_surroundings_reach(s, obstacle, &span, m->at, touching) ||
+            fc_bound_gap(&obstacle->bound, m->at) >= touching)
+            continue;
         fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
-        double gap = fc_obstacle_gap(obstacle, &gauge, &obstacle->bound, m->at, 0);
+        double gap = fc_obstacle_gap(obstacle, &gauge, &obstacle->bound, m->at, touching);
         if (gap == -INFINITY) o->is_buried |= fc_inner_gap(s, obstacle, m->at) == 0;
         if (gap >= o->gap) continue;
         o->gap = gap;

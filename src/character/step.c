@@ -10,6 +10,19 @@
  * A walker too slow for that reaches so far, once in a move. */
 #define LEAST_FOOTHOLD 2.5
 
+/* The steepest stairs that a walk keeps its speed on: their rise over their tread. */
+#define STEEPEST_STAIRS 2.0
+
+/* A walk may take many steps, but it does not run up a wall by its ledges. */
+static double height_left(const fc_moving *m) {
+    const fc_character_rules *rules = m->rules;
+    double slope = sqrt(1 - rules->least_cosine * rules->least_cosine) / rules->least_cosine;
+    if (rules->step_height > 0 && slope < STEEPEST_STAIRS) slope = STEEPEST_STAIRS;
+    dvec gone = dvec_sub(m->at, m->walk_start);
+    double ahead = fc_height_of(m, gone) - slope * dvec_length(dvec_without(gone, rules->up));
+    return rules->step_height + FC_GROUND_SLOPS * m->around.slop - (ahead > 0 ? ahead : 0);
+}
+
 /* Most of what stops a walk is a wall, and still there at the height of a step. */
 static bool is_tall(const fc_moving *m, const fc_touch *riser, double height) {
     const fc_surroundings *s = &m->around;
@@ -67,9 +80,10 @@ static double try_step(fc_moving *m, dvec forward, double height, fc_touch *wall
 double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *wall) {
     const fc_surroundings *s = &m->around;
     wall->body = FC_NONE;
-    double height = m->rules->step_height + FC_GROUND_SLOPS * s->slop;
+    double height = height_left(m);
     dvec inward = dvec_negate(dvec_without(riser->normal, m->rules->up));
-    if (m->ground.touch.body == FC_NONE || !dvec_normalize(&inward) || is_tall(m, riser, height))
+    if (m->ground.touch.body == FC_NONE || height <= s->slop || !dvec_normalize(&inward) ||
+        is_tall(m, riser, height))
         return 0;
 
     double length = dvec_length(heading), stride = STRIDE * s->thickness;

@@ -17,16 +17,8 @@
 /* A flat hull is given this share of its size as a thickness. */
 #define LEAST_THICKNESS 0.01f
 
-/* GJK's tolerance, in slops. A round surface's normal is then good to a few ten-thousandths. */
-#define GAUGE_TOLERANCE 1e-4
-
 void fc_surroundings_work_free(fc_surroundings_work *work) {
     FC_FREE_ALL(work->figures.items, work->obstacles.items, work->slots.items, work->spare.items);
-}
-
-fc_gauge fc_surroundings_gauge(const fc_surroundings *s, const fc_obstacle *obstacle) {
-    return (fc_gauge){&s->work->figures.items[obstacle->figure].core, GAUGE_TOLERANCE * s->slop,
-                      DVEC_ZERO};
 }
 
 static void fit_slop(fc_surroundings *s, dvec at) {
@@ -67,8 +59,7 @@ typedef struct gathering {
     fc_surroundings *s;
     const fc_body *other;
     uint32_t slot, figure;
-    dvec inner; /* the figure's, where the search starts */
-    dmat turn;  /* from the body's own frame: its rotation and scale, and then its position */
+    dmat turn; /* from the body's own frame: its rotation and scale, and then its position */
     dvec position;
     double bottom; /* in that frame, a height below all that the search covers */
 } gathering;
@@ -84,16 +75,13 @@ FC_INLINE fc_obstacle *next_obstacle(gathering *g, fc_obstacle_kind kind, uint32
         return NULL;
     }
     fc_obstacle *obstacle = work->obstacles.items + work->obstacles.count++;
+    obstacle->radius = (float)work->figures.items[g->figure].core.radius;
+    obstacle->is_open = false;
     obstacle->kind = kind;
     obstacle->body = g->slot;
     obstacle->part = part;
     obstacle->figure = g->figure;
     return obstacle;
-}
-
-FC_INLINE void set_bound(const gathering *g, fc_obstacle *obstacle, dvec normal) {
-    const fc_core *figure = &g->s->work->figures.items[g->figure].core;
-    obstacle->bound = fc_obstacle_bound(obstacle, figure, normal);
 }
 
 /* `solid` has its shape, scale and rotation in the world. */
@@ -102,8 +90,7 @@ static bool add_solid(gathering *g, uint32_t part, const fc_body *solid, dvec po
     if (!obstacle) return false;
     fc_core_init(&obstacle->solid, solid, FC_VEC_ZERO);
     obstacle->solid.position = position;
-    dvec away = dvec_sub(g->inner, position);
-    set_bound(g, obstacle, dvec_normalize(&away) ? away : (dvec){{0, 1}});
+    obstacle->zone = fc_aabb_make(fc_fill(-INFINITY), fc_fill(INFINITY));
     return true;
 }
 
@@ -124,32 +111,33 @@ static bool add_tile(fc_part_search *search, const fc_part *part) {
     return add_solid(g, part->index, &solid, dvec_lerp(placed(g, low), placed(g, high), 0.5));
 }
 
+FC_INLINE f4 lanes_of(dvec v) {
+    f4 lanes = f4_splat(0);
+    FC_EACH_AXIS(k) lanes[k] = (float)v.at[k];
+    return lanes;
+}
+
 static bool add_facet(fc_part_search *search, const fc_part *part) {
     gathering *g = (gathering *)search;
     bool is_ground = g->other->shape->type == FC_GRID;
     fc_obstacle *facet =
         next_obstacle(g, is_ground ? FC_OBSTACLE_COLUMN : FC_OBSTACLE_FACET, part->index);
     if (!facet) return false;
-    FC_EACH_AXIS(i) facet->corners[i] = placed(g, part->corners[i]);
-    dvec edge = dvec_sub(facet->corners[1], facet->corners[0]);
-#if FC_DIM == 3
-    dvec normal = dvec_cross(edge, dvec_sub(facet->corners[2], facet->corners[0]));
-#else
-    dvec normal = dvec_perp(edge);
-#endif
-    if (!dvec_normalize(&normal)) {
-        g->s->work->obstacles.count--;
-        return true;
+    f4 low = f4_splat(INFINITY), high = -low;
+    FC_EACH_AXIS(i) {
+        facet->corners[i] = placed(g, part->corners[i]);
+        low = f4_min(low, lanes_of(facet->corners[i]));
+        high = f4_max(high, lanes_of(facet->corners[i]));
     }
-    facet->face = normal;
     if (is_ground) {
         float top = part->corners[0].y;
         FC_EACH_AXIS(i) top = fc_maxf(top, part->corners[i].y);
         facet->skirt = dvec_scale(g->turn.column[1], g->bottom - top);
-    } else if (dvec_dot(normal, dvec_sub(g->inner, facet->corners[0])) < 0) {
-        normal = dvec_negate(normal);
+        low += f4_min(lanes_of(facet->skirt), f4_splat(0));
+        high += f4_max(lanes_of(facet->skirt), f4_splat(0));
     }
-    set_bound(g, facet, normal);
+    const fc_aabb *own = &g->s->work->figures.items[g->figure].bounds;
+    fc_aabb_store(&facet->zone, low - fc_aabb_high(own), high - fc_aabb_low(own));
     return true;
 }
 
@@ -192,20 +180,28 @@ static float note_slot(void *context, uint32_t slot) {
     return 1;
 }
 
+/* All that a figure covers from the positions in `box`, with a slop to spare for rounding. */
+static fc_aabb covered_by(const fc_surroundings *s, uint32_t index, const fc_aabb *box) {
+    const fc_figure *figure = s->work->figures.items + index;
+    fc_aabb sum =
+        fc_aabb_make(fc_add(figure->bounds.min, box->min), fc_add(figure->bounds.max, box->max));
+    return fc_aabb_grown(&sum, (float)(figure->core.radius + s->slop));
+}
+
 /* Lists what the character may touch from the positions in `box`, as that moves by `travel`. */
 static void gather(fc_surroundings *s, const fc_aabb *box, dvec travel) {
     fc_surroundings_work *work = s->work;
     const fc_search *search = s->search;
     work->obstacles.count = work->slots.count = s->last_hit = 0;
-    dvec middle = dvec_from(fc_aabb_center(box));
-    fit_slop(s, dvec_add(middle, travel));
+    fit_slop(s, dvec_add(dvec_from(fc_aabb_center(box)), travel));
 
     fc_aabb whole = fc_aabb_empty();
-    for (uint32_t i = 0; i < work->figures.count; i++)
-        whole = fc_aabb_union(&whole, &work->figures.items[i].bounds);
-    fc_vec origin = s->body->position;
-    whole = fc_aabb_make(fc_add(fc_add(whole.min, box->min), origin),
-                         fc_add(fc_add(whole.max, box->max), origin));
+    for (uint32_t i = 0; i < work->figures.count; i++) {
+        fc_aabb covered = covered_by(s, i, box);
+        whole = fc_aabb_union(&whole, &covered);
+    }
+    whole =
+        fc_aabb_make(fc_add(whole.min, s->body->position), fc_add(whole.max, s->body->position));
     if (s->status != FC_OK) return;
     fc_path path = fc_path_of_aabb(&whole, dvec_round(travel));
     fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, note_slot, s);
@@ -222,11 +218,8 @@ static void gather(fc_surroundings *s, const fc_aabb *box, dvec travel) {
         g.slot = work->slots.items[i].value;
         g.other = search->scene->bodies + g.slot;
         for (g.figure = 0; g.figure < work->figures.count && s->status == FC_OK; g.figure++) {
-            const fc_figure *figure = work->figures.items + g.figure;
-            fc_aabb near = fc_aabb_make(fc_add(figure->bounds.min, box->min),
-                                        fc_add(figure->bounds.max, box->max));
-            g.inner = dvec_add(figure->inner, middle);
-            gather_body(&g, &near, travel);
+            fc_aabb covered = covered_by(s, g.figure, box);
+            gather_body(&g, &covered, travel);
         }
     }
 }

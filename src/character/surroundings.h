@@ -10,6 +10,8 @@
  * The character is then set back along its course, until it is just clear of the plane it met. */
 #pragma once
 
+#include <float.h>
+
 #include "character/obstacle.h"
 #include "query/search.h"
 
@@ -72,5 +74,30 @@ void fc_surroundings_follow(fc_surroundings *s, dvec from, dvec to);
 
 void fc_surroundings_leave_out(fc_surroundings *s, uint32_t slot);
 
+/* GJK's tolerance, in slops. A round surface's normal is then good to a few ten-thousandths. */
+#define FC_GAUGE_TOLERANCE 1e-4
+
 /* A gauge for the figure that the obstacle is near. */
-fc_gauge fc_surroundings_gauge(const fc_surroundings *s, const fc_obstacle *obstacle);
+FC_INLINE fc_gauge fc_surroundings_gauge(const fc_surroundings *s, const fc_obstacle *obstacle) {
+    return (fc_gauge){.figure = s->work->figures.items + obstacle->figure,
+                      .tolerance = FC_GAUGE_TOLERANCE * s->slop};
+}
+
+/* The positions between two points, with room for the rounding of that box and of a zone. */
+FC_INLINE fc_aabb fc_surroundings_span(const fc_surroundings *s, dvec from, dvec to) {
+    fc_vec start = dvec_round(from), end = dvec_round(to);
+    fc_aabb box = fc_aabb_make(fc_min(start, end), fc_max(start, end));
+    f4 low = fc_aabb_low(&box), high = fc_aabb_high(&box);
+    f4 rounding = 2 * FLT_EPSILON * (f4_max(-low, high) + s->body->size);
+    fc_aabb_store(&box, low - rounding, high + rounding);
+    return box;
+}
+
+/* Whether the obstacle's gap may be below `gap` within the span. If so it is open. */
+FC_INLINE bool fc_surroundings_reach(const fc_surroundings *s, fc_obstacle *obstacle,
+                                     const fc_aabb *span, dvec at, double gap) {
+    if (!fc_obstacle_is_near(obstacle, span, (float)gap)) return false;
+    if (!obstacle->is_open)
+        fc_obstacle_open(obstacle, s->work->figures.items + obstacle->figure, at);
+    return true;
+}

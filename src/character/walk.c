@@ -15,8 +15,8 @@ typedef struct walk {
     dvec translation; /* the same, among the planes of this spot */
     fc_nook nook;
     bool has_floor;
-    dvec floor;    /* the normal of the slope that it is following */
-    double lifted; /* by that slope, in this stride */
+    dvec floor;    /* the normal of the ground that it is following */
+    double lifted; /* by that, in this stride */
     int slides;
 } walk;
 
@@ -34,7 +34,7 @@ static void deflect(walk *w, const fc_moving *m, dvec normal, bool has_moved) {
         w->has_floor = true;
         w->floor = normal;
     } else if (w->has_floor && fc_height_of(m, normal) >= 0) {
-        fc_planes_add(&w->nook.in_use, w->floor); /* which saves meeting it again */
+        fc_planes_add(&w->nook.in_use, w->floor); /* so that it follows the wall's foot */
     }
     w->translation = fc_planes_walk(&w->nook.in_use, w->wish, m->rules->up, m->rules->least_cosine);
     w->slides++;
@@ -91,10 +91,12 @@ static bool meet_steep(walk *w, fc_moving *m, const fc_touch *touch, dvec left, 
 double fc_walk(fc_moving *m, dvec wish, bool is_standing) {
     walk w;
     w.wish = wish;
+    m->walk_start = m->at;
     begin_stride(&w, 0);
     dvec underfoot = m->ground.touch.normal;
-    if (is_standing && fc_is_walkable(m, underfoot) && dvec_dot(underfoot, wish) < 0)
-        deflect(&w, m, underfoot, false);
+    w.has_floor = is_standing && fc_is_walkable(m, underfoot);
+    w.floor = underfoot;
+    if (w.has_floor && dvec_dot(underfoot, wish) < 0) deflect(&w, m, underfoot, false);
 
     for (int strides = 0; strides < MAX_STRIDES && w.slides < FC_MAX_SLIDES;) {
         fc_touch touch;
@@ -108,7 +110,9 @@ double fc_walk(fc_moving *m, dvec wish, bool is_standing) {
             strides++;
             continue;
         }
-        bool has_moved = share * dvec_length(w.translation) > m->around.slop;
+        double distance = share * dvec_length(w.translation);
+        bool has_moved = distance > m->around.slop;
+        w.has_floor &= distance <= SLOPE_STRIDE * m->around.thickness;
         w.wish = dvec_scale(w.wish, 1 - share);
         if (fc_is_walkable(m, touch.normal)) {
             m->ground = (fc_ground){touch, touch.normal};

@@ -31,7 +31,18 @@ static void rebuild(fc_index *index, fc_scene *scene) {
     index->has_tree = true;
 }
 
+void fc_index_narrow(fc_index *index, const fc_scene *scene, uint32_t mask) {
+    index->few_count = 0;
+    for (uint32_t i = 0; i < scene->active_count; i++) {
+        if (!(scene->columns.layer[scene->active[i]] & mask)) continue;
+        if (index->few_count == FC_INDEX_FEW) return;
+        index->few[index->few_count++] = scene->active[i];
+    }
+    index->is_narrowed = true;
+}
+
 void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks) {
+    if (index->is_narrowed) return;
     if (scene->moved_count > FC_MOVED_LOG) index->debt = 0; /* a tree would not have lasted */
     note_moved(index, scene);
     index->debt += (uint64_t)walks * (index->has_tree ? index->moved.count : scene->active_count);
@@ -72,7 +83,7 @@ void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *
             limit = visit(context, slot);
     }
 
-    if (index->has_tree) fc_bvh_ray_restart(&walk, &index->tree);
+    if (index->has_tree && !index->is_narrowed) fc_bvh_ray_restart(&walk, &index->tree);
     for (uint32_t slot; fc_bvh_ray_next(&walk, limit, &slot);) {
         bool is_current = role[slot] >= FC_ROLE_LOOSE && !index->has_moved.items[slot];
         if (is_current && passes(scene, filter, slot)) limit = visit(context, slot);
@@ -80,6 +91,10 @@ void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *
 
     const uint32_t *slots = index->has_tree ? index->moved.items : scene->active;
     uint32_t count = index->has_tree ? index->moved.count : scene->active_count;
+    if (index->is_narrowed) {
+        slots = index->few;
+        count = index->few_count;
+    }
     for (uint32_t i = 0; i < count; i += 4) {
         fc_bvh_node node = gather_node(scene->bounds, slots + i, count - i);
         f4 entries;

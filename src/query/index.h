@@ -8,6 +8,8 @@
 
 #include "bodies/scene.h"
 
+#define FC_INDEX_FEW 64
+
 /* A cache. All zeros is an index that has not been used. */
 typedef struct fc_index {
     bool has_tree;
@@ -16,6 +18,10 @@ typedef struct fc_index {
     fc_index_list moved;        /* the slots moved since the tree was built */
     FC_LIST(uint8_t) has_moved; /* by slot */
     uint64_t debt;              /* bodies scanned since then */
+
+    /* While it is narrowed, these stand for all the active bodies. */
+    bool is_narrowed;
+    uint32_t few_count, few[FC_INDEX_FEW];
 } fc_index;
 
 /* A box of half extents `half` that moves along origin + t * direction, for t from 0 to `limit`.
@@ -39,6 +45,12 @@ typedef float fc_index_visit(void *context, uint32_t slot);
 /* Catches up with the scene, for about `walks` walks to come. If memory runs out they only take
  * longer. This may settle loose bodies, and so reorder the scene's active list. */
 void fc_index_prepare(fc_index *index, fc_scene *scene, uint32_t walks);
+
+/* For a run of walks that see only the layers of `mask`, while only bodies of other layers move. If
+ * few active bodies have those layers, the walks look at no others, and preparing costs nothing.
+ * It takes one look at each active body, and lasts until fc_index_widen. */
+void fc_index_narrow(fc_index *index, const fc_scene *scene, uint32_t mask);
+FC_INLINE void fc_index_widen(fc_index *index) { index->is_narrowed = false; }
 
 /* No body may have moved since the index was prepared. */
 void fc_index_walk(const fc_index *index, const fc_scene *scene, const fc_path *path,
