@@ -117,7 +117,8 @@ static bool move_upright(fc_moving *m, const wish *w) {
         }
     }
     double lifted = 0;
-    if (is_rising && left > 0) fc_rise(m, left * w->rise);
+    /* In a move that is mostly level, a shift past a ceiling might well undo it. */
+    if (is_rising && left > 0) fc_rise(m, left * w->rise, w->rise > dvec_length(w->level));
     if (left > 0 && dvec_length2(w->level) > 0)
         lifted = fc_walk(m, dvec_scale(w->level, left), is_standing);
     round_sideways(m);
@@ -239,6 +240,8 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
     m.rules = rules;
     m.at = m.lost = DVEC_ZERO;
     m.foot = lowest_point(&m);
+    m.ground.touch.body = FC_NONE;
+    m.ground.touch.normal = DVEC_ZERO;
     m.corner_room = 0;
     m.first_hit = search->queries->hits.count;
     m.has_reached = false;

@@ -1,8 +1,8 @@
 /* Corner correction: a small shift aside that gets a character past what it barely clips. */
 #include "character/move.h"
 
-/* The sine of the most that the side of a corner may lean from the heading: 30 degrees. */
-#define MOST_LEAN 0.5
+/* The sine of the most that the side of a corner may lean from the heading: 15 degrees. */
+#define MOST_LEAN 0.26
 
 /* Below this cosine with the heading, a touch is glancing. */
 #define GLANCING 0.7

@@ -70,21 +70,22 @@ static double climb_of(const outline *o, dvec normal) {
     return -dvec_dot(normal, o->inward) / (rise > LEAST_RISE ? rise : LEAST_RISE);
 }
 
-/* The walkable ground that the steep face rises from, with its height where the two meet. It is not
- * walkable if there is none within `width` and `depth`. */
+/* Where the steep face rises from: walkable ground, or the bottom of a trough, which counts as
+ * that. It is not walkable if there is neither within `width` and `depth`. */
 static sample find_foot(const outline *o, dvec face, double width, double depth) {
     sample last = {.normal = face};
     double last_out = 0, out = o->inset;
     for (int i = 0; i < MAX_SAMPLES && out <= width; i++) {
-        sample next = sample_at(o, -out, out, -depth - out);
+        sample next = sample_at(o, -out, 2 * out, -depth - out);
         if (isinf(next.height)) break;
-        if (next.is_walkable) {
-            double climb = climb_of(o, next.normal), steep = climb_of(o, last.normal);
+        double climb = climb_of(o, next.normal), steep = climb_of(o, last.normal);
+        if (next.is_walkable || climb < 0) {
             /* The two meet where their lines do, or else the face ends in a drop. */
             double span = out - last_out, above = next.height - (last.height - steep * span);
             double back = above > 0 && steep > climb ? above / (steep - climb) : span;
-            next.height += climb * (back < span ? back : span);
-            return next;
+            double height = next.height + climb * (back < span ? back : span);
+            return (sample){height < last.height ? height : last.height,
+                            next.is_walkable ? next.normal : o->m->rules->up, true};
         }
         last = next;
         last_out = out;

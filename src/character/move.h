@@ -7,6 +7,9 @@
 /* Ground within this many slops is underfoot, and heights that differ by no more are equal. */
 #define FC_GROUND_SLOPS 4.0
 
+/* A surface within 45 degrees of facing down is a ceiling. */
+#define FC_CEILING_COSINE 0.7071
+
 /* Bounds the work of one slide, or of one stride of a walk. */
 #define FC_MAX_SLIDES 24
 
@@ -25,7 +28,7 @@ typedef struct fc_moving {
     fc_ground ground;   /* what it last stood on */
     double corner_room; /* what is left of the corner correction */
     bool has_reached;   /* for a foothold, past its wish */
-    dvec walk_start;
+    dvec walk_start;    /* where its level part began */
     uint32_t first_hit; /* its own, among the search's */
     uint32_t flags;     /* the result's */
 } fc_moving;
@@ -36,9 +39,8 @@ FC_INLINE bool fc_is_walkable(const fc_moving *m, dvec normal) {
     return fc_height_of(m, normal) >= m->rules->least_cosine;
 }
 
-/* Whether a surface is overhead rather than beside: within 45 degrees of facing down. */
 FC_INLINE bool fc_is_ceiling(const fc_moving *m, dvec normal) {
-    return fc_height_of(m, normal) <= -0.7071;
+    return fc_height_of(m, normal) <= -FC_CEILING_COSINE;
 }
 
 /* hits.c */
@@ -70,7 +72,7 @@ bool fc_stands_on_face(fc_moving *m);
 void fc_glide(fc_moving *m, dvec wish);
 
 /* Goes up, along walls, as far as a ceiling. */
-void fc_rise(fc_moving *m, double height);
+void fc_rise(fc_moving *m, double height, bool corrects_corners);
 
 /* Goes down from a steep touch, along what it meets. True if it lands, on `ground`. */
 bool fc_slide_down(fc_moving *m, double height, fc_ground *ground);

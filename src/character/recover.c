@@ -202,6 +202,34 @@ static bool get_out(fc_moving *m, overlaps *found, const fc_character_state *sta
     return false;
 }
 
+/* In a floor of separate blocks, the shortest way out of each leads into the next. So a character
+ * whose feet are in static ground tries straight up, by at most its size. */
+static bool rise_out(fc_moving *m) {
+    fc_surroundings *s = &m->around;
+    dvec up = m->rules->up, inner = s->work->figures.items[0].inner;
+    double depth = fc_height_of(m, inner) - m->foot - FC_GROUND_SLOPS * s->slop;
+    if (!m->rules->has_up || depth <= 0) return false;
+    fc_vec origin = dvec_round(dvec_add(dvec_add(dvec_from(s->body->position), m->at), inner));
+    uint32_t floor =
+        fc_search_ray(s->search, origin, dvec_round(dvec_negate(up)), (float)depth).body;
+    if (floor == FC_NONE || !(s->search->scene->columns.flags[floor] & FC_STATIC)) return false;
+
+    /* A drop from above passes whatever it starts in, and lands on the floor's top. */
+    fc_touch touch;
+    dvec whole = dvec_scale(up, s->body->size), top = dvec_add(m->at, whole), at = m->at;
+    fc_advance(s, &top, dvec_negate(whole), &touch);
+    if (touch.body == FC_NONE) return false;
+    fc_advance_tightly(s, &at, dvec_sub(top, at), &touch);
+    if (touch.body != FC_NONE) return false;
+    dvec start = m->at;
+    overlap left;
+    bool has_light;
+    m->at = at;
+    bool is_out = !find_deepest(m, &left, &has_light);
+    if (!is_out) m->at = start;
+    return is_out;
+}
+
 /* Gives way to the deepest overlap as far as there is room, and goes no deeper into the others. */
 static void be_squeezed(fc_moving *m, const overlaps *found, fc_character_state *state) {
     fc_surroundings *s = &m->around;
@@ -235,7 +263,7 @@ void fc_recover(fc_moving *m, fc_character_state *state) {
 
     /* Anything shallower is what its own moves, and rounding, have left. */
     if (found.count > 0 && found.items[0].gap < FC_INTRUDER_GAP * m->around.slop) {
-        if (!is_out) be_squeezed(m, &found, state);
+        if (!is_out && !rise_out(m)) be_squeezed(m, &found, state);
         for (uint32_t i = 0; i < found.count; i++) {
             const fc_touch *touch = &found.items[i].touch;
             fc_record_hit(m, touch, fc_is_walkable(m, touch->normal));

@@ -20,14 +20,14 @@ static void deflect(slide *s, const fc_moving *m, const fc_touch *touch, double 
     s->translation = fc_planes_slide(&s->nook.in_use, s->wish);
 }
 
-static void slide_along(fc_moving *m, dvec wish, bool stops_at_ceiling) {
+static void slide_along(fc_moving *m, dvec wish, bool stops_at_ceiling, bool corrects_corners) {
     slide s;
     open_slide(&s, wish);
     for (int i = 0; i < FC_MAX_SLIDES; i++) {
         fc_touch touch;
         double share = fc_advance(&m->around, &m->at, s.translation, &touch);
         if (touch.body == FC_NONE) return;
-        if (fc_correct_corner(m, wish, &touch)) {
+        if (corrects_corners && fc_correct_corner(m, wish, &touch)) {
             open_slide(&s, dvec_scale(s.wish, 1 - share));
             continue;
         }
@@ -37,10 +37,10 @@ static void slide_along(fc_moving *m, dvec wish, bool stops_at_ceiling) {
     }
 }
 
-void fc_glide(fc_moving *m, dvec wish) { slide_along(m, wish, false); }
+void fc_glide(fc_moving *m, dvec wish) { slide_along(m, wish, false, true); }
 
-void fc_rise(fc_moving *m, double height) {
-    slide_along(m, dvec_scale(m->rules->up, height), true);
+void fc_rise(fc_moving *m, double height, bool corrects_corners) {
+    slide_along(m, dvec_scale(m->rules->up, height), true, corrects_corners);
 }
 
 /* It stands on the steps that it would climb, and on those that it would follow down. */

@@ -46,6 +46,18 @@ static bool is_within_step(const fc_moving *m, const fc_touch *landing) {
            fc_is_low_step(m, landing, height, &unused);
 }
 
+/* Goes up by `height`, or as far as it can. Returns how far it had to lean back for that, as a ball
+ * must under the nose of a stair. */
+static dvec go_up(fc_moving *m, dvec *at, double height) {
+    dvec up = m->rules->up, start = *at;
+    fc_touch touch;
+    height *= 1 - fc_advance(&m->around, at, dvec_scale(up, height), &touch);
+    if (touch.body == FC_NONE || fc_is_ceiling(m, touch.normal)) return DVEC_ZERO;
+    dvec along = dvec_without(up, touch.normal);
+    fc_advance(&m->around, at, dvec_scale(along, height / dvec_length2(along)), &touch);
+    return dvec_without(dvec_sub(*at, start), up);
+}
+
 /* Returns the share of `forward` that it went. */
 static double try_step(fc_moving *m, dvec forward, double height, fc_touch *wall) {
     fc_surroundings *s = &m->around;
@@ -61,10 +73,12 @@ static double try_step(fc_moving *m, dvec forward, double height, fc_touch *wall
 
     fc_touch touch;
     at = m->at;
-    double lift = needed + FC_REST_GAP * s->slop;
-    lift *= fc_advance(s, &at, dvec_scale(up, lift), &touch);
-    double share = fc_advance(s, &at, forward, &touch);
-    if (share < 0.5 && share * dvec_length(forward) <= s->slop) {
+    dvec back = go_up(m, &at, needed + FC_REST_GAP * s->slop);
+    double lift = fc_height_of(m, dvec_sub(at, m->at));
+    double share = fc_advance(s, &at, dvec_sub(forward, back), &touch);
+    bool is_stopped =
+        dvec_length2(back) > 0 ? share < 1 : share < 0.5 && share * dvec_length(forward) <= s->slop;
+    if (is_stopped) {
         if (!fc_is_walkable(m, touch.normal)) *wall = touch;
         return 0;
     }
@@ -77,6 +91,18 @@ static double try_step(fc_moving *m, dvec forward, double height, fc_touch *wall
     return share;
 }
 
+/* Where it only clips the corner of a step, there is nothing to land on: it comes down beyond. */
+static bool pass_over(fc_moving *m, dvec forward, double height) {
+    fc_surroundings *s = &m->around;
+    fc_touch touch;
+    dvec at = m->at, up = m->rules->up;
+    double lift = height * fc_advance(s, &at, dvec_scale(up, height), &touch);
+    if (fc_advance(s, &at, forward, &touch) < 1) return false;
+    if (lift * (1 - fc_advance(s, &at, dvec_scale(up, -lift), &touch)) > s->slop) return false;
+    m->at = at;
+    return true;
+}
+
 double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *wall) {
     const fc_surroundings *s = &m->around;
     wall->body = FC_NONE;
@@ -87,7 +113,8 @@ double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *w
         return 0;
 
     double length = dvec_length(heading), stride = STRIDE * s->thickness;
-    double share = stride < length ? stride / length : 1, least = LEAST_FOOTHOLD * s->slop;
+    double longest = stride < length ? stride / length : 1, share = longest;
+    double least = LEAST_FOOTHOLD * s->slop;
     for (int i = 0; i < STRIDE_TRIES; i++) {
         dvec forward = dvec_scale(heading, share);
         double foothold = dvec_dot(forward, inward);
@@ -96,8 +123,11 @@ double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *w
             gone = try_step(m, dvec_add_scaled(forward, inward, least - foothold), height, wall);
             m->has_reached = gone > 0;
         }
-        if (gone > 0 || foothold < least) return share * gone;
+        if (gone > 0) return share * gone;
+        if (foothold < least) break;
         share /= 4;
     }
-    return 0;
+    bool has_passed =
+        is_within_step(m, riser) && pass_over(m, dvec_scale(heading, longest), height);
+    return has_passed ? longest : 0;
 }

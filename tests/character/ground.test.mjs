@@ -104,6 +104,17 @@ inBothDimensions((kit) => {
         assertNear(foot(), [4, 1, 0], 0.16); // a round foot goes 3 cm farther around each edge
       });
 
+      test(`a ${figure} that clips the corner of a low block keeps its course`, () => {
+        for (const clip of [0.0005, 0.002, 0.02, 0.2]) {
+          const { put, repeat, foot } = stage(figure);
+          floorOf(put);
+          const reach = figure === 'box' ? 0.8 : 0.4 * Math.SQRT2;
+          put(box(0.5, 0.14, 0.5), [3 + reach - clip, 0.14, 2]);
+          repeat(10, [0.5, -0.01, 0.5], STEPPING);
+          assertNear([foot()[0] - foot()[2], foot()[1]], [0, 0], NEAR, `with a clip of ${clip}, its offset`);
+        }
+      });
+
       test(`a ${figure} walks 30 m in any direction over small bumps`, () => {
         const random = makeRandom(1);
         for (const bump of [0.002, 0.05]) {
@@ -121,6 +132,17 @@ inBothDimensions((kit) => {
       });
     }
   }
+
+  test('a small ball climbs a step whose top juts out', () => {
+    for (const jut of [0.001, 0.04]) {
+      const { world, put, place, repeat, foot } = stage('box');
+      world.bodies.shape[0] = world.createShape(kit.ball(0.15));
+      put(outline([1, 0, 1 - jut, 0.28]));
+      place(vec(0, -0.75));
+      repeat(100, vec(0.02, -0.01), STEPPING);
+      assertNear(foot(), vec(2, 0.28 - 0.75), 0.02);
+    }
+  });
 
   test('a walker whose every move is less than a float32 step keeps its speed', () => {
     const world = new World();

@@ -83,6 +83,17 @@ inBothDimensions((kit) => {
       }
     });
 
+    test(`a ${figure} that is put half way into a floor of separate blocks comes up`, () => {
+      for (const half of [0.1, 0.5]) {
+        const { put, place, move, foot } = stage(figure);
+        for (let i = 0; i < 49; i++)
+          put(box(half, 1, half), vec(2 * half * ((i % 7) - 3), -1, 2 * half * (Math.floor(i / 7) - 3)));
+        place(vec(0.09, -0.8));
+        assert.equal(move(FALL).squeezed, false);
+        assertNear(foot(), vec(0.09), NEAR);
+      }
+    });
+
     test(`a ${figure} gets out of a corner, and out of solid ground however deep`, () => {
       const corner = stage(figure);
       corner.put(line([9, 0.1], [-0.3, 0.1], [-0.3, 5]));

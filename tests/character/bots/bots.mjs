@@ -22,6 +22,12 @@ const FRAMES = [
   { unit: 1, flip: 1, offset: [-4096, 64, 2048] },
 ];
 
+/** A compound's children are descriptions here, not ids. */
+function create(world, shape) {
+  const children = shape.children?.map((child) => ({ ...child, shape: world.createShape(child.shape) }));
+  return world.createShape(children ? { ...shape, children } : shape);
+}
+
 /** A level of bench/levels, ready for any number of bots. */
 export class Arena {
   #worlds = new Map();
@@ -53,7 +59,7 @@ export class Arena {
       const world = new World({ capacity: bodies.length + 2 });
       const shapes = new Map();
       for (const { shape, position } of bodies) {
-        if (!shapes.has(shape)) shapes.set(shape, world.createShape(shape));
+        if (!shapes.has(shape)) shapes.set(shape, create(world, shape));
         world.add(shapes.get(shape), { position: place(subtract(position, this.origin)), ...pose, flags: STATIC });
       }
       this.#worlds.set(key, world);
@@ -81,6 +87,7 @@ class Bot {
       maxSlope: pick(random, [0.6, Math.PI / 4, Math.PI / 4, 1]),
       stepHeight,
       snapDistance: pick(random, [0, 0.1, stepHeight, stepHeight]),
+      cornerCorrection: pick(random, [0, 0, 0, 0, radius / 3]),
     };
     this.frame = pick(random, FRAMES);
     this.stage = arena.stage(this.frame, random() < 0.5);
@@ -90,6 +97,7 @@ class Bot {
       up: way([0, 1, 0]),
       stepHeight: stepHeight * unit,
       snapDistance: this.rules.snapDistance * unit,
+      cornerCorrection: this.rules.cornerCorrection * unit,
     };
     this.body = world.add(world.createShape(this.figure.describe(world)), { ...pose, inverseMass: 0 });
     this.position = world.bodies.position.subarray(dim * this.body, dim * this.body + dim);
@@ -107,12 +115,17 @@ class Bot {
     [this.#rise, this.#grounded, this.#movesLeft] = [0, false, 0];
     for (let tries = 0; tries < 50; tries++) {
       const at = addScaled(pick(random, arena.spots), [0, 1, 0], figure.half + between(random, 0.01, 0.4));
-      if (!this.judge.isClear(at)) continue;
+      if (!this.judge.isClear(at) || this.#isInSolid(at)) continue;
       this.position.set(stage.place(at));
       stage.world.teleport(this.body);
       return true;
     }
     return false;
+  }
+
+  /** Wholly within a block, it would touch none of its facets. */
+  #isInSolid(at) {
+    return this.stage.world.overlapPoint(this.stage.place(at), { ignore: this.body }).length > 0;
   }
 
   #decide() {

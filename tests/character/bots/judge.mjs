@@ -17,21 +17,22 @@ const STEEPEST_STAIRS = 2;
 const POINT = [{ low: 0, high: 0, radius: 0 }];
 
 const level = ([x, , z]) => [x, 0, z];
+const slopeOf = (cosine) => Math.sqrt(1 - Math.min(1, cosine) ** 2) / cosine;
 const raised = ([x, y, z], height) => [x, y + height, z];
 
 export class Judge {
   /** How far it has fallen behind its moves, and run ahead of them: short ones can only be judged together. */
   #behind = 0;
   #ahead = 0;
-  /** The walkable ground that it last touched on foot: `{ height, slope }`. */
+  /** The walkable ground that it last touched on foot: `{ height, slope, foot }`. */
   #floor;
   #idleMoves = 0;
   #wasGrounded = false;
   #groundNormal = [0, 0, 0];
 
   /** `tolerance` is a length: the few slops to which the rules hold. */
-  constructor(geometry, figure, { maxSlope, stepHeight, snapDistance }, tolerance) {
-    Object.assign(this, { geometry, figure, stepHeight, snapDistance, tolerance });
+  constructor(geometry, figure, { maxSlope, stepHeight, snapDistance, cornerCorrection = 0 }, tolerance) {
+    Object.assign(this, { geometry, figure, stepHeight, snapDistance, cornerCorrection, tolerance });
     this.cosine = Math.cos(maxSlope);
     this.tangent = Math.tan(maxSlope);
   }
@@ -145,7 +146,9 @@ export class Judge {
     const walls = hits.filter(({ normal }) => normal[1] < this.cosine + SLOPE_DOUBT / 10);
     let due = hits.length > 0 || isWalking ? this.cosine * asked : asked;
     if (walls.length > 0 && gone < due) {
-      const isSliding = !isWalking || !grounded;
+      const underfoot = to[1] - this.figure.half + this.tolerance;
+      const isInGully = walls.length > 1 && !(this.#floorAt(to, move.near)?.height <= underfoot);
+      const isSliding = !isWalking || !grounded || isInGully;
       if (isSliding || walls.some((hit) => this.#isObstacle(hit, move))) {
         const facing = Math.max(
           ...[
@@ -158,6 +161,13 @@ export class Judge {
       }
     }
     this.#behind = Math.max(0, this.#behind + Math.min(due, (1 - PACE) * due) - gone);
+    // A corner's side may lean, so that the shift past it is partly backward.
+    const isShifted =
+      this.cornerCorrection > 0 &&
+      norm(subtract(level(subtract(to, from)), level(wish))) > this.tolerance &&
+      walls.length === 0 &&
+      gone !== 0;
+    if (isShifted) this.#behind = Math.max(0, this.#behind - this.cornerCorrection);
     return this.#behind > this.tolerance
       ? `progress: it went ${gone} of ${asked}, and is ${this.#behind} behind`
       : undefined;
@@ -172,37 +182,53 @@ export class Judge {
       if (height > at[1]) continue;
       floor ??= { height, slope: 0 };
       floor.height = Math.min(floor.height, height);
-      floor.slope = Math.max(floor.slope, Math.sqrt(1 - Math.min(1, t.rise) ** 2) / t.rise);
+      floor.slope = Math.max(floor.slope, slopeOf(t.rise));
     }
     return floor;
   }
 
   #noGifts({ from, to, wish, hits, grounded, isWalking, near }) {
-    const { figure, tolerance, stepHeight } = this;
+    const { tolerance, stepHeight } = this;
     const moved = subtract(to, from);
     const [asked, gone] = [norm(level(wish)), norm(level(moved))];
     const slides =
       !isWalking && hits.some(({ normal }) => Math.abs(normal[1]) < this.cosine + SLOPE_DOUBT || normal[1] < 0);
-    const allowed = asked + (slides ? Math.abs(wish[1]) : 0);
+    const allowed = asked + this.cornerCorrection + (slides ? Math.abs(wish[1]) : 0);
     if (gone > allowed + tolerance) return `no gifts: it went ${gone} sideways, for ${asked}`;
-    if (asked > 0 && !slides)
+    if (asked > 0 && !slides && this.cornerCorrection === 0)
       this.#ahead = Math.max(0, this.#ahead + dot(moved, level(wish)) / asked - (1 + PACE) * asked);
     if (this.#ahead > 3 * tolerance) return `no gifts: it is ${this.#ahead} ahead of its moves`;
 
-    const steps = 1 + Math.floor(gone / (figure.radius / 2));
     const climb = Math.max(this.tangent, stepHeight > 0 ? STEEPEST_STAIRS : 0) * gone + stepHeight + tolerance;
     if (moved[1] > Math.max(wish[1], 0) + climb) return `no gifts: it rose by ${moved[1]}`;
 
-    // Nor may it creep up a high step or a steep slope, over many moves.
-    const [last, floor] = [isWalking ? this.#floor : undefined, grounded ? this.#floorAt(to, near) : undefined];
-    this.#floor = floor ?? last;
+    return this.#noCreepingUp({ to, hits, grounded, isWalking, near }, gone);
+  }
+
+  /** Nor may it get up a high step or a steep slope little by little. */
+  #noCreepingUp({ to, hits, grounded, isWalking, near }, gone) {
+    const { figure, tolerance, stepHeight } = this;
+    const last = isWalking ? this.#floor : undefined;
+    const foot = to[1] - figure.half;
+    // A flat foot also rests level on the ridge between steep faces.
+    const ridge = hits.findLast(({ normal }) => normal[1] >= this.cosine);
+    const floor = grounded && (this.#floorAt(to, near) ?? (ridge && { height: ridge.point[1], slope: this.tangent }));
+    this.#floor = floor ? { ...floor, foot } : last;
     if (!last || !grounded) return undefined;
+
+    const steps = 1 + Math.floor(gone / (figure.radius / 2));
     const rolled = figure.parts[0].planes ? 0 : figure.radius * (1 - this.cosine);
-    const limit =
-      Math.max(steps * stepHeight, rolled) + this.tangent * gone + 2 * figure.reach * last.slope + 4 * tolerance;
-    const height = (floor?.height ?? to[1] - figure.half) - last.height;
-    const isNotch = !floor && moved[1] <= tolerance;
-    return height > limit && !isNotch ? `no gifts: it has climbed ${height} at once` : undefined;
+    const slopes = this.tangent * gone + 2 * figure.reach * Math.max(last.slope, ridge ? slopeOf(ridge.normal[1]) : 0);
+    const limit = Math.max(steps * stepHeight, rolled) + slopes + 4 * tolerance;
+    const bearsHigher = ridge && ridge.point[1] - foot > rolled + tolerance; // by a part above its foot
+    if (bearsHigher || (floor && floor.height - last.height <= limit)) return undefined;
+    // It may only be leaning on that, or have ended a run of steps half way up one.
+    this.#floor = {
+      ...last,
+      height: last.height + (steps - 1) * stepHeight,
+      foot: last.foot + (steps - 1) * stepHeight,
+    };
+    return foot - last.foot > limit ? `no gifts: it has crept up by ${foot - last.foot}` : undefined;
   }
 
   #stillness({ from, to, wish, grounded, isWalking, near }) {

@@ -10,7 +10,14 @@ import {
   untidy,
 } from '../../../bench/levels/generated.mjs';
 import { chainLevel } from '../../../bench/levels/level.mjs';
-import { between, makeRandom, pick } from '../../support/random.mjs';
+import { between, logBetween, makeRandom, pick, randomRotation } from '../../support/random.mjs';
+import { add, rotate, times, turn, vector } from '../../support/vector.mjs';
+
+/** A box's facets, facing out. Each digit is a corner, with a bit for each axis on which it is high. */
+const BLOCK_FACETS = {
+  2: ['23', '31', '10', '02'],
+  3: ['046', '062', '137', '175', '015', '054', '267', '273', '023', '031', '457', '476'],
+};
 
 /** Flats, ramps, kerbs, bevels and stairs in a row, under a roof that comes and goes. */
 function obstacleCourse({ seed, ...options }) {
@@ -31,6 +38,47 @@ function obstacleCourse({ seed, ...options }) {
   return chainLevel([...floor, ...roof.toReversed(), floor[0]], random, options);
 }
 
+/** A box as a hull about its own middle, with its facets in the level. */
+function block(dim, position, half, rotation = turn(dim, 0)) {
+  const corner = (bits) =>
+    rotate(
+      rotation,
+      times(dim, (k) => (bits & (1 << k) ? half[k] : -half[k])),
+    );
+  const corners = times(2 ** dim, corner);
+  const isUpright = corners[0].every((x, k) => x === -half[k]);
+  const shape = isUpright ? { type: 'box', halfExtents: half } : { type: 'hull', points: corners.flat() };
+  const facets = BLOCK_FACETS[dim].map((facet) => [...facet].map((bits) => add(position, corners[bits])));
+  return { shape, position, facets };
+}
+
+/** A yard of convex blocks, as one compound or as separate bodies: flush flags, stairs, ramps, lintels and rubble. */
+function yard(dim, seed) {
+  const random = makeRandom(seed);
+  const vec = (x, y, z) => vector(dim, x, y, z);
+  const [long, wide] = dim === 3 ? [14, 14] : [80, 1];
+  const blocks = times(long * wide, (i) => block(dim, vec(i % long, -0.5, Math.floor(i / long)), vec(0.5, 0.5, 0.5)));
+  for (let i = 0; i < (dim === 3 ? 60 : 36); i++) {
+    const [x, z] = [between(random, 0, long - 2), between(random, 0, wide - 1)];
+    const [rise, tread] = [between(random, 0.05, 0.3), between(random, 0.18, 0.4)];
+    const size = () => times(dim, () => logBetween(random, 0.02, 0.6));
+    const makers = [
+      () =>
+        times(4, (k) =>
+          block(dim, vec(x + k * tread, ((k + 1) * rise) / 2, z), vec(tread / 2, ((k + 1) * rise) / 2, 0.7)),
+        ),
+      () => [block(dim, vec(x, 0, z), vec(1.5, 0.1, 0.7), turn(dim, between(random, -0.9, 0.9)))],
+      () => [block(dim, vec(x, between(random, 1, 2.5), z), size())],
+      () => [block(dim, vec(x, 0, z), size())],
+      () => [block(dim, vec(x, 0, z), size(), randomRotation(random, dim))],
+    ];
+    blocks.push(...pick(random, makers)());
+  }
+  const pieces = blocks.map(({ shape, position }) => ({ shape, position }));
+  const facets = blocks.flatMap((one) => one.facets);
+  return { dim, shape: { type: 'compound', children: pieces }, position: vec(0), facets, pieces };
+}
+
 /** What makes each level, by name. */
 export async function botLevels(seed) {
   const size = 16;
@@ -41,6 +89,8 @@ export async function botLevels(seed) {
     building: () => building({ seed, size, storeys: 2 }),
     'untidy building': () => building({ seed: seed + 1, size, storeys: 2, ...untidy(3) }),
     kit: () => kit({ seed, size }),
+    blocks: () => yard(3, seed),
+    'blocks in 2D': () => yard(2, seed),
     hills: () => hillyChain({ seed, size: 100, cell: 0.3, bumps: 0.9 }),
     'obstacle course': () => obstacleCourse({ seed }),
     'untidy obstacle course': () => obstacleCourse({ seed: seed + 1, ...untidy(2) }),
