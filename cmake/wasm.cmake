@@ -27,9 +27,9 @@ endfunction()
 # of src/core/, shows that detection depends on none of this.
 set(not_in_core
   ccd/ character/ debug/ dynamics/ query/
-  broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
+  bodies/disabled_pairs.c broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
   narrow/level/ shapes/level/ shapes/mass.c
-  api/character.c api/clusters.c api/debug.c api/level_shapes.c api/queries.c api/step.c)
+  api/character.c api/clusters.c api/debug.c api/filters.c api/level_shapes.c api/queries.c api/step.c)
 foreach(path ${not_in_core})
   if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/${path}")
     message(FATAL_ERROR "src/${path} has moved: update not_in_core in cmake/wasm.cmake.")

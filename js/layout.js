@@ -171,6 +171,10 @@ export const fc_chain_def = struct({ points: POINTER, point_count: UINT, loop: U
 
 export const fc_tilemap_def = struct({ tiles: POINTER, rows: UINT, columns: UINT, tile_size: FLOAT });
 
+// filters.h
+
+export const FC_IGNORE_LIST = 0xfffffffe;
+
 // queries.h
 
 export const fc_filter = struct({ mask: UINT, ignore: UINT, sensors: UINT });

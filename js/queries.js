@@ -1,8 +1,8 @@
 // Rays, shape casts and overlaps.
 
-import { BITS, COORDINATE, checkBoolean, checkKeys, checkNumber, checkVector } from './check.js';
+import { BITS, COORDINATE, checkBoolean, checkKeys, checkList, checkNumber, checkVector } from './check.js';
 import { allocate, badArgument } from './errors.js';
-import { FC_NONE, fc_filter, fc_hit, fc_hits, fc_placement, fc_ray, fc_slots } from './layout.js';
+import { FC_IGNORE_LIST, FC_NONE, fc_filter, fc_hit, fc_hits, fc_placement, fc_ray, fc_slots } from './layout.js';
 import { checkPlaced, writePlacement } from './pairs.js';
 
 /** @import { AnyDimension, Vector, VectorLike } from './vectors.js' */
@@ -11,11 +11,13 @@ import { checkPlaced, writePlacement } from './pairs.js';
  * Which bodies a query sees.
  * @typedef {object} Filter
  * @property {number} [mask] only those whose layer has one of these bits
- * @property {number} [ignore] a slot to leave out; -1 for none
+ * @property {number | ArrayLike<number>} [ignore] a slot to leave out, or a list of them; -1 for none
  * @property {boolean} [sensors] sensors too
  */
 
 /** @typedef {Filter & { maxDistance?: number }} RayOptions */
+
+/** @typedef {RayOptions & { everyPart?: boolean }} RayAllOptions */
 
 /**
  * @template [D=AnyDimension]
@@ -38,6 +40,15 @@ import { checkPlaced, writePlacement } from './pairs.js';
  */
 
 /**
+ * @template [D=AnyDimension]
+ * @typedef {object} NearestHit
+ * @property {number} body
+ * @property {number} part
+ * @property {number} distance to its surface; 0 inside a solid
+ * @property {Vector<D>} point the closest of the body
+ */
+
+/**
  * @typedef {import('./context.js').Context} Context
  * @typedef {import('./pairs.js').Pose} Pose
  */
@@ -49,11 +60,15 @@ export const INPUT_AT = 384;
 
 export const FILTER_KEYS = ['mask', 'ignore', 'sensors'];
 export const RAY_KEYS = ['maxDistance', ...FILTER_KEYS];
+const RAY_ALL_KEYS = [...RAY_KEYS, 'everyPart'];
 
 /** @typedef {import('./check.js').Rule} Rule */
 
 /** @type {Rule} */
 const SLOT = { test: (x) => Number.isInteger(x) && x >= -1 && x < FC_NONE, wanted: 'a slot, or -1 for none' };
+
+/** @type {Rule} */
+const IGNORED = { test: SLOT.test, wanted: 'a slot, a list of slots, or -1 for none' };
 
 /** @type {Rule} */
 export const DISTANCE = { test: (x) => x >= 0, wanted: 'a number from 0 to Infinity' };
@@ -62,14 +77,39 @@ export const DISTANCE = { test: (x) => x >= 0, wanted: 'a number from 0 to Infin
 export const COMPONENT = { test: Number.isFinite, wanted: 'a finite number' };
 
 /**
+ * What an fc_filter's `ignore` must be. A list is handed to the C world, with no garbage.
+ * @param {Context} context @param {number | ArrayLike<number>} ignore
+ */
+function writeIgnored(context, ignore) {
+  if (typeof ignore !== 'object' || ignore === null) {
+    return checkNumber('ignore', ignore, IGNORED) === FC_IGNORE_LIST ? -1 : ignore;
+  }
+  const { api, heap } = context;
+  const { length } = checkList('ignore', ignore);
+  const address = heap.alloc(4 * length + 4);
+  try {
+    for (let i = 0; i < length; i++) {
+      const slot = ignore[i];
+      if (typeof slot !== 'number' || !SLOT.test(slot)) checkNumber(`ignore[${i}]`, slot, SLOT);
+      heap.u32[(address >>> 2) + i] = slot;
+    }
+    context.check(api.set_ignore_list(context.world, address, length));
+  } finally {
+    api.free(address);
+  }
+  return FC_IGNORE_LIST | 0;
+}
+
+/**
  * Writes an fc_filter, and returns its address.
  * @param {Context} context @param {Filter} filter
  */
 export function writeFilter(context, { mask = FC_NONE, ignore = -1, sensors = false }) {
+  const ignored = writeIgnored(context, ignore);
   const { u32 } = context.heap.refresh();
   const at = (context.scratch + FILTER_AT) >> 2;
   u32[at + fc_filter.mask] = checkNumber('mask', mask, BITS);
-  u32[at + fc_filter.ignore] = checkNumber('ignore', ignore, SLOT);
+  u32[at + fc_filter.ignore] = ignored;
   u32[at + fc_filter.sensors] = checkBoolean('sensors', sensors) ? 1 : 0;
   return context.scratch + FILTER_AT;
 }
@@ -107,10 +147,9 @@ export function writeDirection(context, address, name, direction) {
  * Calls a C function of an fc_ray, and returns the index of its result's first word.
  * @param {Context} context
  * @param {(world: number, ray: number, filter: number, result: number) => number} call
- * @param {VectorLike} origin @param {VectorLike} direction @param {RayOptions | undefined} options
+ * @param {VectorLike} origin @param {VectorLike} direction @param {RayOptions} given
  */
-function callWithRay(context, call, origin, direction, options) {
-  const given = checkKeys('options', options, RAY_KEYS);
+function callWithRay(context, call, origin, direction, given) {
   const { maxDistance = Infinity } = given;
   const filter = writeFilter(context, given);
   const ray = context.scratch + INPUT_AT;
@@ -143,28 +182,68 @@ function readHits(context, at) {
 
 /** @param {Context} context @param {VectorLike} origin @param {VectorLike} direction @param {RayOptions} [options] */
 export function raycast(context, origin, direction, options) {
-  const at = callWithRay(context, context.api.raycast, origin, direction, options);
+  const at = callWithRay(context, context.api.raycast, origin, direction, checkKeys('options', options, RAY_KEYS));
   return context.heap.u32[at + fc_hit.body] === FC_NONE ? null : readHit(context, at);
 }
 
-/** @param {Context} context @param {VectorLike} origin @param {VectorLike} direction @param {RayOptions} [options] */
+/** @param {Context} context @param {VectorLike} origin @param {VectorLike} direction @param {RayAllOptions} [options] */
 export function raycastAll(context, origin, direction, options) {
-  return readHits(context, callWithRay(context, context.api.raycast_all, origin, direction, options));
+  const given = checkKeys('options', options, RAY_ALL_KEYS);
+  const { everyPart = false } = given;
+  const call = checkBoolean('everyPart', everyPart) ? context.api.raycast_parts : context.api.raycast_all;
+  return readHits(context, callWithRay(context, call, origin, direction, given));
+}
+
+/**
+ * Calls a C function of a placed shape and its translation, and returns the index of its result's first word.
+ * @param {Context} context
+ * @param {(world: number, shape: number, translation: number, filter: number, result: number) => number} call
+ * @param {number} shape @param {Pose | undefined} pose @param {VectorLike} translation @param {Filter} [options]
+ */
+function callWithCast(context, call, shape, pose, translation, options) {
+  const filter = writeFilter(context, checkKeys('options', options, FILTER_KEYS));
+  const [placement, result] = [context.scratch + INPUT_AT, context.scratch + RESULT_AT];
+  writePlacement(context, placement, shape, pose);
+  const way = writePoint(context, placement + fc_placement.BYTES, 'translation', translation);
+  checkPlaced(context, call(context.world, placement, way, filter, result), placement);
+  return result >> 2;
+}
+
+/** @param {RayHit} hit @returns {CastHit} */
+const asCastHit = ({ body, part, distance, point, normal }) => ({ body, part, fraction: distance, point, normal });
+
+/**
+ * @param {Context} context @param {number} shape @param {Pose | undefined} pose @param {VectorLike} translation
+ * @param {Filter} [options]
+ */
+export function shapeCast(context, shape, pose, translation, options) {
+  const hit = readHit(context, callWithCast(context, context.api.shape_cast, shape, pose, translation, options));
+  return hit.body === FC_NONE ? null : asCastHit(hit);
 }
 
 /**
  * @param {Context} context @param {number} shape @param {Pose | undefined} pose @param {VectorLike} translation
  * @param {Filter} [options]
- * @returns {CastHit | null}
  */
-export function shapeCast(context, shape, pose, translation, options) {
-  const filter = writeFilter(context, checkKeys('options', options, FILTER_KEYS));
-  const [placement, result] = [context.scratch + INPUT_AT, context.scratch + RESULT_AT];
-  writePlacement(context, placement, shape, pose);
-  const way = writePoint(context, placement + fc_placement.BYTES, 'translation', translation);
-  checkPlaced(context, context.api.shape_cast(context.world, placement, way, filter, result), placement);
-  const { body, part, distance, point, normal } = readHit(context, result >> 2);
-  return body === FC_NONE ? null : { body, part, fraction: distance, point, normal };
+export function shapeCastAll(context, shape, pose, translation, options) {
+  const at = callWithCast(context, context.api.shape_cast_all, shape, pose, translation, options);
+  return readHits(context, at).map(asCastHit);
+}
+
+/**
+ * @param {Context} context @param {VectorLike} from @param {RayOptions} [options]
+ * @returns {NearestHit | null}
+ */
+export function nearest(context, from, options) {
+  const given = checkKeys('options', options, RAY_KEYS);
+  const { maxDistance = Infinity } = given;
+  const limit = checkNumber('maxDistance', maxDistance, DISTANCE);
+  const filter = writeFilter(context, given);
+  const input = writePoint(context, context.scratch + INPUT_AT, 'point', from);
+  const result = context.scratch + RESULT_AT;
+  context.check(context.api.nearest(context.world, input, limit, filter, result));
+  const { body, part, distance, point } = readHit(context, result >> 2);
+  return body === FC_NONE ? null : { body, part, distance, point };
 }
 
 /** Copies the fc_slots that a call left. @param {Context} context */

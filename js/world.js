@@ -5,9 +5,19 @@ import { setBroadPhase } from './broad-phase.js';
 import { charactersOf } from './characters.js';
 import { checkBoolean, checkKeys } from './check.js';
 import { clusters } from './clusters.js';
+import { badArgument } from './errors.js';
 import { debugLines, inspect } from './inspect.js';
 import { LEVEL_SHAPES, setTile } from './level-shapes.js';
-import { overlapBounds, overlapPoint, overlapShape, raycast, raycastAll, shapeCast } from './queries.js';
+import {
+  nearest,
+  overlapBounds,
+  overlapPoint,
+  overlapShape,
+  raycast,
+  raycastAll,
+  shapeCast,
+  shapeCastAll,
+} from './queries.js';
 import { raycastMany } from './ray-batch.js';
 import { setGravity } from './response.js';
 import { createShape } from './shapes.js';
@@ -19,7 +29,7 @@ import { createShape } from './shapes.js';
  * @import { Shape2D, Shape3D } from './level-shapes.js'
  * @import { MoveResult } from './characters.js'
  * @import { Pose } from './pairs.js'
- * @import { CastHit, Filter, RayHit, RayOptions } from './queries.js'
+ * @import { CastHit, Filter, NearestHit, RayAllOptions, RayHit, RayOptions } from './queries.js'
  */
 
 /**
@@ -120,6 +130,16 @@ export class FullWorld extends BaseWorld {
   }
 
   /**
+   * Turns the pair of two bodies off or on, wherever layers and masks count. Removing either body forgets it.
+   * @param {number} a @param {number} b @param {boolean} enabled
+   */
+  setPairEnabled(a, b, enabled) {
+    const context = contextOf(this);
+    if (context.checkBody('a', a) === context.checkBody('b', b)) throw badArgument('b', b, 'another body than a');
+    context.check(context.api.set_pair_enabled(context.world, a, b, Number(checkBoolean('enabled', enabled))));
+  }
+
+  /**
    * The nearest hit of a ray, or null. The direction may have any length.
    * @param {VectorLike<D>} origin @param {VectorLike<D>} direction @param {RayOptions} [options]
    * @returns {RayHit<D> | null}
@@ -129,8 +149,8 @@ export class FullWorld extends BaseWorld {
   }
 
   /**
-   * Each body's nearest hit, nearest first.
-   * @param {VectorLike<D>} origin @param {VectorLike<D>} direction @param {RayOptions} [options]
+   * Each body's nearest hit, or with `everyPart` each part's, nearest first.
+   * @param {VectorLike<D>} origin @param {VectorLike<D>} direction @param {RayAllOptions} [options]
    * @returns {RayHit<D>[]}
    */
   raycastAll(origin, direction, options) {
@@ -153,6 +173,24 @@ export class FullWorld extends BaseWorld {
    */
   shapeCast(shape, pose, translation, options) {
     return shapeCast(contextOf(this), shape, pose, translation, options);
+  }
+
+  /**
+   * Each body's first hit, nearest first.
+   * @param {number} shape @param {Pose<D> | undefined} pose @param {VectorLike<D>} translation @param {Filter} [options]
+   * @returns {CastHit<D>[]}
+   */
+  shapeCastAll(shape, pose, translation, options) {
+    return shapeCastAll(contextOf(this), shape, pose, translation, options);
+  }
+
+  /**
+   * The body whose surface is nearest to a point, or null.
+   * @param {VectorLike<D>} point @param {RayOptions} [options]
+   * @returns {NearestHit<D> | null}
+   */
+  nearest(point, options) {
+    return nearest(contextOf(this), point, options);
   }
 
   /** The slots of the bodies that hold a point, sorted. @param {VectorLike<D>} point @param {Filter} [options] */

@@ -9,7 +9,7 @@
 /* Which bodies a query sees. A null filter sees all but sensors. */
 typedef struct fc_filter {
     uint32_t mask;    /* those whose layer has one of these bits */
-    uint32_t ignore;  /* but not this slot; FC_NONE for none */
+    uint32_t ignore;  /* but not this slot; FC_NONE for none, and see FC_IGNORE_LIST */
     uint32_t sensors; /* 1: sensors too */
 } fc_filter;
 
@@ -76,6 +76,10 @@ FC_EXPORT fc_status FC_API(raycast)(FC_API(world) * world, const fc_ray *ray,
 FC_EXPORT fc_status FC_API(raycast_all)(FC_API(world) * world, const fc_ray *ray,
                                         const fc_filter *filter, fc_hits *hits);
 
+/* A hit for each triangle, segment, child or tile that the ray crosses, nearest first. */
+FC_EXPORT fc_status FC_API(raycast_parts)(FC_API(world) * world, const fc_ray *ray,
+                                          const fc_filter *filter, fc_hits *hits);
+
 /* Each ray's nearest hit. An invalid ray is the error record's element, and nothing is written. */
 FC_EXPORT fc_status FC_API(raycast_many)(FC_API(world) * world, const fc_ray_batch *batch,
                                          const fc_filter *filter);
@@ -86,6 +90,16 @@ FC_EXPORT fc_status FC_API(raycast_many)(FC_API(world) * world, const fc_ray_bat
 FC_EXPORT fc_status FC_API(shape_cast)(FC_API(world) * world, const fc_placement *shape,
                                        const float *translation, const fc_filter *filter,
                                        fc_hit *hit);
+
+/* Each body's first hit, nearest first. */
+FC_EXPORT fc_status FC_API(shape_cast_all)(FC_API(world) * world, const fc_placement *shape,
+                                           const float *translation, const fc_filter *filter,
+                                           fc_hits *hits);
+
+/* The closest point to `point` (D floats) of any body within `max_distance`, which may be infinite.
+ * The normal leads from there to `point`. Inside a solid, the distance and the normal are 0. */
+FC_EXPORT fc_status FC_API(nearest)(FC_API(world) * world, const float *point, float max_distance,
+                                    const fc_filter *filter, fc_hit *hit);
 
 /* The bodies that hold a point, whose bounding boxes meet a box, and that touch a shape. */
 FC_EXPORT fc_status FC_API(overlap_point)(FC_API(world) * world, const float *point,

@@ -8,6 +8,7 @@
 #include "broad_phase.h"
 #include "clusters.h"
 #include "contacts.h"
+#include "filters.h"
 #include "level_shapes.h"
 #include "queries.h"
 

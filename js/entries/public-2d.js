@@ -10,6 +10,7 @@ export * from './public-full.js';
  * @typedef {import('../pairs.js').PairDistance<2>} PairDistance
  * @typedef {import('../queries.js').RayHit<2>} RayHit
  * @typedef {import('../queries.js').CastHit<2>} CastHit
+ * @typedef {import('../queries.js').NearestHit<2>} NearestHit
  * @typedef {import('../characters.js').MoveResult<2>} MoveResult
  * @typedef {import('../inspect.js').Inspection<2>} Inspection
  */

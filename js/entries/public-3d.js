@@ -10,6 +10,7 @@ export * from './public-full.js';
  * @typedef {import('../pairs.js').PairDistance<3>} PairDistance
  * @typedef {import('../queries.js').RayHit<3>} RayHit
  * @typedef {import('../queries.js').CastHit<3>} CastHit
+ * @typedef {import('../queries.js').NearestHit<3>} NearestHit
  * @typedef {import('../characters.js').MoveResult<3>} MoveResult
  * @typedef {import('../inspect.js').Inspection<3>} Inspection
  */

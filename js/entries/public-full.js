@@ -10,6 +10,7 @@ export * from './public.js';
  * @typedef {import('../clusters.js').KmeansClusters} KmeansClusters
  * @typedef {import('../queries.js').Filter} Filter
  * @typedef {import('../queries.js').RayOptions} RayOptions
+ * @typedef {import('../queries.js').RayAllOptions} RayAllOptions
  * @typedef {import('../ray-batch.js').RayBatchOptions} RayBatchOptions
  * @typedef {import('../ray-batch.js').RayHits} RayHits
  * @typedef {import('../characters.js').MoveResults} MoveResults

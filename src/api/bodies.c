@@ -69,6 +69,7 @@ static void remove_body(fc_world *world, uint32_t slot) {
     empty_slot(&world->scene, slot);
     if (fc_preview_is_open(&world->preview)) empty_slot(&world->preview.scene, slot);
     fc_events_note_removal(&world->pipeline.events, slot);
+    fc_enable_pairs_of(&world->disabled_pairs, slot);
     fc_character_vacate(&world->characters.states, slot);
 }
 

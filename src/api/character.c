@@ -8,9 +8,6 @@
 /* About how many walks of the index one move takes. */
 #define WALKS_PER_MOVE 1
 
-/* One walk costs as much as a look at the layers of so many bodies. */
-#define LOOKS_PER_WALK 64
-
 static bool is_amount(float x) { return x >= 0 && fc_is_coordinate(x); }
 
 static bool are_options(const fc_character_options *options) {
@@ -89,25 +86,13 @@ static fc_status move_character(fc_world *world, const fc_character_batch *batch
     search.filter.layer = *row.layer;
     search.filter.self = slot;
     save(world, slot, world->characters.undo.items + i);
-    fc_index_prepare(&world->queries.index, &world->scene, WALKS_PER_MOVE);
+    fc_index_prepare_for(&world->queries.index, &world->scene, search.filter.mask, WALKS_PER_MOVE);
     FC_TRY(fc_character_move(batch->results + i, &world->characters, &search, &body, rules,
                              fc_vec_load(batch->translations + FC_DIM * i)));
     row.position = batch->results[i].position;
     fc_load_rows(&world->scene, &world->shapes, slot, 1, &row);
     *has_moved = 1;
     return FC_OK;
-}
-
-/* A crowd that does not meet itself need not be searched for itself. */
-static void narrow_index(fc_world *world, const fc_character_batch *batch, uint32_t mask) {
-    if (batch->count <= world->scene.active_count / LOOKS_PER_WALK) return;
-    uint32_t layers = 0, masks = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        fc_bodies row = row_of(world, batch, i);
-        layers |= *row.layer;
-        masks |= *row.mask & mask;
-    }
-    if (!(layers & masks)) fc_index_narrow(&world->queries.index, &world->scene, masks);
 }
 
 /* On failure, *failed is the index of the character. */
@@ -126,13 +111,11 @@ static fc_status move_batch(fc_world *world, const fc_character_batch *batch,
         return FC_OUT_OF_MEMORY;
 
     world->queries.hits.count = 0;
-    narrow_index(world, batch, search->filter.mask);
     fc_status status = FC_OK;
     for (; *failed < batch->count; ++*failed) {
         status = move_character(world, batch, *failed, &rules, *search);
         if (status != FC_OK) break;
     }
-    fc_index_widen(&world->queries.index);
     for (uint32_t i = *failed; i-- > 0;) {
         world->characters.has_moved.items[batch->bodies[i]] = 0;
         if (status != FC_OK) restore(world, batch->bodies[i], world->characters.undo.items + i);

@@ -6,13 +6,15 @@ fc_status fc_world_enter_query(fc_world *world, const fc_filter *filter, const v
     FC_TRY(fc_world_enter(world));
     if (!result || (filter && filter->sensors > 1)) return FC_INVALID_ARGUMENT;
     fc_filter given = filter ? *filter : (fc_filter){UINT32_MAX, FC_NONE, 0};
-    *search = (fc_search){
-        &world->queries, &world->scene, {given.mask, given.ignore, given.sensors, FC_NONE, 0}};
+    const fc_ignore_list *list = given.ignore == FC_IGNORE_LIST ? &world->queries.ignored : NULL;
+    *search = (fc_search){&world->queries,
+                          &world->scene,
+                          {given.mask, given.ignore, given.sensors, .self = FC_NONE, .list = list}};
     return FC_OK;
 }
 
-static void prepare(fc_world *world, uint32_t walks) {
-    fc_index_prepare(&world->queries.index, &world->scene, walks);
+static void prepare(fc_world *world, const fc_search *search, uint32_t walks) {
+    fc_index_prepare_for(&world->queries.index, &world->scene, search->filter.mask, walks);
 }
 
 FC_INLINE bool is_direction(const float *direction) {
@@ -31,22 +33,36 @@ fc_status FC_API(raycast)(fc_world *world, const fc_ray *ray, const fc_filter *f
     fc_search search;
     FC_TRY(fc_world_enter_query(world, filter, hit, &search));
     if (!is_ray(ray)) return FC_INVALID_ARGUMENT;
-    prepare(world, 1);
+    prepare(world, &search, 1);
     *hit = fc_search_ray(&search, fc_vec_load(ray->origin), fc_vec_load(ray->direction),
                          ray->max_distance);
     return FC_OK;
 }
 
-fc_status FC_API(raycast_all)(fc_world *world, const fc_ray *ray, const fc_filter *filter,
-                              fc_hits *hits) {
+static fc_status list_hits(const fc_world *world, fc_status status, fc_hits *hits) {
+    if (status == FC_OK) *hits = (fc_hits){world->queries.hits.count, world->queries.hits.items};
+    return status;
+}
+
+static fc_status list_ray_hits(fc_world *world, const fc_ray *ray, const fc_filter *filter,
+                               bool every_part, fc_hits *hits) {
     fc_search search;
     FC_TRY(fc_world_enter_query(world, filter, hits, &search));
     if (!is_ray(ray)) return FC_INVALID_ARGUMENT;
-    prepare(world, 1);
-    FC_TRY(fc_search_ray_all(&search, fc_vec_load(ray->origin), fc_vec_load(ray->direction),
-                             ray->max_distance));
-    *hits = (fc_hits){world->queries.hits.count, world->queries.hits.items};
-    return FC_OK;
+    prepare(world, &search, 1);
+    fc_vec origin = fc_vec_load(ray->origin), direction = fc_vec_load(ray->direction);
+    return list_hits(
+        world, fc_search_ray_all(&search, origin, direction, ray->max_distance, every_part), hits);
+}
+
+fc_status FC_API(raycast_all)(fc_world *world, const fc_ray *ray, const fc_filter *filter,
+                              fc_hits *hits) {
+    return list_ray_hits(world, ray, filter, false, hits);
+}
+
+fc_status FC_API(raycast_parts)(fc_world *world, const fc_ray *ray, const fc_filter *filter,
+                                fc_hits *hits) {
+    return list_ray_hits(world, ray, filter, true, hits);
 }
 
 fc_status FC_API(raycast_many)(fc_world *world, const fc_ray_batch *batch,
@@ -64,7 +80,7 @@ fc_status FC_API(raycast_many)(fc_world *world, const fc_ray_batch *batch,
         world->error.element = i;
         return FC_INVALID_ARGUMENT;
     }
-    prepare(world, batch->count);
+    prepare(world, &search, batch->count);
     fc_search_rays(&search, batch);
     return FC_OK;
 }
@@ -76,19 +92,28 @@ fc_status FC_API(shape_cast)(fc_world *world, const fc_placement *shape, const f
     FC_TRY(fc_world_enter_query(world, filter, hit, &search));
     FC_TRY(fc_world_place(world, shape, &body));
     if (!fc_is_point(translation)) return FC_INVALID_ARGUMENT;
-    prepare(world, 1);
-    fc_cast cast = {.body = &body, .translation = dvec_from(fc_vec_load(translation))};
-    fc_cast_hit found;
-    uint32_t slot = fc_search_cast(&found, &search, &cast, fc_inner_radius(&body));
-    if (slot == FC_NONE) {
-        *hit = FC_MISS;
-        return FC_OK;
-    }
-    fc_overlap out = {.depth = -1};
-    if (found.at_start)
-        FC_TRY(fc_deepest_overlap(&out, &world->queries, &body, world->scene.bodies + slot));
-    if (out.depth < 0) out = (fc_overlap){0, found.normal, dvec_round(found.point), found.part};
-    *hit = fc_hit_make(slot, out.part, (float)found.time, out.point, out.normal);
+    prepare(world, &search, 1);
+    return fc_search_cast(hit, &search, &body, fc_vec_load(translation));
+}
+
+fc_status FC_API(shape_cast_all)(fc_world *world, const fc_placement *shape,
+                                 const float *translation, const fc_filter *filter, fc_hits *hits) {
+    fc_search search;
+    fc_body body;
+    FC_TRY(fc_world_enter_query(world, filter, hits, &search));
+    FC_TRY(fc_world_place(world, shape, &body));
+    if (!fc_is_point(translation)) return FC_INVALID_ARGUMENT;
+    prepare(world, &search, 1);
+    return list_hits(world, fc_search_cast_all(&search, &body, fc_vec_load(translation)), hits);
+}
+
+fc_status FC_API(nearest)(fc_world *world, const float *point, float max_distance,
+                          const fc_filter *filter, fc_hit *hit) {
+    fc_search search;
+    FC_TRY(fc_world_enter_query(world, filter, hit, &search));
+    if (!fc_is_point(point) || !(max_distance >= 0)) return FC_INVALID_ARGUMENT;
+    prepare(world, &search, 1);
+    *hit = fc_search_nearest(&search, fc_vec_load(point), max_distance);
     return FC_OK;
 }
 
@@ -103,7 +128,7 @@ fc_status FC_API(overlap_point)(fc_world *world, const float *point, const fc_fi
     fc_search search;
     FC_TRY(fc_world_enter_query(world, filter, found, &search));
     if (!fc_is_point(point)) return FC_INVALID_ARGUMENT;
-    prepare(world, 1);
+    prepare(world, &search, 1);
     return list_slots(world, fc_search_point(&search, fc_vec_load(point)), found);
 }
 
@@ -113,7 +138,7 @@ fc_status FC_API(overlap_bounds)(fc_world *world, const float *min, const float 
     FC_TRY(fc_world_enter_query(world, filter, found, &search));
     if (!fc_is_point(min) || !fc_is_point(max)) return FC_INVALID_ARGUMENT;
     FC_EACH_AXIS(k) if (min[k] > max[k]) return FC_INVALID_ARGUMENT;
-    prepare(world, 1);
+    prepare(world, &search, 1);
     fc_aabb box = fc_aabb_make(fc_vec_load(min), fc_vec_load(max));
     return list_slots(world, fc_search_bounds(&search, &box), found);
 }
@@ -124,6 +149,6 @@ fc_status FC_API(overlap_shape)(fc_world *world, const fc_placement *shape, cons
     fc_body body;
     FC_TRY(fc_world_enter_query(world, filter, found, &search));
     FC_TRY(fc_world_place(world, shape, &body));
-    prepare(world, 1);
+    prepare(world, &search, 1);
     return list_slots(world, fc_search_overlaps(&search, &body), found);
 }

@@ -45,6 +45,7 @@ fc_status FC_API(create_world)(const fc_world_def *def, fc_world **world) {
     made->pipeline.margin = def->margin;
     made->scene.padding = def->margin / 2;
     made->scene.refused_flags = ~(uint32_t)FC_KNOWN_FLAGS | (fc_ccd_is_linked() ? 0 : FC_FAST);
+    made->scene.disabled_pairs = &made->disabled_pairs;
     made->skip_invalid = def->skip_invalid;
     made->pipeline.general = def->narrow_phase == FC_NARROW_GENERAL;
     fc_status status = FC_API(reserve)(made, def->capacity ? def->capacity : DEFAULT_CAPACITY);
@@ -66,6 +67,7 @@ void FC_API(destroy_world)(fc_world *world) {
     fc_pipeline_free(&world->pipeline);
     fc_motion_free(&world->motion);
     fc_free(world->drawing.items);
+    fc_disabled_pairs_free(&world->disabled_pairs);
     fc_scene_free(&world->scene);
     fc_registry_free(&world->shapes);
     fc_free(world);

@@ -20,6 +20,7 @@ struct FC_API(world) {
     /* These hold all the state. */
     fc_registry shapes;
     fc_scene scene;
+    fc_disabled_pairs disabled_pairs;
     fc_motion_store motion;
     fc_pipeline pipeline;
     fc_dynamics dynamics;

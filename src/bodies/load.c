@@ -86,6 +86,8 @@ static bool derive(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
     scene->kind[slot] = (uint8_t)fc_kind_of(body);
     scene->common_bits &= *row.layer & *row.mask;
     scene->flags_seen |= flags;
+    scene->layers_seen |= *row.layer;
+    scene->filter_version++;
     scene->kinds_seen |= 1u << scene->kind[slot];
     fc_scene_set_role(scene, slot, flags & FC_STATIC ? FC_ROLE_LOOSE : FC_ROLE_MOVING);
     return true;

@@ -47,7 +47,7 @@ static void forget_emptied_slots(fc_scene *scene) {
     while (scene->end > 0 && scene->role[scene->end - 1] == FC_ROLE_EMPTY) scene->end--;
     if (scene->end > 0) return;
     scene->common_bits = UINT32_MAX;
-    scene->flags_seen = scene->kinds_seen = 0;
+    scene->flags_seen = scene->layers_seen = scene->kinds_seen = 0;
 }
 
 void fc_scene_set_role(fc_scene *scene, uint32_t slot, fc_role role) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bvh.h"
+#include "bodies/disabled_pairs.h"
 #include "bodies/shape_users.h"
 #include "shapes/body.h"
 
@@ -41,8 +42,9 @@ typedef struct fc_sweep_start {
 typedef struct fc_scene {
     /* Settings. */
     uint32_t capacity;
-    float padding;          /* half the world's margin */
-    uint32_t refused_flags; /* a body with any of these is invalid */
+    float padding;                           /* half the world's margin */
+    uint32_t refused_flags;                  /* a body with any of these is invalid */
+    const fc_disabled_pairs *disabled_pairs; /* the world's, which its preview shares */
 
     /* State, by slot. Of a role, only whether it is FC_ROLE_EMPTY is state. */
     fc_columns columns;
@@ -75,9 +77,10 @@ typedef struct fc_scene {
     /* Bits that every body's layer and mask have had since the scene was last empty. While any is
      * left, no pair can fail the layer test. */
     uint32_t common_bits;
-    /* Flags that any body has had since then, and a bit for each kind, so that unused features
-     * cost nothing. */
-    uint32_t flags_seen, kinds_seen;
+    /* Flags and layers that any body has had since then, and a bit for each kind, so that unused
+     * features cost nothing. */
+    uint32_t flags_seen, layers_seen, kinds_seen;
+    uint64_t filter_version; /* rises when a body may have joined the active list, or a layer */
 
     /* Items are slots. A leaf counts only while its slot's role is FC_ROLE_SETTLED. */
     fc_bvh static_tree;
@@ -105,11 +108,16 @@ FC_INLINE bool fc_takes_part(const fc_scene *scene, uint32_t slot) {
     return scene->role[slot] >= FC_ROLE_SETTLED;
 }
 
-/* The layer test, and the rule that two static bodies never pair. */
+FC_INLINE bool fc_scene_disables(const fc_scene *scene, uint32_t a, uint32_t b) {
+    const fc_disabled_pairs *pairs = scene->disabled_pairs;
+    return pairs && pairs->count && fc_pair_is_disabled(pairs, a, b);
+}
+
+/* The layer test, the pairs that are turned off, and the rule that two static bodies never pair. */
 FC_INLINE bool fc_may_pair(const fc_scene *scene, uint32_t a, uint32_t b) {
     const fc_columns *columns = &scene->columns;
     return (columns->layer[a] & columns->mask[b]) && (columns->layer[b] & columns->mask[a]) &&
-           !(columns->flags[a] & columns->flags[b] & FC_STATIC);
+           !(columns->flags[a] & columns->flags[b] & FC_STATIC) && !fc_scene_disables(scene, a, b);
 }
 
 FC_INLINE void fc_scene_touch(fc_scene *scene, uint32_t slot) {

@@ -65,7 +65,8 @@ bool fc_sink_take(void *context, const uint32_t *a, const uint32_t *b, uint32_t 
     fc_pair *first = pairs->items + pairs->count, *out = put_pairs(sink, first, a, b, count);
     /* A settled body is only ever paired with an active one, so it takes a loose one to make a
      * pair of statics. */
-    if (!scene->common_bits || scene->role_count[FC_ROLE_LOOSE])
+    bool any_disabled = scene->disabled_pairs && scene->disabled_pairs->count;
+    if (!scene->common_bits || scene->role_count[FC_ROLE_LOOSE] || any_disabled)
         out = keep_allowed(scene, first, out);
 
     pairs->count += (uint32_t)(out - first);

@@ -147,7 +147,8 @@ static void find_hits(sweep *s, fc_index *index) {
         fc_aabb box = fc_body_bounds(&start, FLT_EPSILON * fc_length(start.position));
         fc_vec travel = dvec_round(s->current->travel);
         fc_path path = fc_path_of_aabb(&box, travel);
-        fc_query_filter filter = {s->scene->columns.mask[s->current->slot], FC_NONE, 1, FC_NONE, 0};
+        fc_query_filter filter = {s->scene->columns.mask[s->current->slot], FC_NONE, 1,
+                                  .self = FC_NONE};
         fc_index_walk(index, s->scene, &path, &filter, visit_body, s);
         sweeps->aabbs.items[i] = fc_aabb_swept(&box, travel);
     }

@@ -11,6 +11,7 @@ bool fc_preview_open(fc_preview *preview, const fc_scene *scene, const fc_regist
     }
     copy->padding = scene->padding;
     copy->refused_flags = scene->refused_flags;
+    copy->disabled_pairs = scene->disabled_pairs;
     fc_bodies rows = fc_rows_at(scene, 0);
     fc_load_rows(copy, shapes, 0, scene->end, &rows);
     for (uint32_t slot = 0; slot < scene->end; slot++) {

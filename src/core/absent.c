@@ -46,6 +46,9 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, fc_index *
 
 /* These parts of a world stay all zeros. */
 
+bool fc_pair_is_disabled(const fc_disabled_pairs *pairs, uint32_t a, uint32_t b) { return false; }
+void fc_enable_pairs_of(fc_disabled_pairs *pairs, uint32_t slot) {}
+void fc_disabled_pairs_free(fc_disabled_pairs *pairs) {}
 void fc_ccd_free(fc_ccd *ccd) {}
 void fc_queries_free(fc_queries *queries) {}
 void fc_characters_free(fc_characters *characters) {}

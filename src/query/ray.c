@@ -11,6 +11,13 @@
  */
 #define ON_SURFACE 1e-13
 
+/* Where the hits go when all are wanted, and not just the nearest. */
+typedef struct hit_sink {
+    fc_ray_visit *visit;
+    void *context;
+    dmat turn; /* from the shape's axes to the world's */
+} hit_sink;
+
 /* The search of one shape's parts. Lengths are the shape's own, but for `limit`. */
 typedef struct part_ray {
     fc_part_search search; /* its `end` is the limit as the walk sees it, from `start` on */
@@ -21,6 +28,7 @@ typedef struct part_ray {
     float limit;
     bool found;
     fc_ray_hit *hit;
+    const hit_sink *sink; /* may be null */
 } part_ray;
 
 FC_INLINE fc_line in_frame(const fc_line *ray, fc_vec position, const dmat *turn, double scale) {
@@ -38,6 +46,12 @@ static void set_limit(part_ray *p, float limit) {
 static void offer(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
     float distance = (float)(hit->distance * p->scale);
     if (distance > p->limit || (p->found && distance == p->limit && part > p->hit->part)) return;
+    if (p->sink) {
+        dvec normal = dmat_apply(&p->sink->turn, hit->normal);
+        p->sink->visit(p->sink->context,
+                       &(fc_ray_hit){fabs(hit->distance * p->scale), normal, part});
+        return;
+    }
     *p->hit = (fc_ray_hit){hit->distance, hit->normal, part};
     p->found = true;
     set_limit(p, distance);
@@ -156,7 +170,8 @@ static bool visit_cell(fc_part_search *search, const fc_part *part) {
 
     /* A side with a solid tile against it is met only at its end: the real side is the other. */
     fc_ray_hit hit = {span.enter, fc_side_normal(ray, span.axis), 0};
-    if (fc_tile_is_solid(map, (int32_t)(part->index / map->columns) + (int32_t)hit.normal.at[1],
+    if (!p->sink &&
+        fc_tile_is_solid(map, (int32_t)(part->index / map->columns) + (int32_t)hit.normal.at[1],
                          (int32_t)(part->index % map->columns) + (int32_t)hit.normal.at[0]))
         hit.normal = fc_side_normal(ray, !span.axis);
     if (span.enter < 0) fc_ray_inside(&hit, ray);
@@ -165,14 +180,16 @@ static bool visit_cell(fc_part_search *search, const fc_part *part) {
 }
 #endif
 
-static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit) {
+static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit,
+                      const hit_sink *sink) {
     const fc_shape *shape = body->shape;
     part_ray p = {.search = {.travel = dvec_round(ray->direction), .visit = visit_cell},
                   .shape = shape,
                   .sight = fc_sight_along(ray),
                   .scale = body->scale,
                   .limit = limit,
-                  .hit = hit};
+                  .hit = hit,
+                  .sink = sink};
 #if FC_DIM == 3
     if (shape->type == FC_HEIGHTFIELD) try_ground(&p);
 #endif
@@ -202,9 +219,21 @@ bool fc_ray_body(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float
     dmat turn = dmat_from(body->rotation);
     fc_line local = in_frame(ray, body->position, &turn, body->scale);
     bool found = fc_is_convex(body->shape) ? fc_ray_convex(hit, &local, body->shape)
-                                           : ray_parts(hit, &local, body, limit);
+                                           : ray_parts(hit, &local, body, limit, NULL);
     if (!found) return false;
     hit->distance = fabs(hit->distance * body->scale); /* no negative zero */
     hit->normal = dmat_apply(&turn, hit->normal);
     return (float)hit->distance <= limit;
+}
+
+void fc_ray_each_part(const fc_line *ray, const fc_body *body, float limit, fc_ray_visit *visit,
+                      void *context) {
+    fc_ray_hit hit = {0};
+    if (fc_is_convex(body->shape)) {
+        if (fc_ray_body(&hit, ray, body, limit)) visit(context, &hit);
+        return;
+    }
+    hit_sink sink = {visit, context, dmat_from(body->rotation)};
+    fc_line local = in_frame(ray, body->position, &sink.turn, body->scale);
+    ray_parts(&hit, &local, body, limit, &sink);
 }

@@ -20,6 +20,12 @@ typedef struct fc_ray_hit {
  * whose distance, as a float, is at most `limit`. */
 bool fc_ray_body(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit);
 
+typedef void fc_ray_visit(void *context, const fc_ray_hit *hit);
+
+/* Visits a hit on each part within `limit`, in no order. A part may have more than one. */
+void fc_ray_each_part(const fc_line *ray, const fc_body *body, float limit, fc_ray_visit *visit,
+                      void *context);
+
 /* The rest take the ray in the shape's own frame, unscaled. */
 bool fc_ray_convex(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape);
 

@@ -70,38 +70,115 @@ fc_status fc_search_overlaps(const fc_search *search, const fc_body *body) {
 }
 
 typedef struct cast_search {
-    const fc_scene *scene;
-    const fc_cast *cast;
+    const fc_search *search;
+    fc_cast cast;
     float thickness, limit;
-    uint32_t slot;
-    fc_cast_hit *hit;
+    uint32_t slot; /* of the first hit so far */
+    fc_cast_hit first;
+    fc_status status;
 } cast_search;
+
+static bool cast_at(fc_cast_hit *hit, cast_search *c, uint32_t slot) {
+    const fc_body *other = c->search->scene->bodies + slot;
+    c->cast.slop = fc_cast_slop(c->thickness, other);
+    return fc_cast_body(hit, &c->cast, other, c->limit);
+}
+
+/* A cast that starts in overlap has the normal that leads out. */
+static fc_status describe(fc_hit *hit, const cast_search *c, uint32_t slot,
+                          const fc_cast_hit *found) {
+    fc_overlap out = {.depth = -1};
+    const fc_body *other = c->search->scene->bodies + slot;
+    if (found->at_start) FC_TRY(fc_deepest_overlap(&out, c->search->queries, c->cast.body, other));
+    if (out.depth < 0) out = (fc_overlap){0, found->normal, dvec_round(found->point), found->part};
+    *hit = fc_hit_make(slot, out.part, (float)found->time, out.point, out.normal);
+    return FC_OK;
+}
 
 /* At time 0 an overlap comes before a mere touch. */
 static float keep_first(void *context, uint32_t slot) {
     cast_search *c = context;
-    const fc_body *other = c->scene->bodies + slot;
-    fc_cast cast = *c->cast;
-    cast.slop = fc_maxf(cast.slop, fc_cast_slop(c->thickness, other));
     fc_cast_hit hit;
-    if (!fc_cast_body(&hit, &cast, other, c->limit)) return c->limit;
+    if (!cast_at(&hit, c, slot)) return c->limit;
     if (c->slot != FC_NONE && (float)hit.time == c->limit &&
-        (hit.at_start == c->hit->at_start ? slot > c->slot : c->hit->at_start))
+        (hit.at_start == c->first.at_start ? slot > c->slot : c->first.at_start))
         return c->limit;
-    *c->hit = hit;
+    c->first = hit;
     c->slot = slot;
     return c->limit = (float)hit.time;
 }
 
-uint32_t fc_search_cast(fc_cast_hit *hit, const fc_search *search, const fc_cast *cast,
-                        float thickness) {
-    fc_body start = *cast->body;
-    start.position = dvec_round(dvec_add(dvec_from(start.position), cast->shift));
-    fc_aabb box = fc_body_bounds(&start, TOUCH_PADDING * start.size);
-    fc_path path = fc_path_of_aabb(&box, dvec_round(cast->translation));
-    cast_search c = {search->scene, cast, thickness, 1, FC_NONE, hit};
-    fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, keep_first, &c);
-    return c.slot;
+static float keep_each(void *context, uint32_t slot) {
+    cast_search *c = context;
+    fc_cast_hit found;
+    fc_hit hit;
+    if (c->status != FC_OK || !cast_at(&found, c, slot)) return 1;
+    c->status = describe(&hit, c, slot, &found);
+    if (c->status == FC_OK && !FC_PUSH(c->search->queries->spare_hits, hit))
+        c->status = FC_OUT_OF_MEMORY;
+    return 1;
+}
+
+static cast_search walk_cast(const fc_search *search, const fc_body *body, fc_vec translation,
+                             fc_index_visit *visit) {
+    cast_search c = {search,
+                     {.body = body, .translation = dvec_from(translation)},
+                     fc_inner_radius(body),
+                     .limit = 1,
+                     .slot = FC_NONE};
+    fc_aabb box = fc_body_bounds(body, TOUCH_PADDING * body->size);
+    fc_path path = fc_path_of_aabb(&box, translation);
+    fc_index_walk(&search->queries->index, search->scene, &path, &search->filter, visit, &c);
+    return c;
+}
+
+fc_status fc_search_cast(fc_hit *hit, const fc_search *search, const fc_body *body,
+                         fc_vec translation) {
+    cast_search c = walk_cast(search, body, translation, keep_first);
+    if (c.slot != FC_NONE) return describe(hit, &c, c.slot, &c.first);
+    *hit = FC_MISS;
+    return FC_OK;
+}
+
+fc_status fc_search_cast_all(const fc_search *search, const fc_body *body, fc_vec translation) {
+    search->queries->spare_hits.count = 0;
+    FC_TRY(walk_cast(search, body, translation, keep_each).status);
+    return fc_sort_hits(search->queries, search->scene->end);
+}
+
+/* Leaves in queries->order the nearest hit on each part, by slot and part. */
+static bool order_by_part(fc_queries *q, uint32_t slot_end) {
+    const fc_hit *hits = q->spare_hits.items;
+    uint32_t count = q->spare_hits.count, last_part = 0, kept = 0;
+    for (uint32_t i = 0; i < count; i++) last_part = fc_maxu(last_part, hits[i].part);
+    uint32_t part_bits = fc_bits_below(last_part + 1);
+    for (uint32_t i = 0; i < count; i++)
+        q->order.items[i] = (fc_sort_item){(uint64_t)hits[i].body << part_bits | hits[i].part, i};
+    q->order.count = count;
+    if (!fc_sort(&q->order, &q->spare, fc_bits_below(slot_end) + part_bits)) return false;
+    fc_sort_item *items = q->order.items;
+    for (uint32_t i = 0; i < count; i++) {
+        if (kept == 0 || items[i].key != items[kept - 1].key) {
+            items[kept++] = items[i];
+        } else if (hits[items[i].value].distance < hits[items[kept - 1].value].distance) {
+            items[kept - 1] = items[i];
+        }
+    }
+    q->order.count = kept;
+    return true;
+}
+
+fc_status fc_sort_hits(fc_queries *q, uint32_t slot_end) {
+    const fc_hit *hits = q->spare_hits.items;
+    if (!FC_RESERVE(q->order, q->spare_hits.count) || !FC_RESERVE(q->hits, q->spare_hits.count) ||
+        !order_by_part(q, slot_end))
+        return FC_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < q->order.count; i++)
+        q->order.items[i].key = fc_bits_of_float(fabsf(hits[q->order.items[i].value].distance));
+    if (!fc_sort(&q->order, &q->spare, 31)) return FC_OUT_OF_MEMORY;
+    q->hits.count = q->order.count;
+    for (uint32_t i = 0; i < q->order.count; i++) q->hits.items[i] = hits[q->order.items[i].value];
+    return FC_OK;
 }
 
 fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_body *body,
@@ -132,6 +209,7 @@ fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_
 void fc_queries_free(fc_queries *queries) {
     fc_index_free(&queries->index);
     fc_concave_free(&queries->concave);
-    FC_FREE_ALL(queries->hits.items, queries->spare_hits.items, queries->slots.items,
+    FC_FREE_ALL(queries->ignored.slots.items, queries->ignored.is_ignored.items,
+                queries->hits.items, queries->spare_hits.items, queries->slots.items,
                 queries->order.items, queries->spare.items, queries->manifolds.items);
 }

@@ -9,6 +9,9 @@
 /* What a world keeps for its queries, so that they allocate nothing once warm. All zeros at first.
  */
 typedef struct fc_queries {
+    /* Setting. */
+    fc_ignore_list ignored;
+
     /* Cache. */
     fc_index index;
 
@@ -35,16 +38,23 @@ typedef struct fc_search {
 fc_hit fc_search_ray(const fc_search *search, fc_vec origin, fc_vec direction, float limit);
 void fc_search_rays(const fc_search *search, const fc_ray_batch *batch);
 
-/* These fill queries->hits, and queries->slots. */
-fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit);
+fc_hit fc_search_nearest(const fc_search *search, fc_vec point, float limit);
+fc_status fc_search_cast(fc_hit *hit, const fc_search *search, const fc_body *body,
+                         fc_vec translation);
+
+/* These fill queries->hits, nearest first. */
+fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit,
+                            bool every_part);
+fc_status fc_search_cast_all(const fc_search *search, const fc_body *body, fc_vec translation);
+
+/* These fill queries->slots. */
 fc_status fc_search_point(const fc_search *search, fc_vec point);
 fc_status fc_search_bounds(const fc_search *search, const fc_aabb *box);
 fc_status fc_search_overlaps(const fc_search *search, const fc_body *body);
 
-/* The slot of the body that is hit first, or FC_NONE. Against each body the slop is that for
- * `thickness`, or the cast's own if that is more. */
-uint32_t fc_search_cast(fc_cast_hit *hit, const fc_search *search, const fc_cast *cast,
-                        float thickness);
+/* Fills queries->hits from queries->spare_hits, by distance, slot and part. Of the hits on one
+ * part, only the nearest is kept. */
+fc_status fc_sort_hits(fc_queries *queries, uint32_t slot_end);
 
 /* The deepest overlap of two bodies, with the normal that leads `body` out of `other`. Its depth is
  * negative if there is none. */

@@ -60,31 +60,30 @@ void fc_search_rays(const fc_search *search, const fc_ray_batch *batch) {
     }
 }
 
-static float keep_each(void *context, uint32_t slot) {
+static void keep_hit(void *context, const fc_ray_hit *hit) {
+    ray_search *r = context;
+    r->out_of_memory |= !FC_PUSH(r->search->queries->spare_hits, describe(&r->ray, r->slot, *hit));
+}
+
+static float keep_each_body(void *context, uint32_t slot) {
     ray_search *r = context;
     fc_ray_hit hit;
-    if (fc_ray_body(&hit, &r->ray, r->search->scene->bodies + slot, r->limit))
-        r->out_of_memory |= !FC_PUSH(r->search->queries->spare_hits, describe(&r->ray, slot, hit));
+    r->slot = slot;
+    if (fc_ray_body(&hit, &r->ray, r->search->scene->bodies + slot, r->limit)) keep_hit(r, &hit);
     return r->limit;
 }
 
-fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit) {
-    fc_queries *q = search->queries;
-    q->spare_hits.count = 0;
+static float keep_each_part(void *context, uint32_t slot) {
+    ray_search *r = context;
+    r->slot = slot;
+    fc_ray_each_part(&r->ray, r->search->scene->bodies + slot, r->limit, keep_hit, r);
+    return r->limit;
+}
+
+fc_status fc_search_ray_all(const fc_search *search, fc_vec origin, fc_vec direction, float limit,
+                            bool every_part) {
+    search->queries->spare_hits.count = 0;
     ray_search r;
-    walk(&r, search, origin, direction, limit, keep_each);
-    uint32_t count = q->spare_hits.count, slot_bits = fc_bits_below(search->scene->end);
-    if (r.out_of_memory || !FC_RESERVE(q->order, count) || !FC_RESERVE(q->hits, count))
-        return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        const fc_hit *hit = q->spare_hits.items + i;
-        q->order.items[i] =
-            (fc_sort_item){(uint64_t)fc_bits_of_float(hit->distance) << slot_bits | hit->body, i};
-    }
-    q->order.count = count;
-    if (!fc_sort(&q->order, &q->spare, 31 + slot_bits)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++)
-        q->hits.items[i] = q->spare_hits.items[q->order.items[i].value];
-    q->hits.count = count;
-    return FC_OK;
+    walk(&r, search, origin, direction, limit, every_part ? keep_each_part : keep_each_body);
+    return r.out_of_memory ? FC_OUT_OF_MEMORY : fc_sort_hits(search->queries, search->scene->end);
 }

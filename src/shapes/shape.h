@@ -17,6 +17,8 @@ typedef struct fc_shape {
     fc_hull *hull;          /* of FC_HULL */
     bool sliver;            /* a hull so thin that its float planes meet far from its true edges */
     struct fc_parts *parts; /* of a shape that is not convex: see shapes/level/parts.h */
+    fc_vec one_way;         /* unit: the only side from which it is solid; zero for all sides */
+    bool has_one_way;       /* it has such a side, or one of its parts has */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
     fc_mass mass;           /* measured when a step first moves a body of this shape */
 } fc_shape;

@@ -191,6 +191,32 @@ static fc_status try_shape_cast(void *world) {
     return status;
 }
 
+static fc_status check_hits(fc_status status, const fc_hits *hits) {
+    for (uint32_t i = 0; i < hits->count; i++) check_hit(hits->hits + i);
+    return status;
+}
+
+static fc_status try_shape_cast_all(void *world) {
+    fc_hits hits = {0};
+    return check_hits(
+        TRY(shape_cast_all, PLACEMENT(BOX), needed(VECTOR(1, -1)), FILTER, needed(&hits)), &hits);
+}
+
+static fc_status try_raycast_parts(void *world) {
+    fc_ray ray = {{1, 9, 0}, {0, -1, 0}, real(20)};
+    reals(ray.origin, dim);
+    reals(ray.direction, dim);
+    fc_hits hits = {0};
+    return check_hits(TRY(raycast_parts, needed(&ray), FILTER, needed(&hits)), &hits);
+}
+
+static fc_status try_nearest(void *world) {
+    fc_hit hit = {.body = FC_NONE};
+    fc_status status = TRY(nearest, needed(VECTOR(1, 9, 0)), real(20), FILTER, needed(&hit));
+    CHECK(hit.body == FC_NONE || (isfinite(hit.distance) && are_finite(hit.point, 3)));
+    return status;
+}
+
 static fc_status try_move_and_slide(void *world) {
     fc_move move = {{-1, -1, 0}, {0, 1, 0}, real(0.8f), real(0.2f), real(0.2f)};
     reals(move.translation, dim);
@@ -254,6 +280,8 @@ PLAIN(raycast_all, try_rays(world, true))
 SIMPLE(reserve, how_many(2 * CAPACITY))
 SIMPLE(remove_body, integer(FIRST_MOVER))
 SIMPLE(teleport, integer(FIRST_MOVER))
+SIMPLE(set_pair_enabled, integer(FIRST_MOVER), integer(FIRST_MOVER + 1), integer(0))
+SIMPLE(set_ignore_list, needed(&(uint32_t){integer(FIRST_MOVER)}), 1)
 SIMPLE(read_bodies, OUT(fc_bodies))
 SIMPLE(read_motion, OUT(fc_motion))
 SIMPLE(check_bodies, integer(0), integer(0))
@@ -290,6 +318,8 @@ static const struct {
     STRICT(dbscan_phase), STRICT(dbscan_clusters), STRICT(kmeans_clusters),
     STRICT(collide), STRICT(run_stage), STRICT(candidates), STRICT(debug_lines),
     STRICT(raycast), STRICT(raycast_all), STRICT(raycast_many), STRICT(shape_cast),
+    STRICT(raycast_parts), STRICT(shape_cast_all), STRICT(nearest),
+    STRICT(set_pair_enabled), STRICT(set_ignore_list),
     STRICT(overlap_point), STRICT(overlap_bounds), STRICT(overlap_shape), STRICT(move_and_slide),
     STRICT(move_characters), STRICT(push_bodies),
     STRICT(resolve), STRICT(set_gravity), STRICT(set_sleep), STRICT(step), STRICT(run_step_stage)};

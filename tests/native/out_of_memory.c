@@ -326,6 +326,30 @@ static void *query(void) {
     return world;
 }
 
+static void *filter_queries(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    grow_yard(world);
+    for (uint32_t slot = 0; slot < MANY; slot += 3) {
+        ATTEMPT(write_bodies, world, slot, 1, &(fc_bodies){.layer = &(uint32_t){2}});
+        ATTEMPT(set_pair_enabled, world, FIRST_MOVER + (slot == FIRST_MOVER), slot, 0);
+    }
+    collide(world);
+    ATTEMPT(set_ignore_list, world, (uint32_t[]){3, 6}, 2);
+    fc_filter filter = {2, FC_IGNORE_LIST, 0};
+    for (int i = 0; i < 24; i++) {
+        fc_hit hit = {0};
+        ATTEMPT(nearest, world, (float[]){(float)i, 2, 0}, INFINITY, &filter, &hit);
+        NOTE(&hit, 1);
+    }
+    fc_hits hits = {0};
+    ATTEMPT(raycast_parts, world, &(fc_ray){{1, 20, 0.1f}, {0, -1, 0}, INFINITY}, NULL, &hits);
+    NOTE(hits.hits, hits.count);
+    fc_placement probe = placed(shapes[COMPOUND], 1, 0.2f, 0);
+    ATTEMPT(shape_cast_all, world, &probe, (float[]){9, 0, 0}, NULL, &hits);
+    NOTE(hits.hits, hits.count);
+    return world;
+}
+
 static uint64_t trace_of(void *(*script)(void), uint32_t fail_at) {
     heap.made = run.bodies = 0;
     heap.fail_at = fail_at;
@@ -391,6 +415,7 @@ int main(void) {
         fail_each("response", respond, opening);
         fail_each("sleep", sleep_and_wake, 0);
         fail_each("queries", query, opening);
+        fail_each("filters", filter_queries, opening);
         fail_each("characters", move_characters, opening);
         fail_each("pushes", push_bodies, opening);
         for (; run.broad_phase <= FC_BROAD_BRUTE; run.broad_phase++) {

@@ -276,6 +276,8 @@ const IDLE_ACTIONS = {
       for (const [name, ...args] of [
         ['raycast', from, way],
         ['raycastAll', from, way],
+        ['nearest', from],
+        ['shapeCastAll', shape, { position: from }, way],
         ['raycastMany', [...from, ...way], [...way, ...from]],
         ['shapeCast', shape, { position: from }, way],
         ['overlapPoint', from],
