@@ -1,4 +1,4 @@
-/* Rays, shape casts, overlaps and the character mover. Part of flatcollide.h.
+/* Rays, shape casts, overlaps and a character's plain move. Part of flatcollide.h.
  *
  * Queries see the bodies as last written, but for disabled and invalid ones, and change no event
  * or later result. Ties go to the lowest slot, then the lowest part. Vectors in structs take three
@@ -117,5 +117,6 @@ FC_EXPORT fc_status FC_API(move_and_slide)(FC_API(world) * world, uint32_t slot,
                                            const fc_bodies *row, const fc_move *move,
                                            const fc_filter *filter, fc_move_result *result);
 
-/* Cancels a fast body's next sweep, so that it can be put somewhere else. */
+/* Cancels a fast body's next sweep and a character's next ride, so that it can be put somewhere
+ * else. */
 FC_EXPORT fc_status FC_API(teleport)(FC_API(world) * world, uint32_t slot);

@@ -43,6 +43,8 @@ world.createShape({ type: 'compound', children: [{ shape: crate, position: vecto
 const hit: RayHit | null = world.raycast(vector, { x: 0, y: -1, z: 0 });
 if (hit) vector.set(...hit.point);
 vector.set(...world.moveAndSlide(0, vector, { up: vector }).groundNormal);
+const crowd = world.moveMany([0], [1, 0, 0], { ride: true, push: { mass: 80, dt: 0.02 } });
+world.moveMany(Uint32Array.of(0), crowd.groundNormal, { out: crowd });
 export const point: [number, number] = flat.distance(1, { position: { x: 1, y: 2 } }, 1).pointA;
 export const placed: Pose<3> = { position: vector };
 
