@@ -38,10 +38,6 @@
         if (tried != FC_OK) return tried;                                                          \
     } while (0)
 
-/* fminf and fmaxf are library calls in wasm; these are one select. */
-FC_INLINE float fc_minf(float a, float b) { return b < a ? b : a; }
-FC_INLINE float fc_maxf(float a, float b) { return a < b ? b : a; }
-FC_INLINE float fc_clampf(float x, float low, float high) { return fc_minf(fc_maxf(x, low), high); }
 FC_INLINE uint32_t fc_minu(uint32_t a, uint32_t b) { return b < a ? b : a; }
 FC_INLINE uint32_t fc_maxu(uint32_t a, uint32_t b) { return a < b ? b : a; }
 

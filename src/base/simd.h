@@ -64,6 +64,17 @@ FC_INLINE f4 f4_min(f4 a, f4 b) {
 FC_INLINE f4 f4_max(f4 a, f4 b) {
     FC_WASM_OR((f4)wasm_f32x4_pmax((v128_t)a, (v128_t)b), return f4_select(a < b, b, a));
 }
+
+/* The same for single floats. fminf and fmaxf are library calls in wasm, and V8 makes a branch of a
+ * choice between two floats. */
+FC_INLINE float fc_minf(float a, float b) {
+    FC_WASM_OR(f4_min(f4_splat(a), f4_splat(b))[0], return b < a ? b : a);
+}
+FC_INLINE float fc_maxf(float a, float b) {
+    FC_WASM_OR(f4_max(f4_splat(a), f4_splat(b))[0], return a < b ? b : a);
+}
+FC_INLINE float fc_clampf(float x, float low, float high) { return fc_minf(fc_maxf(x, low), high); }
+
 FC_INLINE i4 i4_min(i4 a, i4 b) {
     FC_WASM_OR((i4)wasm_i32x4_min((v128_t)a, (v128_t)b), return i4_select(b < a, b, a));
 }

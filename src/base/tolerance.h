@@ -1,7 +1,7 @@
 /* The accuracy promise, from which the tolerances of the narrow phase derive. */
 #pragma once
 
-#include "base/base.h"
+#include "base/simd.h"
 
 /* A shape's size is the longest side of its local box, origin included, but at least this. */
 #define FC_MIN_SIZE 0.001f

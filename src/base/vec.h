@@ -10,7 +10,7 @@
 #include <cglm/struct/vec2.h>
 #include <cglm/struct/vec3.h>
 
-#include "base/base.h"
+#include "base/simd.h"
 
 #if FC_DIM == 3
 typedef vec3s fc_vec;

@@ -28,8 +28,10 @@ bool fc_concave_overlap(const fc_body *a, const fc_body *b, uint32_t *part_a, ui
     return false;
 }
 
-void fc_concave_prefetch(const fc_body *bodies, const fc_aabb *bounds, const fc_pair *pairs,
-                         uint32_t count) {}
+fc_status fc_list_blocks(fc_concave *work, fc_block_list *lists, const fc_body *level,
+                         const fc_aabb *boxes, const float *margins, uint32_t count) {
+    return FC_INVALID_ARGUMENT;
+}
 
 void fc_concave_free(fc_concave *work) {}
 

@@ -50,3 +50,8 @@ FC_INLINE void fc_manifold_name(fc_manifold *manifold, uint32_t from, uint32_t t
  * `tolerance` of each other count as one, and depths within a fraction of it as equal. */
 void fc_manifold_reduce(fc_manifold *manifold, const fc_point *points, uint32_t count,
                         float tolerance);
+
+/* The same for points that come in no set order, and may come twice. Where they are nearly as good,
+ * those with low ids win instead of the first. */
+void fc_manifold_reduce_unordered(fc_manifold *manifold, const fc_point *points, uint32_t count,
+                                  float tolerance);

@@ -50,6 +50,10 @@ static void run_general(fc_narrow_scratch *scratch, const fc_narrow_input *input
     scratch->general_pairs += count;
 }
 
+FC_INLINE bool has_sensor(const fc_narrow_input *input, fc_pair pair) {
+    return input->flags && (input->flags[pair.a] | input->flags[pair.b]) & FC_SENSOR;
+}
+
 /* A sensor needs only the first parts that overlap. */
 static fc_status sense_concave(const fc_body *a, const fc_body *b, fc_manifold_list *manifolds) {
     uint32_t part_a, part_b;
@@ -58,24 +62,43 @@ static fc_status sense_concave(const fc_body *a, const fc_body *b, fc_manifold_l
     return added ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
-static fc_status run_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
-                             const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
-    fc_concave_prefetch(input->bodies, input->bounds, pairs, count);
+/* Up to FC_MOST_LISTS pairs that have one concave body `b`. */
+static fc_status run_on_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                                const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
+    fc_block_list lists[FC_MOST_LISTS];
+    fc_aabb boxes[FC_MOST_LISTS];
+    float margins[FC_MOST_LISTS];
+    for (uint32_t i = 0; i < count; i++) {
+        fc_body_prefetch(input->bodies + pairs[i].a);
+        bool has_box = input->bounds && !has_sensor(input, pairs[i]);
+        boxes[i] = has_box ? input->bounds[pairs[i].a] : fc_aabb_empty();
+        margins[i] = fc_pair_margin(&input->margins, pairs[i]);
+    }
+    FC_TRY(
+        fc_list_blocks(&scratch->concave, lists, input->bodies + pairs->b, boxes, margins, count));
     for (uint32_t i = 0; i < count && manifolds->count <= input->max_manifolds; i++) {
         uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
         uint32_t first = manifolds->count;
-        float margin = fc_pair_margin(&input->margins, pairs[i]);
         /* Only a pair that is to be solved has more than the uniform margin. */
-        fc_concave_options options = {margin, input->max_manifolds,
-                                      margin > 2 * input->margins.uniform};
-        bool senses = input->flags && (input->flags[a] | input->flags[b]) & FC_SENSOR;
-        FC_TRY(senses ? sense_concave(input->bodies + a, input->bodies + b, manifolds)
-                      : fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
-                                           &options, manifolds));
+        fc_concave_options options = {lists + i, margins[i], input->max_manifolds,
+                                      margins[i] > 2 * input->margins.uniform};
+        FC_TRY(has_sensor(input, pairs[i])
+                   ? sense_concave(input->bodies + a, input->bodies + b, manifolds)
+                   : fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
+                                        &options, manifolds));
         for (uint32_t k = first; k < manifolds->count; k++) {
             manifolds->items[k].a = a;
             manifolds->items[k].b = b;
         }
+    }
+    return FC_OK;
+}
+
+static fc_status run_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                             const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < fc_minu(count, first + FC_MOST_LISTS) && pairs[end].b == pairs[first].b) end++;
+        FC_TRY(run_on_concave(scratch, input, pairs + first, end - first, manifolds));
     }
     return FC_OK;
 }

@@ -7,7 +7,7 @@
 
 typedef struct fc_narrow_input {
     const fc_body *bodies; /* by slot */
-    const fc_aabb *bounds; /* likewise; not read for a single pair */
+    const fc_aabb *bounds; /* likewise; may be null, and only speed things up */
     const uint8_t *kinds;  /* likewise */
     const uint32_t *flags; /* likewise; null if no body is a sensor */
     bool has_one_kind;     /* true only if all bodies are of one kind */

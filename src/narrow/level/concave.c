@@ -12,6 +12,7 @@
 /* One pair of bodies. Its manifolds gather in work->found. */
 typedef struct pairing {
     fc_concave *work;
+    const fc_block_list *blocks;
     float margin;
     uint32_t limit;
     fc_status status;
@@ -20,6 +21,13 @@ typedef struct pairing {
 static fc_status add_found(const pairing *pairing, const fc_manifold *manifold) {
     if (pairing->work->found.count >= pairing->limit) return FC_TOO_MANY_PAIRS;
     return FC_PUSH(pairing->work->found, *manifold) ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
+/* In wasm, assigning a struct this large is a call into the engine. */
+FC_INLINE void copy_body(fc_body *to, const fc_body *from) {
+    FC_UNROLL for (size_t at = 0; at < sizeof *to; at += sizeof(uint64_t)) {
+        memcpy((char *)to + at, (const char *)from + at, sizeof(uint64_t));
+    }
 }
 
 static fc_view view_about(const fc_body *concave, const fc_body *other, float margin) {
@@ -32,6 +40,7 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
     fc_concave *work = pairing->work;
     fc_level_pair pair;
     pair.work = work;
+    pair.blocks = pairing->blocks;
     pair.has_rough_normals = false;
     pair.margin = pairing->margin;
     pair.view = view_about(level, convex, pair.margin);
@@ -117,13 +126,16 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
     if (fc_is_level(a->shape) && fc_is_level(b->shape)) return FC_OK;
     /* The work is done about the smaller body, so that children keep their precision far out. */
     bool swap = fc_is_convex(a->shape) || fc_is_level(b->shape);
-    fc_body first = swap ? *b : *a, second = swap ? *a : *b;
+    fc_body first, second;
+    copy_body(&first, swap ? b : a);
+    copy_body(&second, swap ? a : b);
     fc_vec origin =
         fc_is_level(first.shape) || second.size <= first.size ? second.position : first.position;
     first.position = fc_sub(first.position, origin);
     second.position = fc_sub(second.position, origin);
 
-    pairing pairing = {work, options->margin, fc_maxu(options->max_pairs, LEAST_PART_LIMIT), FC_OK};
+    pairing pairing = {work, options->blocks, options->margin,
+                       fc_maxu(options->max_pairs, LEAST_PART_LIMIT), FC_OK};
     work->found.count = 0;
     work->with_details = options->with_details;
     collide_bodies(&pairing, &first, &second, 0);
@@ -141,7 +153,7 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
 }
 
 void fc_concave_free(fc_concave *work) {
-    FC_FREE_ALL(work->nearby.items, work->culled.items, work->lenders.items, work->points.items,
-                work->found.items, work->order.items, work->point_order.items,
-                work->next_merged.items, work->spare.items);
+    FC_FREE_ALL(work->nearby.items, work->culled.items, work->hits.items, work->listed.items,
+                work->points.items, work->found.items, work->order.items, work->next_merged.items,
+                work->spare.items);
 }

@@ -9,17 +9,26 @@
  * for use. */
 typedef struct fc_concave {
     bool with_details; /* for the pair at hand */
-    FC_LIST(struct fc_nearby) nearby;
+    FC_LIST(struct fc_nearby_group) nearby;
     FC_LIST(struct fc_facet_block) culled;
-    fc_index_list lenders;
+    fc_pair_list hits;
+    fc_index_list listed; /* what the block lists point into */
     FC_LIST(fc_point) points;
     fc_manifold_list found;
     fc_index_list
         next_merged; /* by manifold of `found`: the next that has joined the same leader */
-    fc_sort_list order, point_order, spare;
+    fc_sort_list order, spare;
 } fc_concave;
 
+/* The blocks of a mesh or a chain that reach into a box of its own frame. */
+typedef struct fc_block_list {
+    fc_aabb box;
+    uint32_t *items;
+    uint32_t count;
+} fc_block_list;
+
 typedef struct fc_concave_options {
+    const fc_block_list *blocks; /* of the pair's level, which spare a search; may be null */
     float margin;
     uint32_t max_pairs;
     bool with_details; /* see FC_DETAIL_BIT */
@@ -32,10 +41,13 @@ typedef struct fc_concave_options {
 fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *b,
                              const fc_concave_options *options, fc_manifold_list *manifolds);
 
-/* Fetches what these pairs will read of a large level. Each has its concave body in `b`; `bounds`
- * is by slot. */
-void fc_concave_prefetch(const fc_body *bodies, const fc_aabb *bounds, const fc_pair *pairs,
-                         uint32_t count);
+#define FC_MOST_LISTS 64u
+
+/* Makes a list for each of up to FC_MOST_LISTS boxes of the world, grown by their margins. The
+ * lists hold until the next call. They are empty, with empty boxes, if the body is no mesh or
+ * chain. */
+fc_status fc_list_blocks(fc_concave *work, fc_block_list *lists, const fc_body *level,
+                         const fc_aabb *boxes, const float *margins, uint32_t count);
 
 /* Whether any two bodies overlap or touch, and if so the first two parts found that do. */
 bool fc_concave_overlap(const fc_body *a, const fc_body *b, uint32_t *part_a, uint32_t *part_b);

@@ -1,6 +1,6 @@
 /* Most facets in the bounding box of a turned body do not touch it. One axis shows that for nearly
  * all of them: the body's outward direction at the facet's point that is nearest to its middle. */
-#include "narrow/level/gather.h"
+#include "narrow/level/cull.h"
 #include "narrow/level/lanes.h"
 
 /* How many float32 steps of its distance from the body a corner may be off by. */
@@ -51,15 +51,14 @@ FC_INLINE f4 reach_toward(wvec *axis, wvec point, const fc_body *body) {
     return beyond * half.at[0] + f4_abs(axis->at[1]) * half.at[1];
 }
 
-uint32_t fc_cull_facets(const fc_gathering *gather, const fc_facet_block *block) {
-    const fc_level_pair *pair = gather->pair;
+uint32_t fc_cull_facets(const fc_level_pair *pair, const wvec corners[3]) {
     const fc_hull *hull = pair->body.shape->hull;
     if (hull && hull->vertex_count > FC_HULL_SCAN_VERTICES) return 0;
     wmat axes = wmat_splat(&pair->axes);
     fc_wide_facet facets;
     f4 farthest2 = f4_splat(0);
     FC_EACH_AXIS(i) {
-        facets.corners[i] = wmat_unapply(axes, fc_corner_in_view(gather, block->corners[i]));
+        facets.corners[i] = wmat_unapply(axes, corners[i]);
         farthest2 = f4_max(farthest2, wvec_dot(facets.corners[i], facets.corners[i]));
     }
     wvec axis;

@@ -90,7 +90,7 @@ FC_STEP void list_low_edges(edge_list *edges, const fc_facet_batch *batch, const
 FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_list *edges) {
     const wvec *corners = batch->facets.corners;
     f4 least = batch->depth;
-    i4 best = i4_splat(-1);
+    i4 best = i4_splat(-1), in_reach = least >= batch->least_depth - batch->tolerance;
     wvec best_axis = batch->axis;
     for (int side = 0; side < 3; side++) {
         wvec from = corners[side], along = wvec_sub(corners[side < 2 ? side + 1 : 0], from);
@@ -109,7 +109,7 @@ FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_li
             slopes[count].on_left = on_left;
             slopes[count].on_right = on_right;
             listed[count] = edges->items[i];
-            count += i4_any(on_left * on_right < 0);
+            count += i4_any(in_reach & (on_left * on_right < 0));
         }
         for (uint32_t i = 0; i < count; i++) {
             const fc_edge_shape *edge = shape->tables->edge_shapes + listed[i];

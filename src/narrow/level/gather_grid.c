@@ -1,5 +1,4 @@
-/* The facets of a heightfield's or a tile map's cells. */
-#include "narrow/level/gather.h"
+#include "narrow/level/gather_grid.h"
 
 #if FC_DIM == 3
 /* Finds the triangle that the inner point is under, if any. */

@@ -9,8 +9,9 @@
 /* A normal within 0.08 degrees of a face's may be the face's, as the general path finds it. */
 #define FACE_COSINE 0.999999f
 
-/* Up to this many gathered facets, reading them all is quicker than searching the level again. */
-#define MOST_SCANNED 512u
+/* Up to this many groups of gathered facets, reading them all is quicker than searching the level
+ * again. */
+#define MOST_SCANNED 256u
 
 /* A search of the facets around the spot where one is touched. */
 typedef struct spot_search {
@@ -23,7 +24,7 @@ typedef struct spot_search {
     fc_facet *found;
     uint32_t found_count, most_found;
     float lid_depth;
-    bool reads_culled; /* a facet that is out of reach can rise at a spot, but cannot be a lid */
+    bool seeks_lid;
 } spot_search;
 
 FC_INLINE void start_search(spot_search *around, const fc_level_pair *pair, const fc_touch *touch) {
@@ -33,7 +34,7 @@ FC_INLINE void start_search(spot_search *around, const fc_level_pair *pair, cons
     around->normal = touch->normal;
     around->top = fc_top_of(touch->facet, touch->normal);
     around->found_count = 0;
-    around->reads_culled = true;
+    around->seeks_lid = false;
 }
 
 static bool visit_part(fc_part_search *search, const fc_part *part) {
@@ -42,16 +43,29 @@ static bool visit_part(fc_part_search *search, const fc_part *part) {
     return around->visit(around, &facet);
 }
 
-FC_INLINE bool reaches_into(const fc_facet *facet, f4 low, f4 high) {
-    f4 least = f4_load(facet->corners), most = least;
-    FC_UNROLL for (int i = 1; i < FC_DIM; i++) {
-        least = f4_min(least, f4_load(facet->corners + i));
-        most = f4_max(most, f4_load(facet->corners + i));
+/* The lanes that a visit might care for: they rise beyond the own facet, and reach into the box. */
+FC_INLINE uint32_t likely_lanes(const spot_search *around, const fc_nearby_group *group, wvec low,
+                                wvec high) {
+    const fc_wide_facet *facets = &group->facets;
+    float top = around->top + around->pair->view.rounding;
+    i4 lanes = group->is_used & (fc_wide_top(facets, wvec_splat(around->normal)) > top);
+    FC_EACH_AXIS(k) {
+        f4 least = facets->corners[0].at[k], most = least;
+        FC_UNROLL for (int i = 1; i < FC_DIM; i++) {
+            least = f4_min(least, facets->corners[i].at[k]);
+            most = f4_max(most, facets->corners[i].at[k]);
+        }
+        lanes &= (least <= high.at[k]) & (most >= low.at[k]);
     }
-    return !(i4_bits((least > high) | (most < low)) & ((1u << FC_DIM) - 1));
+    if (!around->seeks_lid) return i4_bits(lanes);
+    FC_EACH_AXIS(i) {
+        wvec offset = wvec_sub(wvec_splat(around->own->corners[i]), facets->corners[0]);
+        lanes &= wvec_dot(facets->normal, offset) <= 2 * around->pair->tolerance;
+    }
+    return i4_bits(lanes);
 }
 
-/* Visits at least the facets on the way from the spot to spot + travel. */
+/* Visits at least the rising facets on the way from the spot to spot + travel. */
 static void search_around(spot_search *around, fc_vec travel) {
     const fc_level_pair *pair = around->pair;
     fc_aabb box = fc_aabb_around(around->spot, fc_fill(pair->tolerance));
@@ -60,14 +74,17 @@ static void search_around(spot_search *around, fc_vec travel) {
     fc_aabb known = fc_aabb_grown(&pair->gathered, pair->tolerance + pair->view.rounding);
     if (fc_aabb_contains(&known, &path) &&
         pair->work->nearby.count + pair->work->culled.count <= MOST_SCANNED) {
-        const fc_nearby *nearby = pair->work->nearby.items;
-        f4 low = fc_aabb_low(&path), high = fc_aabb_high(&path);
-        for (const fc_nearby *end = nearby + pair->work->nearby.count; nearby < end; nearby++) {
-            if (reaches_into(&nearby->facet, low, high) && !around->visit(around, &nearby->facet))
-                return;
+        FC_EACH_GROUP(group, pair->work) {
+            uint32_t lanes =
+                likely_lanes(around, group, wvec_splat(path.min), wvec_splat(path.max));
+            for (; lanes; lanes &= lanes - 1) {
+                fc_facet facet = fc_facet_in(group, fc_lowest_bit(lanes));
+                if (!around->visit(around, &facet)) return;
+            }
         }
+        /* A facet that is out of reach can rise at a spot, but cannot be a lid. */
         around->search.visit = visit_part;
-        if (around->reads_culled) fc_visit_culled(pair, &path, &around->search);
+        if (!around->seeks_lid) fc_visit_culled(pair, &path, &around->search);
         return;
     }
     around->search = (fc_part_search){fc_view_search_box(&pair->view, &box),
@@ -155,7 +172,7 @@ bool fc_find_lid(fc_facet *lid, const fc_level_pair *pair, const fc_touch *touch
     start_search(&around, pair, touch);
     around.spot = fc_facet_closest(&pair->view, touch->facet, touch->point);
     around.visit = try_lid;
-    around.reads_culled = false;
+    around.seeks_lid = true;
     around.found = lid;
     around.lid_depth = INFINITY;
     search_around(&around, fc_sub(pair->inner, around.spot));
@@ -243,6 +260,32 @@ bool fc_is_ghost(const fc_level_pair *pair, const fc_touch *touch) {
     around.visit = stop_at_riser;
     search_around(&around, FC_VEC_ZERO);
     return around.found_count > 0;
+}
+
+bool fc_is_plain_ghost(const fc_level_pair *pair, uint32_t place) {
+    const fc_concave *work = pair->work;
+    if (work->nearby.count > MOST_SCANNED || fc_view_has_tiles(&pair->view)) return false;
+    const fc_nearby_group *own = work->nearby.items + place / 4;
+    wvec normal = wvec_splat(fc_vec_in(&own->normal, place % 4));
+    f4 heights[FC_DIM], top = f4_splat(-INFINITY);
+    FC_EACH_AXIS(i) {
+        heights[i] = wvec_dot(wvec_splat(fc_vec_in(own->facets.corners + i, place % 4)), normal);
+        top = f4_max(top, heights[i]);
+    }
+    /* What the widest facet must rise by. */
+    float least_rise = pair->view.rounding + LEAST_RISE * 2 * FC_WIDEST_FACET * pair->view.radius;
+    i4 found = i4_splat(0);
+    FC_EACH_GROUP(group, work) {
+        i4 rises = fc_wide_top(&group->facets, normal) > top + least_rise;
+        FC_EACH_AXIS(i) {
+            uint32_t name = FC_LANE(const uint32_t, own->corner_names[i], place % 4);
+            i4 is_shared = heights[i] < top - least_rise; /* or need not be */
+            FC_EACH_AXIS(j) is_shared |= (i4)(group->corner_names[j] == name);
+            rises &= is_shared;
+        }
+        found |= rises;
+    }
+    return i4_any(found);
 }
 
 uint32_t fc_find_risers(fc_facet *risers, uint32_t most, const fc_level_pair *pair,

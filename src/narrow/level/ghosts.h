@@ -27,6 +27,11 @@ FC_INLINE uint32_t fc_facet_hash(const fc_facet *facet) {
 
 bool fc_is_ghost(const fc_level_pair *pair, const fc_touch *touch);
 
+/* A quick proof for the usual ghost: another facet rises from the very corners at which the
+ * nearby one in this place is touched.
+ * False proves nothing. */
+bool fc_is_plain_ghost(const fc_level_pair *pair, uint32_t place);
+
 /* Lists up to `most` of the facets that rise along the normal at the spot, turned to the body.
  * The list does not depend on how the level was spelled. */
 uint32_t fc_find_risers(fc_facet *risers, uint32_t most, const fc_level_pair *pair,

@@ -1,6 +1,7 @@
 /* One convex body against a level, in stages:
  *
- *   gather.c    lists the facets in reach, four at a time, and tests the body against their planes;
+ *   gather.c    searches the level for the facets in the body's bounding box;
+ *   nearby.c    lists those that may be in reach, and tests the body against their planes;
  *   separate.c  finds the shortest way out of a facet on its own;
  *   supports.c  picks the planes that the body rests on, deepest first;
  *   points.c    makes a manifold of each.
@@ -13,9 +14,11 @@
  * the open sides of its solid tiles. */
 #pragma once
 
-#include "base/assert.h"
 #include "narrow/level/concave.h"
 #include "shapes/level/facet.h"
+
+/* A facet whose edges are longer than this many of the view's radii is cut down to the view. */
+#define FC_WIDEST_FACET 48.0f
 
 typedef enum fc_nearby_state {
     FC_NEARBY_UNKNOWN, /* `depth` is only an upper bound */
@@ -32,22 +35,18 @@ typedef enum fc_certainty {
     FC_WITNESSED         /* and `point` is where they would touch once moved apart */
 } fc_certainty;
 
-/* A facet in reach, and the way out of it alone. It is made of words, and written for four facets
- * at once by transposing an fc_wide_nearby. */
+/* A facet in reach, and the way out of it alone. */
 typedef struct fc_nearby {
-    fc_facet facet; /* its normal faces the body, or leads out of a solid level */
-    /* A hash of each corner's place in the level: the same in every facet that shares the corner,
-     * however the level was spelled. */
-    uint32_t corner_names[FC_DIM];
+    fc_facet facet;    /* its normal faces the body, or leads out of a solid level */
+    uint32_t name;     /* the sum of its corners' names */
+    uint32_t place;    /* in work->nearby: four times the group, and the lane */
     float plane_depth; /* of the body below the facet's plane */
-    uint32_t
-        is_over_face;   /* whether its lowest point there lies straight over or under the facet */
-    uint32_t state;     /* an fc_nearby_state */
-    uint32_t certainty; /* an fc_certainty */
+    bool is_over_face; /* the body's lowest point there is straight over or under the facet */
+    fc_nearby_state state;
+    fc_certainty certainty;
     float depth;
     fc_vec normal;
     fc_vec point; /* on the facet */
-    uint32_t padding[FC_DIM == 3 ? 1 : 2];
 } fc_nearby;
 
 typedef struct fc_wide_facet {
@@ -55,25 +54,22 @@ typedef struct fc_wide_facet {
     wvec normal;
 } fc_wide_facet;
 
-typedef struct fc_wide_nearby {
-    fc_wide_facet facet;
+/* Four of those, which is how they are kept. Spare lanes repeat a facet, and are FC_NEARBY_DONE. */
+typedef struct fc_nearby_group {
+    fc_wide_facet facets;
     i4 index;
+    /* A hash of each corner's place in the level: the same in every facet that shares the corner,
+     * however the level was spelled. */
     u4 corner_names[FC_DIM];
     f4 plane_depth;
-    i4 is_over_face, state, certainty;
+    i4 is_used, is_over_face, state, certainty;
     f4 depth;
     wvec normal, point;
-    f4 padding[FC_DIM == 3 ? 1 : 2];
-} fc_wide_nearby;
-
-_Static_assert(sizeof(fc_wide_nearby) == 4 * sizeof(fc_nearby) && sizeof(fc_nearby) % 16 == 0,
-               "four fc_nearby are the transpose of one fc_wide_nearby");
-_Static_assert(offsetof(fc_wide_nearby, index) == 4 * offsetof(fc_nearby, facet.index) &&
-                   offsetof(fc_wide_nearby, point) == 4 * offsetof(fc_nearby, point),
-               "the two have their fields in one order");
+} fc_nearby_group;
 
 typedef struct fc_level_pair {
     fc_concave *work;
+    const fc_block_list *blocks; /* may be null */
     fc_view view;
     fc_body body; /* in the view */
     fc_mat axes;  /* the body's */
@@ -129,11 +125,66 @@ FC_INLINE fc_part fc_part_in(const fc_facet_block *block, uint32_t lane) {
     return part;
 }
 
-FC_INLINE uint32_t fc_name_of(const fc_nearby *nearby) {
-    uint32_t name = 0;
-    FC_EACH_AXIS(i) name += nearby->corner_names[i];
-    return name;
+FC_INLINE f4 fc_wide_top(const fc_wide_facet *facets, wvec direction) {
+    f4 top = wvec_dot(facets->corners[0], direction);
+    FC_UNROLL for (int i = 1; i < FC_DIM; i++) top =
+        f4_max(top, wvec_dot(facets->corners[i], direction));
+    return top;
 }
+
+FC_INLINE u4 fc_names_of(const fc_nearby_group *group) {
+    u4 names = group->corner_names[0];
+    FC_UNROLL for (int i = 1; i < FC_DIM; i++) names += group->corner_names[i];
+    return names;
+}
+
+/* One word of a vector in memory. Indexing the vector itself would load all of it first. */
+#define FC_LANE(type, vector, lane) (((type *)&(vector))[lane])
+
+FC_INLINE fc_vec fc_vec_in(const wvec *wide, uint32_t lane) {
+    fc_vec v;
+    FC_EACH_AXIS(k) v.raw[k] = FC_LANE(const float, wide->at[k], lane);
+    return v;
+}
+
+FC_INLINE fc_facet fc_facet_in(const fc_nearby_group *group, uint32_t lane) {
+    fc_facet facet = {.normal = fc_vec_in(&group->facets.normal, lane),
+                      .index = FC_LANE(const uint32_t, group->index, lane)};
+    FC_EACH_AXIS(j) facet.corners[j] = fc_vec_in(group->facets.corners + j, lane);
+    return facet;
+}
+
+FC_INLINE void fc_read_nearby(fc_nearby *nearby, const fc_concave *work, uint32_t place) {
+    const fc_nearby_group *group = work->nearby.items + place / 4;
+    uint32_t lane = place % 4;
+    nearby->facet = fc_facet_in(group, lane);
+    nearby->name = 0;
+    FC_EACH_AXIS(j) nearby->name += FC_LANE(const uint32_t, group->corner_names[j], lane);
+    nearby->place = place;
+    nearby->plane_depth = FC_LANE(const float, group->plane_depth, lane);
+    nearby->is_over_face = FC_LANE(const uint32_t, group->is_over_face, lane);
+    nearby->state = FC_LANE(const uint32_t, group->state, lane);
+    nearby->certainty = FC_LANE(const uint32_t, group->certainty, lane);
+    nearby->depth = FC_LANE(const float, group->depth, lane);
+    nearby->normal = fc_vec_in(&group->normal, lane);
+    nearby->point = fc_vec_in(&group->point, lane);
+}
+
+/* Stores what the general path may have changed. */
+FC_INLINE void fc_write_nearby(fc_concave *work, const fc_nearby *nearby) {
+    fc_nearby_group *group = work->nearby.items + nearby->place / 4;
+    uint32_t lane = nearby->place % 4;
+    FC_LANE(uint32_t, group->state, lane) = nearby->state;
+    FC_LANE(uint32_t, group->certainty, lane) = nearby->certainty;
+    FC_LANE(float, group->depth, lane) = nearby->depth;
+    wvec_set_lane(&group->normal, lane, nearby->normal);
+    wvec_set_lane(&group->point, lane, nearby->point);
+}
+
+#define FC_EACH_GROUP(group, work)                                                                 \
+    for (fc_nearby_group * (group) = (work)->nearby.items,                                         \
+                           *group##_end = (group) + (work)->nearby.count;                          \
+         (group) < group##_end; (group)++)
 
 /* A sort key's upper half: greater depths come first. */
 FC_INLINE uint64_t fc_depth_key(float depth) {

@@ -14,33 +14,13 @@
 /* Points this many tolerances apart hold a body alike. */
 #define SAME_POINT 4.0f
 
-/* The reduction prefers earlier points. They came in the order of the search, which depends on how
- * the level was spelled; their ids do not. */
-static fc_status sort_points(fc_concave *work) {
-    uint32_t count = work->points.count;
-    if (!FC_RESERVE(work->point_order, count) || !FC_RESERVE(work->points, 2 * count))
-        return FC_OUT_OF_MEMORY;
-    fc_point *points = work->points.items, *unsorted = points + count;
-    for (uint32_t i = 0; i < count; i++) {
-        unsorted[i] = points[i];
-        /* Two facets give the point on the edge between them, each with its own rounding. */
-        uint32_t bits = fc_bits_of_float(points[i].depth);
-        FC_EACH_AXIS(k) bits = fc_mix_id(bits, fc_bits_of_float(points[i].position.raw[k]));
-        work->point_order.items[i] = (fc_sort_item){(uint64_t)points[i].id << 32 | bits, i};
-    }
-    work->point_order.count = count;
-    if (!fc_sort(&work->point_order, &work->spare, 64)) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < count; i++) points[i] = unsorted[work->point_order.items[i].value];
-    return FC_OK;
-}
-
 static fc_status add_reduced(fc_concave *work, fc_vec normal, uint32_t part, uint32_t count,
                              float tolerance) {
     if (!FC_RESERVE(work->found, work->found.count + 1)) return FC_OUT_OF_MEMORY;
     fc_manifold *manifold = work->found.items + work->found.count++;
     manifold->normal = normal;
     manifold->part_a = part;
-    fc_manifold_reduce(manifold, work->points.items, count, tolerance);
+    fc_manifold_reduce_unordered(manifold, work->points.items, count, tolerance);
     return FC_OK;
 }
 
@@ -69,7 +49,6 @@ static uint32_t set_aside(fc_concave *work, float least_depth, float tolerance) 
 
 fc_status fc_add_found(fc_concave *work, fc_vec normal, uint32_t part, float tolerance) {
     uint32_t count = work->points.count;
-    if (count > 1 && work->points.items[count - 1].id & FC_PART_ID_BIT) FC_TRY(sort_points(work));
     FC_TRY(add_reduced(work, normal, part, count, tolerance));
     const fc_manifold *first = work->found.items + work->found.count - 1;
     if (!work->with_details || first->point_count == count) return FC_OK;
@@ -121,7 +100,7 @@ static fc_status append_merged(fc_concave *work, uint32_t leader, float toleranc
         }
         if (work->with_details) append(manifolds, member)->part_a |= FC_DETAIL_BIT;
     }
-    fc_manifold_reduce(merged, work->points.items, work->points.count, tolerance);
+    fc_manifold_reduce_unordered(merged, work->points.items, work->points.count, tolerance);
     return FC_OK;
 }
 

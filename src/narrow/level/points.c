@@ -1,12 +1,10 @@
 /* Seen along the plane's normal, the body's footprint and a facet are two convex figures. The
  * points are the corners of what they share: feet that are over the facet, the facet's corners that
- * are under the footprint, and crossings of their edges. Four feet are tested at once. */
+ * are under the footprint, and crossings of their edges. Four facets are clipped at once. */
 #include "narrow/level/points.h"
 
 #include "narrow/level/footprint.h"
 #include "narrow/level/lanes.h"
-
-#define MOST_GROUPS (FC_MAX_FEATURE / 4 + 1)
 
 /* A facet whose normal has a smaller cosine with the plane's is seen edge on, and bears no foot. */
 #define LEAST_BEARING_COSINE 0.02f
@@ -18,48 +16,38 @@
  * its overlap, lends no point. Within a wide margin, far ones would crowd out those that touch. */
 #define LOWEST_OUTLINE 0.05f
 
-/* Four feet, and for each the next one around the footprint. */
-typedef struct foot_group {
-    wvec foot, next;
-    f4 depth, next_depth; /* below the plane */
-    i4 has_edge;          /* whether the edge to the next is one of the footprint's */
-    i4 is_low;            /* whether the foot is within the margin of the plane */
-
-    /* The lender that each stands on, and how deep it is in that. */
+/* A foot that is within the margin of the plane. Each lane has the best lender that it has seen. */
+typedef struct low_foot {
     f4 score, depth_in_lender;
     i4 part;
-} foot_group;
+    float depth; /* below the plane */
+    uint32_t foot;
+} low_foot;
 
 typedef struct clipping {
     fc_part_search culled; /* for the lenders that are out of reach */
     fc_point_search *search;
+    wvec normal;
     fc_footprint print;
     float depth;        /* of the lowest foot */
     float least_height; /* above the plane, of a point on the level's edges */
-    uint32_t group_count;
-    foot_group groups[MOST_GROUPS];
+    uint64_t is_low;    /* a bit for each foot */
+    uint32_t low_count;
+    low_foot low[FC_MAX_FEATURE + 1];
 } clipping;
 
-void fc_start_points(fc_point_search *search, const fc_level_pair *pair, fc_plane plane) {
-    fc_nearby *first = pair->work->nearby.items;
-    *search = (fc_point_search){pair,  plane, first,     first + pair->work->nearby.count,
-                                false, false, -INFINITY, FC_NONE};
-    pair->work->points.count = 0;
-}
+_Static_assert(FC_MAX_FEATURE < 64, "`is_low` has a bit for each foot");
 
-fc_status fc_add_point(fc_point_search *search, fc_point point, uint32_t part) {
-    point.depth = fc_maxf(point.depth, 0 - search->pair->margin);
-    if (point.depth > search->depth || (point.depth == search->depth && part < search->part)) {
-        search->depth = point.depth;
-        search->part = part;
-    }
-    return FC_PUSH(search->pair->work->points, point) ? FC_OK : FC_OUT_OF_MEMORY;
-}
+/* Four facets, of which `lanes` lend points. */
+typedef struct lenders {
+    const fc_nearby_group *wide;
+    f4 heights[FC_DIM], top; /* of their corners, above the plane */
+    i4 lanes;
+} lenders;
 
 /* A point of the body's surface that is `depth` inside the level. */
 FC_INLINE fc_status add_body_point(fc_point_search *search, fc_vec on_body, float depth,
                                    uint32_t id, uint32_t part) {
-    if (!(depth >= search->pair->least_depth)) return FC_OK;
     fc_vec middle = fc_add_scaled(on_body, search->plane.normal, depth / 2);
     return fc_add_point(search, (fc_point){middle, depth, id}, part);
 }
@@ -69,239 +57,231 @@ fc_status fc_clip_against_plane(fc_point_search *search, uint32_t part) {
     fc_find_footprint(&print, search->pair, search->plane.normal);
     for (uint32_t i = 0; i < print.foot_count; i++) {
         float depth = search->plane.offset - fc_dot(search->plane.normal, print.feet[i]);
-        FC_TRY(add_body_point(search, print.feet[i], depth, print.ids[i], part));
+        if (depth >= search->pair->least_depth)
+            FC_TRY(add_body_point(search, print.feet[i], depth, print.ids[i], part));
     }
     return FC_OK;
 }
 
-FC_INLINE wvec four_feet(const fc_footprint *print, i4 index) {
-    f4 rows[4];
-    f4_gather(rows, print->feet + index[0], print->feet + index[1], print->feet + index[2],
-              print->feet + index[3]);
-    wvec feet;
-    FC_EACH_AXIS(k) feet.at[k] = rows[k];
-    return feet;
-}
-
-static void group_feet(clipping *clip) {
-    const fc_footprint *print = &clip->print;
-    fc_plane plane = clip->search->plane;
-    wvec normal = wvec_splat(plane.normal);
-    int32_t feet = (int32_t)print->foot_count, corners = (int32_t)print->count;
-    int32_t edges = corners > 2 ? corners : corners - 1;
-    f4 deepest = f4_splat(-INFINITY);
-    clip->group_count = (print->foot_count + 3) / 4;
-    for (uint32_t g = 0; g < clip->group_count; g++) {
-        foot_group *group = clip->groups + g;
-        i4 index = (i4){0, 1, 2, 3} + 4 * (int32_t)g;
-        group->foot = four_feet(print, index & (index < feet));
-        group->next = four_feet(print, (index + 1) & (index + 1 < corners));
-        group->depth = plane.offset - wvec_dot(normal, group->foot);
-        group->next_depth = plane.offset - wvec_dot(normal, group->next);
-        group->has_edge = index < edges;
-        group->is_low = (index < feet) & (group->depth >= clip->search->pair->least_depth);
-        group->score = group->depth_in_lender = f4_splat(-INFINITY);
-        group->part = i4_splat(-1);
-        deepest = f4_max(deepest, group->depth);
-    }
+FC_INLINE void find_low_feet(clipping *clip) {
     const fc_level_pair *pair = clip->search->pair;
-    clip->depth = f4_greatest(deepest)[0];
-    clip->least_height = fc_maxf(pair->least_depth - clip->depth,
-                                 -LOWEST_OUTLINE * pair->body.size - fc_maxf(clip->depth, 0));
+    fc_plane plane = clip->search->plane;
+    float deepest = -INFINITY;
+    uint64_t is_low = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < clip->print.foot_count; i++) {
+        low_foot *low = clip->low + count;
+        low->score = low->depth_in_lender = f4_splat(-INFINITY);
+        low->part = i4_splat(INT32_MAX);
+        low->depth = plane.offset - fc_dot(plane.normal, clip->print.feet[i]);
+        low->foot = i;
+        deepest = fc_maxf(deepest, low->depth);
+        is_low |= (uint64_t)(low->depth >= pair->least_depth) << i;
+        count += low->depth >= pair->least_depth;
+    }
+    clip->depth = deepest;
+    clip->is_low = is_low;
+    clip->low_count = count;
+    clip->least_height = fc_maxf(pair->least_depth - deepest,
+                                 -LOWEST_OUTLINE * pair->body.size - fc_maxf(deepest, 0));
 }
 
-/* The height of a lender's top above the plane; minus infinity if the facet lends nothing. */
-FC_INLINE float lender_height(const clipping *clip, const fc_facet *facet) {
+/* Finds which of the facets lend points. False if none does. */
+FC_INLINE bool choose_lenders(lenders *group, const clipping *clip, const fc_nearby_group *wide) {
+    group->wide = wide;
     const fc_point_search *search = clip->search;
-    const fc_level_pair *pair = search->pair;
-    if (search->only_coplanar && fc_dot(facet->normal, search->plane.normal) < COPLANAR_COSINE)
-        return -INFINITY;
-    float height = fc_top_of(facet, search->plane.normal) - search->plane.offset;
-    bool lends = (height <= pair->tolerance) & (height + clip->depth >= pair->least_depth);
-    return lends ? height : -INFINITY;
+    const fc_wide_facet *facets = &group->wide->facets;
+    FC_EACH_AXIS(i) {
+        group->heights[i] = wvec_dot(facets->corners[i], clip->normal) - search->plane.offset;
+        group->top = i ? f4_max(group->top, group->heights[i]) : group->heights[i];
+    }
+    group->lanes = wide->is_used & search->lanes & (group->top <= search->pair->tolerance) &
+                   (group->top + clip->depth >= search->pair->least_depth);
+    if (search->only_coplanar)
+        group->lanes &= wvec_dot(facets->normal, clip->normal) >= COPLANAR_COSINE;
+    return i4_any(group->lanes);
 }
 
-/* How far the feet are inside a facet, as seen along the normal, if `facing` has the sign of its
- * cosine with that; negative outside. */
-FC_INLINE f4 inset_of(wvec feet, const fc_facet *facet, fc_vec normal, float facing) {
-    f4 inset = f4_splat(INFINITY);
+FC_INLINE void stand_feet_on(clipping *clip, const lenders *group) {
+    const fc_wide_facet *facets = &group->wide->facets;
+    f4 facing = wvec_dot(facets->normal, clip->normal);
+    i4 bears = group->lanes & (f4_abs(facing) >= LEAST_BEARING_COSINE);
+    wvec per_depth = wvec_scale(facets->normal, 1 / facing), inward[FC_DIM];
     FC_EACH_AXIS(i) {
 #if FC_DIM == 3
-        fc_vec inward = fc_cross(normal, fc_sub(facet->corners[(i + 1) % 3], facet->corners[i]));
-        inward = fc_scale(inward, copysignf(1 / fc_length(inward), facing));
+        wvec edge = wvec_sub(facets->corners[(i + 1) % 3], facets->corners[i]);
+        inward[i] = wvec_flip(wvec_unit(wvec_cross(clip->normal, edge)), f4_sign(facing));
 #else
-        fc_vec inward =
-            fc_scale((fc_vec){{-normal.y, normal.x}}, copysignf(1, i ? -facing : facing));
+        inward[i] = wvec_flip(wvec_perp(clip->normal), f4_sign(i ? -facing : facing));
 #endif
-        f4 distance = wvec_dot(wvec_splat(inward), wvec_sub(feet, wvec_splat(facet->corners[i])));
-        inset = f4_min(inset, distance);
     }
-    return inset;
-}
-
-FC_INLINE void stand_feet_on(clipping *clip, const fc_facet *facet, float height) {
-    fc_vec normal = clip->search->plane.normal;
-    float facing = fc_dot(facet->normal, normal);
-    if (!(fabsf(facing) >= LEAST_BEARING_COSINE)) return;
-    wvec per_depth = wvec_splat(fc_scale(facet->normal, 1 / facing));
-    i4 part = i4_splat((int32_t)facet->index);
-    for (foot_group *group = clip->groups; group < clip->groups + clip->group_count; group++) {
-        f4 inset = inset_of(group->foot, facet, normal, facing);
-        f4 depth = wvec_dot(per_depth, wvec_sub(wvec_splat(facet->corners[0]), group->foot));
-        depth = f4_min(depth, group->depth + height);
+    for (low_foot *low = clip->low; low < clip->low + clip->low_count; low++) {
+        wvec foot = wvec_splat(clip->print.feet[low->foot]);
+        f4 inset = f4_splat(0);
+        FC_EACH_AXIS(i)
+        inset = f4_min(inset, wvec_dot(inward[i], wvec_sub(foot, facets->corners[i])));
+        f4 depth = wvec_dot(per_depth, wvec_sub(facets->corners[0], foot));
+        depth = f4_min(depth, low->depth + group->top);
         /* Near a seam, the facet that the foot is truly over wins. */
-        f4 score = depth + f4_min(inset, f4_splat(0));
-        i4 better = (score > group->score) | ((score == group->score) & (part < group->part));
-        better &= inset >= -clip->search->pair->tolerance;
-        group->score = f4_select(better, score, group->score);
-        group->depth_in_lender = f4_select(better, depth, group->depth_in_lender);
-        group->part = i4_select(better, part, group->part);
+        f4 score = depth + inset;
+        i4 better =
+            (score > low->score) | ((score == low->score) & (group->wide->index < low->part));
+        better &= bears & (inset >= -clip->search->pair->tolerance);
+        low->score = f4_select(better, score, low->score);
+        low->depth_in_lender = f4_select(better, depth, low->depth_in_lender);
+        low->part = i4_select(better, group->wide->index, low->part);
     }
 }
 
 static bool stand_on_culled(fc_part_search *search, const fc_part *part) {
     clipping *clip = (clipping *)search;
     fc_facet facet = fc_view_facet(&clip->search->pair->view, part);
-    if (fc_dot(facet.normal, clip->search->plane.normal) < 0) fc_turn_over(&facet);
-    float height = lender_height(clip, &facet);
-    if (height > -INFINITY) stand_feet_on(clip, &facet, height);
+    fc_nearby_group wide;
+    FC_EACH_AXIS(i) wide.facets.corners[i] = wvec_splat(facet.corners[i]);
+    wide.facets.normal = wvec_splat(facet.normal);
+    wide.index = i4_splat((int32_t)facet.index);
+    wide.is_used = i4_splat(-1);
+    lenders group;
+    if (choose_lenders(&group, clip, &wide)) stand_feet_on(clip, &group);
     return true;
 }
 
 /* A foot that has sunk in at a slant may be under a facet that the body does not touch. */
-static void stand_sunk_feet(clipping *clip) {
+FC_STEP void stand_sunk_foot(clipping *clip, const low_foot *low) {
     const fc_level_pair *pair = clip->search->pair;
-    for (uint32_t g = 0; g < clip->group_count && pair->work->culled.count; g++) {
-        const foot_group *group = clip->groups + g;
-        i4 is_loose = group->is_low & group->part & (group->depth > pair->tolerance);
-        for (uint32_t lanes = i4_bits(is_loose); lanes; lanes &= lanes - 1) {
-            uint32_t lane = fc_lowest_bit(lanes);
-            fc_aabb box = fc_aabb_around(clip->print.feet[4 * g + lane], fc_fill(pair->tolerance));
-            box = fc_aabb_swept(&box, fc_scale(clip->search->plane.normal, group->depth[lane]));
-            clip->culled.visit = stand_on_culled;
-            fc_visit_culled(pair, &box, &clip->culled);
-        }
-    }
+    fc_aabb box = fc_aabb_around(clip->print.feet[low->foot], fc_fill(pair->tolerance));
+    box = fc_aabb_swept(&box, fc_scale(clip->search->plane.normal, low->depth));
+    clip->culled.visit = stand_on_culled;
+    fc_visit_culled(pair, &box, &clip->culled);
 }
 
 /* If every low foot stands on the level, in the plane itself, they are the whole manifold. */
-static fc_status add_feet(clipping *clip, bool *complete) {
+FC_INLINE fc_status add_feet(clipping *clip, bool *complete) {
     fc_point_search *search = clip->search;
+    const fc_level_pair *pair = search->pair;
     *complete = true;
-    for (uint32_t g = 0; g < clip->group_count; g++) {
-        const foot_group *group = clip->groups + g;
-        i4 sinks_short = group->depth_in_lender < group->depth - search->pair->tolerance;
-        *complete &= !i4_any(group->is_low & sinks_short);
-        for (uint32_t lanes = i4_bits(group->is_low & ~group->part); lanes; lanes &= lanes - 1) {
-            uint32_t lane = fc_lowest_bit(lanes), foot = 4 * g + lane;
-            FC_TRY(add_body_point(search, clip->print.feet[foot], group->depth_in_lender[lane],
-                                  clip->print.ids[foot], (uint32_t)group->part[lane]));
+    for (const low_foot *low = clip->low; low < clip->low + clip->low_count; low++) {
+        if (!i4_any(low->score > -INFINITY) && low->depth > pair->tolerance &&
+            !search->only_coplanar)
+            stand_sunk_foot(clip, low);
+        i4 is_best = low->score == f4_greatest(low->score);
+        float depth = f4_greatest(f4_select(is_best, low->depth_in_lender, f4_splat(-INFINITY)))[0];
+        i4 parts = i4_select(is_best, low->part, i4_splat(INT32_MAX));
+        parts = i4_min(parts, (i4)F4_SHUFFLE(parts, parts, 2, 3, 0, 1));
+        *complete &= depth >= low->depth - pair->tolerance;
+        if (depth >= pair->least_depth) {
+            FC_TRY(add_body_point(search, clip->print.feet[low->foot], depth,
+                                  clip->print.ids[low->foot],
+                                  fc_minu((uint32_t)parts[0], (uint32_t)parts[1])));
         }
     }
     return FC_OK;
 }
 
-/* The body's point under or over a corner of the level, if the footprint covers that. */
-static bool point_across(fc_vec *on_body, const clipping *clip, fc_vec corner) {
+/* Points of the level, and how deep each is in the body. */
+FC_INLINE fc_status add_level_points(fc_point_search *search, const lenders *group, i4 lanes,
+                                     wvec points, f4 depth, u4 ids) {
+    lanes &= depth >= search->pair->least_depth;
+    if (!i4_any(lanes)) return FC_OK;
+    wvec middle = wvec_add_scaled(points, wvec_splat(search->plane.normal), -0.5f * depth);
+    for (uint32_t bits = i4_bits(lanes); bits; bits &= bits - 1) {
+        uint32_t lane = fc_lowest_bit(bits);
+        fc_point point = {wvec_lane(&middle, lane), depth[lane], ids[lane] | FC_PART_ID_BIT};
+        FC_TRY(fc_add_point(search, point, FC_LANE(const uint32_t, group->wide->index, lane)));
+    }
+    return FC_OK;
+}
+
+/* How deep points of the level are in the footprint, and in `lanes` whether it covers them. */
+FC_INLINE f4 depth_in_footprint(i4 *lanes, const clipping *clip, wvec points) {
     const fc_footprint *print = &clip->print;
-    fc_vec normal = clip->search->plane.normal, offset = fc_sub(corner, print->feet[0]);
-    float slack = clip->search->pair->tolerance;
+    fc_vec normal = clip->search->plane.normal;
+    wvec offset = wvec_sub(points, wvec_splat(print->feet[0]));
 #if FC_DIM == 3
     if (print->count > 2) {
-        for (uint32_t g = 0; g < clip->group_count; g++) {
-            const foot_group *group = clip->groups + g;
-            wvec outward = wvec_cross(wvec_splat(normal), wvec_sub(group->next, group->foot));
-            f4 outside = wvec_dot(outward, wvec_sub(wvec_splat(corner), group->foot));
-            if (i4_any(group->has_edge & (outside > 0))) return false;
+        for (uint32_t i = 0, last = print->count - 1; i < print->count; last = i++) {
+            wvec outward = wvec_splat(fc_cross(normal, fc_sub(print->feet[i], print->feet[last])));
+            *lanes &= wvec_dot(outward, wvec_sub(points, wvec_splat(print->feet[i]))) <= 0;
         }
-        float height = fc_dot(print->face_normal, offset) / fc_dot(print->face_normal, normal);
-        *on_body = fc_add_scaled(corner, normal, -height);
-        return true;
+        return wvec_dot(wvec_splat(print->face_normal), offset) /
+               fc_dot(print->face_normal, normal);
     }
 #endif
     fc_vec edge = fc_sub(print->feet[1], print->feet[0]);
     fc_vec flat = fc_add_scaled(edge, normal, -fc_dot(edge, normal));
-    float share = fc_dot(flat, offset) / fc_length2(flat);
-    *on_body = fc_add_scaled(print->feet[0], edge, share);
-    fc_vec stray = fc_sub(corner, *on_body);
-    stray = fc_add_scaled(stray, normal, -fc_dot(stray, normal));
-    return share >= 0 && share <= 1 && fc_length2(stray) <= slack * slack;
+    f4 share = wvec_dot(wvec_splat(flat), offset) / fc_length2(flat);
+    wvec stray = wvec_add_scaled(offset, wvec_splat(edge), -share);
+    f4 depth = wvec_dot(stray, clip->normal);
+    stray = wvec_add_scaled(stray, clip->normal, -depth);
+    float slack = clip->search->pair->tolerance;
+    *lanes &= (share >= 0) & (share <= 1) & (wvec_dot(stray, stray) <= slack * slack);
+    return depth;
+}
+
+FC_STEP fc_status add_corners(const clipping *clip, const lenders *group) {
+    for (int i = 0; i < FC_DIM; i++) {
+        i4 lanes = group->lanes & (group->heights[i] >= clip->least_height);
+        f4 depth = depth_in_footprint(&lanes, clip, group->wide->facets.corners[i]);
+        FC_TRY(add_level_points(clip->search, group, lanes, group->wide->facets.corners[i], depth,
+                                group->wide->corner_names[i]));
+    }
+    return FC_OK;
 }
 
 #if FC_DIM == 3
-static fc_status add_crossings(const clipping *clip, const fc_nearby *lender, int side) {
-    fc_point_search *search = clip->search;
+FC_STEP fc_status add_crossings(const clipping *clip, const lenders *group, int side) {
     const fc_footprint *print = &clip->print;
     int other = side < 2 ? side + 1 : 0;
-    fc_vec normal = search->plane.normal, from = lender->facet.corners[side];
-    fc_vec edge = fc_sub(lender->facet.corners[other], from), across = fc_cross(normal, edge);
-    float length2 = fc_length2(across), slack = search->pair->tolerance / sqrtf(length2);
-    if (!(slack < 1)) return FC_OK; /* the edge is seen end on */
-    fc_vec per_share = fc_scale(fc_cross(across, normal), 1 / length2);
-    uint32_t name = lender->corner_names[side] + lender->corner_names[other];
-    for (uint32_t g = 0; g < clip->group_count; g++) {
-        const foot_group *group = clip->groups + g;
-        wvec start = wvec_sub(group->foot, wvec_splat(from));
-        wvec run = wvec_sub(group->next, group->foot);
-        f4 before = wvec_dot(wvec_splat(across), start);
-        f4 change = wvec_dot(wvec_splat(across), run), t = -before / change;
-        wvec crossing = wvec_add_scaled(start, run, t);
-        f4 share = wvec_dot(wvec_splat(per_share), crossing);
-        i4 crosses = group->has_edge & (t > 0) & (t < 1) & (share >= -slack) & (share <= 1 + slack);
-        f4 rise = f4_clamp(share, f4_splat(0), f4_splat(1)) * fc_dot(normal, edge);
-        crosses &= rise >= clip->least_height + search->plane.offset - fc_dot(normal, from);
-        f4 depth = rise - wvec_dot(wvec_splat(normal), crossing);
-        for (uint32_t lanes = i4_bits(crosses); lanes; lanes &= lanes - 1) {
-            uint32_t lane = fc_lowest_bit(lanes), foot = 4 * g + lane;
-            uint32_t next = foot + 1 < print->count ? foot + 1 : 0;
-            uint32_t body_edge = fc_mix_id(print->ids[foot], 1) + fc_mix_id(print->ids[next], 1);
-            FC_TRY(add_body_point(search, fc_add(from, wvec_lane(&crossing, lane)), depth[lane],
-                                  fc_mix_id(name, body_edge) | FC_PART_ID_BIT,
-                                  lender->facet.index));
-        }
+    wvec from = group->wide->facets.corners[side];
+    wvec edge = wvec_sub(group->wide->facets.corners[other], from);
+    wvec across = wvec_cross(clip->normal, edge), along = wvec_cross(across, clip->normal);
+    f4 length2 = wvec_dot(across, across), slack = clip->search->pair->tolerance / f4_sqrt(length2);
+    f4 rise = group->heights[other] - group->heights[side];
+    i4 lanes = group->lanes & (slack < 1); /* else the edge is seen end on */
+    u4 name = group->wide->corner_names[side] + group->wide->corner_names[other];
+    for (uint32_t i = print->count > 2 ? 0 : 1, last = i ? 0 : print->count - 1; i < print->count;
+         last = i++) {
+        if (!((clip->is_low >> i | clip->is_low >> last) & 1)) continue;
+        wvec start = wvec_sub(wvec_splat(print->feet[last]), from);
+        wvec run = wvec_splat(fc_sub(print->feet[i], print->feet[last]));
+        f4 t = -wvec_dot(across, start) / wvec_dot(across, run);
+        wvec on_body = wvec_add_scaled(start, run, t);
+        f4 share = wvec_dot(along, on_body) / length2;
+        i4 crosses = lanes & (t > 0) & (t < 1) & (share >= -slack) & (share <= 1 + slack);
+        f4 height = f4_clamp(share, f4_splat(0), f4_splat(1)) * rise;
+        crosses &= group->heights[side] + height >= clip->least_height;
+        f4 depth = height - wvec_dot(clip->normal, on_body);
+        u4 ids = (name ^ (fc_mix_id(print->ids[i], 1) + fc_mix_id(print->ids[last], 1))) *
+                 FC_HASH_FACTOR;
+        wvec points = wvec_add_scaled(wvec_add(from, on_body), clip->normal, depth);
+        FC_TRY(add_level_points(clip->search, group, crosses, points, depth, ids));
     }
     return FC_OK;
 }
 #endif
-
-static fc_status add_outline(const clipping *clip, const fc_nearby *lender) {
-    fc_point_search *search = clip->search;
-    for (int i = 0; i < FC_DIM; i++) {
-        fc_vec corner = lender->facet.corners[i], on_body;
-        float height = fc_dot(search->plane.normal, corner) - search->plane.offset;
-        if (height >= clip->least_height && point_across(&on_body, clip, corner)) {
-            float depth = fc_dot(search->plane.normal, fc_sub(corner, on_body));
-            FC_TRY(add_body_point(search, on_body, depth, lender->corner_names[i] | FC_PART_ID_BIT,
-                                  lender->facet.index));
-        }
-#if FC_DIM == 3
-        FC_TRY(add_crossings(clip, lender, i));
-#endif
-    }
-    return FC_OK;
-}
 
 fc_status fc_clip_against_facets(fc_point_search *search) {
-    fc_concave *work = search->pair->work;
-    if (!FC_RESERVE(work->lenders, search->end - search->first)) return FC_OUT_OF_MEMORY;
     clipping clip;
     clip.search = search;
+    clip.normal = wvec_splat(search->plane.normal);
     fc_find_footprint(&clip.print, search->pair, search->plane.normal);
-    group_feet(&clip);
-    uint32_t lender_count = 0;
-    for (fc_nearby *nearby = search->first; nearby < search->end; nearby++) {
-        float height = lender_height(&clip, &nearby->facet);
-        if (height == -INFINITY) continue;
-        work->lenders.items[lender_count++] = (uint32_t)(nearby - search->first);
-        stand_feet_on(&clip, &nearby->facet, height);
-        if (search->only_coplanar) nearby->state = FC_NEARBY_DONE;
+    find_low_feet(&clip);
+    lenders group;
+    for (fc_nearby_group *wide = search->first; wide < search->end; wide++) {
+        if (!choose_lenders(&group, &clip, wide)) continue;
+        stand_feet_on(&clip, &group);
+        if (search->only_coplanar)
+            wide->state = i4_select(group.lanes, i4_splat(FC_NEARBY_DONE), wide->state);
     }
-    if (!search->only_coplanar) stand_sunk_feet(&clip);
     bool complete;
     FC_TRY(add_feet(&clip, &complete));
     if (complete || search->only_feet || clip.print.count < 2) return FC_OK;
-    for (uint32_t i = 0; i < lender_count; i++) {
-        FC_TRY(add_outline(&clip, search->first + work->lenders.items[i]));
+    for (const fc_nearby_group *wide = search->first; wide < search->end; wide++) {
+        if (!choose_lenders(&group, &clip, wide)) continue;
+        FC_TRY(add_corners(&clip, &group));
+#if FC_DIM == 3
+        for (int side = 0; side < 3; side++) FC_TRY(add_crossings(&clip, &group, side));
+#endif
     }
     return FC_OK;
 }

@@ -106,67 +106,64 @@ static facet_kernel *kernel_for(const fc_level_pair *pair) {
 }
 
 FC_INLINE void load_batch(fc_facet_batch *batch, const fc_level_pair *pair,
-                          fc_nearby *const *facets, uint32_t count) {
-    const f4 *rows[4];
-    FC_UNROLL for (uint32_t lane = 0; lane < 4; lane++) {
-        rows[lane] = (const f4 *)facets[fc_minu(lane, count - 1)];
-    }
-    fc_wide_nearby wide;
-    FC_UNROLL for (size_t k = 0; k < sizeof(fc_nearby) / sizeof(f4); k++) {
-        f4_gather((f4 *)&wide + 4 * k, rows[0] + k, rows[1] + k, rows[2] + k, rows[3] + k);
-    }
+                          const fc_nearby_group *group) {
     wmat axes = wmat_splat(&pair->axes);
-    FC_EACH_AXIS(i) batch->facets.corners[i] = wmat_unapply(axes, wide.facet.corners[i]);
-    batch->facets.normal = wmat_unapply(axes, wide.facet.normal);
+    FC_EACH_AXIS(i) batch->facets.corners[i] = wmat_unapply(axes, group->facets.corners[i]);
+    batch->facets.normal = wmat_unapply(axes, group->facets.normal);
     batch->body = &pair->body;
     batch->tolerance = pair->tolerance;
     batch->least_depth = pair->least_depth;
-    batch->is_over_face = wide.is_over_face;
+    batch->is_over_face = group->is_over_face;
     batch->axis = wvec_negate(batch->facets.normal);
-    batch->depth = wide.plane_depth;
-    batch->point = wmat_unapply(axes, wide.point);
+    /* A lane that is settled already counts as out of reach, so that no work is done for it. */
+    batch->depth =
+        f4_select(group->state == FC_NEARBY_UNKNOWN, group->plane_depth, f4_splat(-FLT_MAX));
+    batch->point = wmat_unapply(axes, group->point);
     batch->certainty = i4_splat(FC_SOME_WAY_OUT);
 }
 
 /* A kernel knows nothing of the solid behind a facet, and may find a way out through it. */
-FC_INLINE bool leads_into_solid(const fc_level_pair *pair, const fc_nearby *nearby, fc_vec normal) {
-    if (!fc_level_is_solid(pair)) return false;
-    return FC_DIM == 3 ? normal.y < 0 : fc_dot(normal, nearby->facet.normal) < 0;
+FC_INLINE i4 leads_into_solid(const fc_level_pair *pair, const fc_nearby_group *group,
+                              wvec normal) {
+    if (!fc_level_is_solid(pair)) return i4_splat(0);
+    return (FC_DIM == 3 ? normal.at[1] : wvec_dot(normal, group->facets.normal)) < 0;
 }
 
-FC_INLINE void store_lane(fc_nearby *nearby, const fc_level_pair *pair, const fc_facet_batch *batch,
-                          uint32_t lane) {
-    float depth = batch->depth[lane];
-    fc_vec normal = wvec_lane(&batch->axis, lane);
-    bool leads_into = leads_into_solid(pair, nearby, normal);
-    if (leads_into && pair->is_at_rim) {
-        fc_separate_exactly(pair, nearby);
-    } else if (leads_into) {
-        bool is_inside = depth > 0 || (FC_DIM == 3 && nearby->is_over_face);
-        nearby->state = is_inside ? FC_NEARBY_GHOST : FC_NEARBY_DONE;
-    } else if (depth >= pair->least_depth) {
-        bool is_face = is_same_normal(normal, nearby->facet.normal);
-        nearby->state = is_face ? FC_NEARBY_FACE : FC_NEARBY_EDGE;
-        nearby->certainty = (uint32_t)batch->certainty[lane];
-        nearby->depth = depth;
-        nearby->point = wvec_lane(&batch->point, lane);
-        if (!is_face) nearby->normal = normal;
-    } else {
-        nearby->state = FC_NEARBY_DONE;
-    }
-}
-
-void fc_separate_facets(const fc_level_pair *pair, fc_nearby *const *facets, uint32_t count) {
-    facet_kernel *kernel = kernel_for(pair);
-    if (!kernel) {
-        fc_separate_exactly(pair, facets[0]); /* its plane may spare the others their search */
-        return;
-    }
-    fc_facet_batch batch;
-    load_batch(&batch, pair, facets, count);
-    kernel(&batch);
+FC_INLINE void store_batch(fc_nearby_group *group, const fc_level_pair *pair,
+                           const fc_facet_batch *batch) {
     wmat axes = wmat_splat(&pair->axes);
-    batch.axis = wvec_negate(wmat_apply(axes, batch.axis));
-    batch.point = wmat_apply(axes, batch.point);
-    for (uint32_t lane = 0; lane < count; lane++) store_lane(facets[lane], pair, &batch, lane);
+    wvec normal = wvec_negate(wmat_apply(axes, batch->axis));
+    wvec tilt = wvec_sub(normal, group->facets.normal);
+    i4 is_face = wvec_dot(tilt, tilt) < NORMAL_ROUNDING * NORMAL_ROUNDING;
+    i4 is_open = group->state == FC_NEARBY_UNKNOWN,
+       is_through = leads_into_solid(pair, group, normal);
+    i4 in_reach = is_open & ~is_through & (batch->depth >= pair->least_depth);
+    group->certainty = i4_select(in_reach, batch->certainty, group->certainty);
+    group->depth = f4_select(in_reach, batch->depth, group->depth);
+    group->point = wvec_select(in_reach, wmat_apply(axes, batch->point), group->point);
+    group->normal = wvec_select(in_reach & ~is_face, normal, group->normal);
+
+    i4 state = i4_select(is_face, i4_splat(FC_NEARBY_FACE), i4_splat(FC_NEARBY_EDGE));
+    state = i4_select(in_reach, state, i4_splat(FC_NEARBY_DONE));
+    i4 is_inside = (batch->depth > 0) | (group->is_over_face & -(FC_DIM == 3));
+    state = i4_select(is_through & is_inside, i4_splat(FC_NEARBY_GHOST), state);
+    if (pair->is_at_rim) state = i4_select(is_through, i4_splat(FC_NEARBY_UNKNOWN), state);
+    group->state = i4_select(is_open, state, group->state);
+}
+
+void fc_separate_group(const fc_level_pair *pair, fc_nearby_group *group, uint32_t wanted) {
+    facet_kernel *kernel = kernel_for(pair);
+    if (kernel) {
+        fc_facet_batch batch;
+        load_batch(&batch, pair, group);
+        kernel(&batch);
+        store_batch(group, pair, &batch);
+    }
+    uint32_t first = 4 * (uint32_t)(group - pair->work->nearby.items);
+    for (wanted &= i4_bits(group->state == FC_NEARBY_UNKNOWN); wanted; wanted &= wanted - 1) {
+        fc_nearby nearby;
+        fc_read_nearby(&nearby, pair->work, first + fc_lowest_bit(wanted));
+        fc_separate_exactly(pair, &nearby);
+        fc_write_nearby(pair->work, &nearby);
+    }
 }

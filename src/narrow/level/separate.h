@@ -3,9 +3,10 @@
 
 #include "narrow/level/level.h"
 
-/* Takes one to four facets that are FC_NEARBY_UNKNOWN. A kernel settles them all; for a body that
- * has none, the general path settles the first. */
-void fc_separate_facets(const fc_level_pair *pair, fc_nearby *const *facets, uint32_t count);
+/* Settles the `wanted` lanes that are FC_NEARBY_UNKNOWN, and the others too if the body has a
+ * kernel.
+ */
+void fc_separate_group(const fc_level_pair *pair, fc_nearby_group *group, uint32_t wanted);
 
 /* The general path, which leaves a facet FC_WITNESSED. It sees the solid behind a solid level's
  * facet too. */

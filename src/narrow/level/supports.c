@@ -4,6 +4,7 @@
  * stand in, so that a body which lies across it is held there too. If a ghost is still deeper than
  * all that was found, the way out is sought in a patch around it. */
 #include "narrow/level/merge.h"
+#include "narrow/level/order.h"
 #include "narrow/level/patch.h"
 #include "narrow/level/points.h"
 #include "narrow/level/separate.h"
@@ -27,38 +28,43 @@
 /* A ghost within 2.6 degrees of a face comes from a side that lies all but flat on it. */
 #define FLAT_COSINE 0.999f
 
+/* A face that is within this many tolerances of the body is touched, and nothing can cover it but a
+ * lid. */
+#define TOUCHING 4.0f
+
 typedef struct choice {
     fc_level_pair *pair;
     float deepest;       /* of the manifolds so far */
     uint32_t clip_count; /* how many planes have been clipped against */
     uint32_t cover_count;
-    fc_plane covers[MOST_COVERS];
-    uint32_t cursor; /* in work->order */
 } choice;
 
 FC_INLINE fc_touch touch_of(const fc_nearby *nearby) {
     return (fc_touch){&nearby->facet, nearby->point, nearby->normal};
 }
 
-FC_INLINE bool is_covered(const choice *chosen, const fc_nearby *nearby) {
-    for (const fc_plane *cover = chosen->covers; cover < chosen->covers + chosen->cover_count;
-         cover++) {
-        if (fc_top_of(&nearby->facet, cover->normal) <= cover->offset + chosen->pair->tolerance)
-            return true;
-    }
-    return false;
+FC_INLINE uint32_t *state_at(const fc_concave *work, uint32_t place) {
+    return &FC_LANE(uint32_t, work->nearby.items[place / 4].state, place % 4);
 }
 
-FC_INLINE void start_points(fc_point_search *search, choice *chosen, fc_nearby *own,
+FC_INLINE void start_points(fc_point_search *search, choice *chosen, const fc_nearby *own,
                             fc_plane plane) {
     fc_start_points(search, chosen->pair, plane);
     if (chosen->clip_count++ < MOST_COVERS) return;
-    search->first = own;
-    search->end = own + 1;
+    search->first += own->place / 4;
+    search->end = search->first + 1;
+    search->lanes = (i4){0, 1, 2, 3} == (int32_t)(own->place % 4);
 }
 
+/* Is done with the facets that lie behind the plane. */
 FC_INLINE void add_cover(choice *chosen, fc_plane plane) {
-    if (chosen->cover_count < MOST_COVERS) chosen->covers[chosen->cover_count++] = plane;
+    if (chosen->cover_count++ >= MOST_COVERS) return;
+    wvec normal = wvec_splat(plane.normal);
+    FC_EACH_GROUP(group, chosen->pair->work) {
+        i4 is_behind =
+            fc_wide_top(&group->facets, normal) <= plane.offset + chosen->pair->tolerance;
+        group->state = i4_select(is_behind, i4_splat(FC_NEARBY_DONE), group->state);
+    }
 }
 
 static fc_status add_manifold(choice *chosen, const fc_point_search *search, fc_vec normal) {
@@ -70,7 +76,7 @@ static fc_status add_manifold(choice *chosen, const fc_point_search *search, fc_
 static fc_status add_witness(fc_point_search *search, const fc_nearby *own) {
     bool is_ball = search->pair->body.shape->type == FC_SPHERE;
     fc_point witness = {fc_add_scaled(own->point, own->normal, -own->depth / 2), own->depth,
-                        is_ball ? 0 : fc_name_of(own) | FC_PART_ID_BIT};
+                        is_ball ? 0 : own->name | FC_PART_ID_BIT};
     return fc_add_point(search, witness, own->facet.index);
 }
 
@@ -88,83 +94,41 @@ static fc_status add_real_at(choice *chosen, fc_nearby *own, float offset) {
         if (own->certainty != FC_WITNESSED) fc_separate_exactly(pair, own);
         if (own->state != FC_NEARBY_DONE) FC_TRY(add_witness(&search, own));
     }
-    own->state = FC_NEARBY_DONE;
     return add_manifold(chosen, &search, plane.normal);
 }
 
 static fc_status add_real(choice *chosen, fc_nearby *own) {
+    *state_at(chosen->pair->work, own->place) = FC_NEARBY_DONE;
     return add_real_at(chosen, own, fc_top_of(&own->facet, own->normal));
 }
 
-/* Lists the facets that are not done, deepest first; the order follows from geometry alone. Among
- * equals those go first that are likely to cover the others. */
-static fc_status sort_open_facets(choice *chosen) {
+/* Takes the deepest facet that the body's lowest point is over, if its face is the way out of it.
+ * On a floor that covers all the others, and spares them their kernels. */
+static fc_status take_likely_face(choice *chosen) {
     const fc_level_pair *pair = chosen->pair;
-    fc_concave *work = pair->work;
-    if (!FC_RESERVE(work->order, work->nearby.count + 1)) return FC_OUT_OF_MEMORY;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < work->nearby.count; i++) {
-        const fc_nearby *nearby = work->nearby.items + i;
-        float bonus = nearby->state == FC_NEARBY_FACE ? 1 : nearby->is_over_face ? 0.5f : 0;
-        uint64_t key = fc_depth_key(nearby->depth + bonus * pair->tolerance) | fc_name_of(nearby);
-        work->order.items[count] = (fc_sort_item){key, i};
-        count += nearby->state != FC_NEARBY_DONE;
-    }
-    work->order.count = count;
-    chosen->cursor = 0;
-    return count < 2 || fc_sort(&work->order, &work->spare, 64) ? FC_OK : FC_OUT_OF_MEMORY;
-}
-
-/* The next facet in that order that still needs a plane; null after the last. */
-FC_INLINE fc_nearby *next_open(const choice *chosen, uint32_t *cursor) {
-    const fc_concave *work = chosen->pair->work;
-    while (*cursor < work->order.count) {
-        fc_nearby *nearby = work->nearby.items + work->order.items[(*cursor)++].value;
-        if (nearby->state != FC_NEARBY_DONE && !is_covered(chosen, nearby)) return nearby;
-        nearby->state = FC_NEARBY_DONE;
-    }
-    return NULL;
-}
-
-/* The search for facets to share a kernel's lanes looks no farther ahead than this. */
-#define MOST_LOOKAHEAD 16
-
-static void separate_from(const choice *chosen, fc_nearby *nearby) {
-    fc_nearby *facets[4] = {nearby};
-    uint32_t count = 1, cursor = chosen->cursor;
-    for (int i = 0; count < 4 && i < MOST_LOOKAHEAD && (nearby = next_open(chosen, &cursor)); i++) {
-        if (nearby->state == FC_NEARBY_UNKNOWN) facets[count++] = nearby;
-    }
-    fc_separate_facets(chosen->pair, facets, count);
-}
-
-/* Whatever hides a face is met by the body too, and has come up already or meets it at its rim. */
-static bool is_hidden(const fc_level_pair *pair, const fc_nearby *face, bool any_waiting) {
-    if (fc_level_is_solid(pair) || pair->work->nearby.count == 1) return false;
+    float greatest_bound;
+    uint32_t place = fc_find_likely_face(pair->work, &greatest_bound);
+    if (place == FC_NONE) return FC_OK;
+    if (*state_at(pair->work, place) == FC_NEARBY_UNKNOWN)
+        fc_separate_group(pair, pair->work->nearby.items + place / 4, 1u << place % 4);
+    if (*state_at(pair->work, place) != FC_NEARBY_FACE) return FC_OK;
+    fc_nearby face;
+    fc_read_nearby(&face, pair->work, place);
+    bool may_be_covered = face.depth < fc_minf(greatest_bound, 0) - TOUCHING * pair->tolerance;
+    if (face.certainty == FC_SOME_WAY_OUT || may_be_covered) return FC_OK;
     fc_facet lid;
-    fc_touch touch = touch_of(face);
-    return (any_waiting || fc_facet_inset(&face->facet, face->point) <= pair->tolerance) &&
-           fc_find_lid(&lid, pair, &touch);
+    fc_touch touch = touch_of(&face);
+    return fc_find_lid(&lid, pair, &touch) ? FC_OK : add_real(chosen, &face);
 }
 
-/* Separates the facets in the order of their bounds. A face is taken at once unless something
- * deeper waits, which might cover it. */
-static fc_status take_faces(choice *chosen, bool *any_waiting) {
-    fc_level_pair *pair = chosen->pair;
-    float deepest_waiting = -INFINITY;
-    FC_TRY(sort_open_facets(chosen));
-    for (fc_nearby *nearby; (nearby = next_open(chosen, &chosen->cursor));) {
-        if (nearby->state == FC_NEARBY_UNKNOWN) separate_from(chosen, nearby);
-        if (nearby->state == FC_NEARBY_FACE && nearby->certainty != FC_SOME_WAY_OUT &&
-            nearby->depth >= deepest_waiting - pair->tolerance &&
-            !is_hidden(pair, nearby, *any_waiting)) {
-            FC_TRY(add_real(chosen, nearby));
-        } else if (nearby->state != FC_NEARBY_DONE) {
-            deepest_waiting = fc_maxf(deepest_waiting, nearby->depth);
-            *any_waiting = true;
-        }
+/* False if every facet is done. */
+static bool separate_the_rest(const fc_level_pair *pair) {
+    i4 is_open = i4_splat(0);
+    FC_EACH_GROUP(group, pair->work) {
+        if (i4_any(group->state == FC_NEARBY_UNKNOWN)) fc_separate_group(pair, group, FC_ALL_LANES);
+        is_open |= group->state != FC_NEARBY_DONE;
     }
-    return FC_OK;
+    return i4_any(is_open);
 }
 
 static void judge(const fc_level_pair *pair, fc_nearby *nearby) {
@@ -173,42 +137,54 @@ static void judge(const fc_level_pair *pair, fc_nearby *nearby) {
     if (fc_is_ghost(pair, &touch)) nearby->state = FC_NEARBY_GHOST;
 }
 
-/* Leaves only ghosts open, and gives the deepest of them if it is deeper than every manifold. */
-static fc_status take_real_edges(choice *chosen, fc_nearby **deepest_ghost) {
+/* Leaves only ghosts open. Gives the place of the deepest if it is deeper than every manifold, and
+ * else FC_NONE. */
+static fc_status take_real_normals(choice *chosen, uint32_t *deepest_ghost) {
     const fc_level_pair *pair = chosen->pair;
-    fc_nearby *ghost = NULL;
-    FC_TRY(sort_open_facets(chosen));
-    for (fc_nearby *nearby; (nearby = next_open(chosen, &chosen->cursor));) {
-        float to_matter =
-            fc_maxf(chosen->deepest + pair->tolerance, ghost ? ghost->depth : -INFINITY);
-        judge(pair, nearby);
-        bool matters = nearby->state != FC_NEARBY_GHOST || nearby->depth > to_matter;
-        if (matters && nearby->certainty == FC_SOME_WAY_OUT) {
-            fc_separate_exactly(pair, nearby);
-            judge(pair, nearby);
+    fc_concave *work = pair->work;
+    float ghost_depth = -INFINITY;
+    *deepest_ghost = FC_NONE;
+    for (const fc_sort_item *item = work->order.items; item < work->order.items + work->order.count;
+         item++) {
+        uint32_t place = item->value, *state = state_at(work, place);
+        if (*state == FC_NEARBY_DONE) continue;
+        float to_matter = fc_maxf(chosen->deepest + pair->tolerance, ghost_depth);
+        if (*state == FC_NEARBY_EDGE && fc_is_plain_ghost(pair, place)) *state = FC_NEARBY_GHOST;
+        float depth = FC_LANE(const float, work->nearby.items[place / 4].depth, place % 4);
+        if (*state == FC_NEARBY_GHOST && depth <= to_matter) continue;
+
+        fc_nearby nearby;
+        fc_read_nearby(&nearby, work, place);
+        judge(pair, &nearby);
+        bool matters = nearby.state != FC_NEARBY_GHOST || nearby.depth > to_matter;
+        if (matters && nearby.certainty == FC_SOME_WAY_OUT) {
+            fc_separate_exactly(pair, &nearby);
+            judge(pair, &nearby);
+            fc_write_nearby(work, &nearby);
         }
-        if (nearby->state == FC_NEARBY_GHOST) {
-            if (nearby->depth > to_matter) ghost = nearby;
-        } else if (nearby->state != FC_NEARBY_DONE) {
-            FC_TRY(add_real(chosen, nearby));
+        *state = nearby.state;
+        if (nearby.state == FC_NEARBY_GHOST) {
+            if (nearby.depth <= to_matter) continue;
+            *deepest_ghost = place;
+            ghost_depth = nearby.depth;
+        } else if (nearby.state != FC_NEARBY_DONE) {
+            FC_TRY(add_real(chosen, &nearby));
         }
     }
-    *deepest_ghost = ghost;
     return FC_OK;
 }
 
 FC_INLINE bool is_unanswered(const choice *chosen, const fc_nearby *ghost) {
-    return ghost && ghost->depth > chosen->deepest + chosen->pair->tolerance;
+    return ghost->depth > chosen->deepest + chosen->pair->tolerance;
 }
 
 static bool is_smooth_around(const fc_level_pair *pair, const fc_nearby *own) {
-    const fc_nearby *nearby = pair->work->nearby.items, *end = nearby + pair->work->nearby.count;
-    for (; nearby < end; nearby++) {
-        if (nearby->plane_depth >= pair->least_depth &&
-            fc_dot(nearby->facet.normal, own->facet.normal) < SMOOTH_COSINE)
-            return false;
+    i4 is_sharp = i4_splat(0);
+    FC_EACH_GROUP(group, pair->work) {
+        is_sharp |= (group->plane_depth >= pair->least_depth) &
+                    (wvec_dot(group->facets.normal, wvec_splat(own->facet.normal)) < SMOOTH_COSINE);
     }
-    return !pair->is_buried && !pair->is_at_rim;
+    return !i4_any(is_sharp) && !pair->is_buried && !pair->is_at_rim;
 }
 
 /* The face holds the body's corners that are over it. `depth` bounds how far they may have sunk. */
@@ -216,7 +192,6 @@ static fc_status add_stand_in(choice *chosen, fc_nearby *ghost, float depth) {
     const fc_level_pair *pair = chosen->pair;
     fc_plane plane = fc_plane_through(ghost->facet.corners[0], ghost->facet.normal);
     bool overhangs = ghost->plane_depth - ghost->depth > MOST_OVERHANG * pair->body.size;
-    if (overhangs && !ghost->is_over_face) return FC_OK;
     fc_point_search search;
     start_points(&search, chosen, ghost, plane);
     search.only_coplanar = true;
@@ -233,10 +208,22 @@ static fc_status add_stand_in(choice *chosen, fc_nearby *ghost, float depth) {
 }
 
 static fc_status add_stand_ins(choice *chosen, float deepest_ghost) {
-    if (chosen->pair->body.shape->type == FC_SPHERE) return FC_OK; /* it has no other corner */
-    uint32_t cursor = 0;
-    for (fc_nearby *ghost; (ghost = next_open(chosen, &cursor));) {
-        FC_TRY(add_stand_in(chosen, ghost, fc_maxf(ghost->depth, deepest_ghost)));
+    const fc_level_pair *pair = chosen->pair;
+    const fc_concave *work = pair->work;
+    if (pair->body.shape->type == FC_SPHERE) return FC_OK; /* it has no other corner */
+    i4 any = i4_splat(0);
+    FC_EACH_GROUP(group, work) {
+        i4 overhangs = group->plane_depth - group->depth > MOST_OVERHANG * pair->body.size;
+        group->state =
+            i4_select(overhangs & ~group->is_over_face, i4_splat(FC_NEARBY_DONE), group->state);
+        any |= group->state != FC_NEARBY_DONE;
+    }
+    for (uint32_t i = 0; i < work->order.count && i4_any(any); i++) {
+        uint32_t place = work->order.items[i].value;
+        if (*state_at(work, place) == FC_NEARBY_DONE) continue;
+        fc_nearby ghost;
+        fc_read_nearby(&ghost, work, place);
+        FC_TRY(add_stand_in(chosen, &ghost, fc_maxf(ghost.depth, deepest_ghost)));
     }
     return FC_OK;
 }
@@ -249,7 +236,7 @@ static fc_status add_exit_witness(fc_point_search *search, const fc_nearby *ghos
                           ? ghost->point
                           : fc_add_scaled(fc_lowest_point(search->pair, normal), normal, depth);
     fc_point witness = {fc_add_scaled(on_level, normal, -depth / 2), depth,
-                        fc_name_of(ghost) | FC_PART_ID_BIT};
+                        ghost->name | FC_PART_ID_BIT};
     return fc_add_point(search, witness, ghost->facet.index);
 }
 
@@ -261,7 +248,6 @@ static fc_status answer_ghost(choice *chosen, fc_nearby *ghost) {
     float exit_depth = fc_depth_below(pair, exit);
     fc_separation found;
     uint32_t part;
-    ghost->state = FC_NEARBY_GHOST;
     fc_patch_outcome outcome = FC_PATCH_NO_SHORTER;
     if (exit_depth > ghost->depth + pair->tolerance) {
         outcome =
@@ -324,14 +310,18 @@ fc_status fc_collide_gathered(fc_level_pair *pair) {
     chosen.deepest = -INFINITY;
     chosen.clip_count = chosen.cover_count = 0;
     if (pair->is_buried) FC_TRY(lead_out_of_solid(&chosen));
-    bool any_waiting = false;
-    FC_TRY(take_faces(&chosen, &any_waiting));
-    if (!any_waiting) return FC_OK;
+    FC_TRY(take_likely_face(&chosen));
+    if (!separate_the_rest(pair)) return FC_OK;
 
-    fc_nearby *ghost;
-    FC_TRY(take_real_edges(&chosen, &ghost));
-    bool is_smooth = is_unanswered(&chosen, ghost) && is_smooth_around(pair, ghost);
-    if (!is_smooth && is_unanswered(&chosen, ghost)) FC_TRY(answer_ghost(&chosen, ghost));
-    FC_TRY(add_stand_ins(&chosen, is_smooth ? ghost->depth : -INFINITY));
-    return is_smooth && is_unanswered(&chosen, ghost) ? answer_ghost(&chosen, ghost) : FC_OK;
+    uint32_t place;
+    FC_TRY(fc_order_open_facets(pair));
+    FC_TRY(take_real_normals(&chosen, &place));
+    if (place == FC_NONE) return add_stand_ins(&chosen, -INFINITY);
+    fc_nearby ghost;
+    fc_read_nearby(&ghost, pair->work, place);
+    ghost.state = FC_NEARBY_GHOST;
+    bool is_smooth = is_unanswered(&chosen, &ghost) && is_smooth_around(pair, &ghost);
+    if (!is_smooth && is_unanswered(&chosen, &ghost)) FC_TRY(answer_ghost(&chosen, &ghost));
+    FC_TRY(add_stand_ins(&chosen, is_smooth ? ghost.depth : -INFINITY));
+    return is_smooth && is_unanswered(&chosen, &ghost) ? answer_ghost(&chosen, &ghost) : FC_OK;
 }
