@@ -73,12 +73,14 @@ FC_INLINE void sink(fc_moving *m, double distance) {
 }
 
 /* The end of a move: it takes back what a slope `lifted`, falls, and snaps to ground within `snap`.
- * True if it is then on m->ground. A walk that leaves the ground slides only from the next move on,
- * so that no walk goes farther than it was asked to. */
-static bool settle(fc_moving *m, double lifted, double fall, double snap, bool may_slide) {
+ * One that `is_pulled` down does not hover over ground that is underfoot. True if it is then on
+ * m->ground. A walk that leaves the ground slides only from the next move on, so that no walk goes
+ * farther than it was asked to. */
+static bool settle(fc_moving *m, double lifted, double fall, double snap, bool is_pulled,
+                   bool may_slide) {
     double underfoot = FC_GROUND_SLOPS * m->around.slop, drop = lifted + fall, distance;
     if (fc_find_ground(m, drop + snap + underfoot, &m->ground, &distance)) {
-        sink(m, snap > 0 || fall > 0 || distance < drop ? distance : drop);
+        sink(m, snap > 0 || is_pulled || distance < drop ? distance : drop);
         if (fall > 0 && distance <= drop + underfoot) fc_record_hit(m, &m->ground.touch, true);
         return true;
     }
@@ -123,7 +125,8 @@ static bool move_upright(fc_moving *m, const wish *w) {
         lifted = fc_walk(m, dvec_scale(w->level, left), is_standing);
     round_sideways(m);
     double snap = has_footing && !is_rising ? m->rules->snap_distance : 0;
-    if (!settle(m, lifted, w->rise < 0 ? -left * w->rise : 0, snap, !is_standing)) return false;
+    if (!settle(m, lifted, w->rise < 0 ? -left * w->rise : 0, snap, w->rise < 0, !is_standing))
+        return false;
 
     /* However short the first move of a jump is, it leaves the ground. */
     double leaving = dvec_dot(w->whole, m->ground.surface);

@@ -62,14 +62,18 @@ static bool clear_way(fc_moving *m, dvec heading, way *w) {
  * little farther on. */
 static bool is_slanting_wall(fc_moving *m, dvec heading, dvec normal) {
     fc_surroundings *s = &m->around;
-    double closing = -dvec_dot(normal, heading);
+    bool is_level = fabs(fc_height_of(m, heading)) < GLANCING;
+    dvec across = is_level ? dvec_without(normal, m->rules->up) : normal;
+    if (!dvec_normalize(&across)) return true;
+    double closing = -dvec_dot(across, heading);
     if (closing >= GLANCING) return false;
     fc_touch touch;
     dvec at = m->at;
-    fc_advance(s, &at, dvec_scale(dvec_without(heading, normal), s->thickness), &touch);
+    fc_advance(s, &at, dvec_scale(dvec_without(heading, across), s->thickness), &touch);
     if (touch.body == FC_NONE)
-        fc_advance(s, &at, dvec_scale(normal, -closing * s->thickness / 4), &touch);
-    return touch.body != FC_NONE && dvec_dot(touch.normal, normal) > GLANCING;
+        fc_advance(s, &at, dvec_scale(across, -closing * s->thickness / 4), &touch);
+    return touch.body != FC_NONE &&
+           (dvec_dot(touch.normal, normal) > GLANCING || fc_is_walkable(m, touch.normal));
 }
 
 /* Directions at right angles to the heading, and level if there is an up. Returns how many. */
@@ -114,6 +118,6 @@ bool fc_correct_corner(fc_moving *m, dvec heading, const fc_touch *touch) {
     }
     if (best.shift == INFINITY) return false;
     m->at = dvec_add_scaled(m->at, best.side, best.shift);
-    m->corner_room -= best.shift;
+    m->corner_room = 0;
     return true;
 }

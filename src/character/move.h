@@ -26,7 +26,7 @@ typedef struct fc_moving {
     dvec lost;          /* what rounding has taken from that */
     double foot;        /* the height of its lowest point above its position */
     fc_ground ground;   /* what it last stood on */
-    double corner_room; /* what is left of the corner correction */
+    double corner_room; /* the corner correction, until it is used */
     bool has_reached;   /* for a foothold, past its wish */
     dvec walk_start;    /* where its level part began */
     uint32_t first_hit; /* its own, among the search's */

@@ -2,6 +2,9 @@
 #include "character/move.h"
 #include "character/planes.h"
 
+/* A fall grazes a surface whose normal rises by less. */
+#define GRAZING_RISE 0.1
+
 /* A slide under way. The wish keeps its direction, so the slide never turns back on it. */
 typedef struct slide {
     dvec wish, translation;
@@ -79,12 +82,29 @@ bool fc_slide_down(fc_moving *m, double height, fc_ground *ground) {
     return slide_down(m, &m->at, height, ground, true);
 }
 
+/* Set back from a plane that is all but upright, a round foot would hover well above the edge that
+ * it grazes. Returns how much farther down the edge itself is at the rest gap. */
+static double way_to_edge(const fc_moving *m, dvec at, const fc_touch *touch) {
+    const fc_surroundings *s = &m->around;
+    double rise = fc_height_of(m, touch->normal);
+    if (rise > GRAZING_RISE || touch->obstacle == FC_NONE) return 0;
+    const fc_obstacle *edge = s->work->obstacles.items + touch->obstacle;
+    fc_gauge gauge = fc_surroundings_gauge(s, edge);
+    fc_bound bound = edge->bound;
+    fc_course down = {at, dvec_negate(m->rules->up), (FC_REST_GAP - FC_HIT_GAP) * s->slop / rise};
+    double distance = fc_obstacle_cast(edge, &gauge, &bound, &down, FC_REST_GAP * s->slop);
+    return distance <= down.length ? distance : 0;
+}
+
 bool fc_find_ground(fc_moving *m, double reach, fc_ground *ground, double *distance) {
     dvec at = m->at;
     *distance =
         reach * fc_advance(&m->around, &at, dvec_scale(m->rules->up, -reach), &ground->touch);
     if (ground->touch.body == FC_NONE) return false;
-    if (can_stand(m, at, ground)) return true;
+    if (can_stand(m, at, ground)) {
+        *distance += way_to_edge(m, at, &ground->touch);
+        return true;
+    }
 
     /* At the foot of a steep slope, or in a notch, the ground is the second thing that it touches.
      */

@@ -17,9 +17,12 @@
 static double height_left(const fc_moving *m) {
     const fc_character_rules *rules = m->rules;
     double slope = sqrt(1 - rules->least_cosine * rules->least_cosine) / rules->least_cosine;
-    if (rules->step_height > 0 && slope < STEEPEST_STAIRS) slope = STEEPEST_STAIRS;
     dvec gone = dvec_sub(m->at, m->walk_start);
-    double ahead = fc_height_of(m, gone) - slope * dvec_length(dvec_without(gone, rules->up));
+    double distance = dvec_length(dvec_without(gone, rules->up));
+    double ahead = fc_height_of(m, gone) - slope * distance;
+    double past_first = distance - STRIDE * m->around.thickness;
+    if (rules->step_height > 0 && slope < STEEPEST_STAIRS && past_first > 0)
+        ahead -= (STEEPEST_STAIRS - slope) * past_first;
     return rules->step_height + FC_GROUND_SLOPS * m->around.slop - (ahead > 0 ? ahead : 0);
 }
 
@@ -127,7 +130,8 @@ double fc_step_up(fc_moving *m, dvec heading, const fc_touch *riser, fc_touch *w
         if (foothold < least) break;
         share /= 4;
     }
-    bool has_passed =
-        is_within_step(m, riser) && pass_over(m, dvec_scale(heading, longest), height);
+    dvec forward = dvec_scale(heading, longest);
+    bool has_passed = dvec_dot(forward, inward) >= least && is_within_step(m, riser) &&
+                      pass_over(m, forward, height);
     return has_passed ? longest : 0;
 }

@@ -102,10 +102,12 @@ export class Judge {
       ground = Math.min(ground, below?.point.y ?? bottom[1]);
       hasFoot ||= Math.abs(below?.face.normal.y) > this.cosine + SLOPE_DOUBT;
     }
-    const isReal = geometry
+    const touched = geometry
       .near(point, tolerance, tolerance, tolerance)
-      .some((t) => touchHeight(t, POINT, point, tolerance) < Infinity);
-    if (!isReal) return false;
+      .filter((t) => touchHeight(t, POINT, point, tolerance) < Infinity);
+    if (touched.length === 0) return false;
+    for (const t of touched)
+      if (t.rise > SLOPE_DOUBT && t.rise < this.cosine + SLOPE_DOUBT) ground = Math.min(ground, t.box.min.y);
     if (!hasFoot || normal[1] < -SLOPE_DOUBT || point[1] - ground > stepHeight - tolerance) return true;
     const middle = Math.max(from[1], to[1]);
 
