@@ -228,7 +228,8 @@ export function remove(context, id) {
 /** @param {Context} context */
 export function clear(context) {
   context.check(context.api.clear(context.world));
-  context.store.arrays[FC_COLUMN_SHAPE].fill(0, 0, context.slots.end);
+  const shapes = context.store.arrays[FC_COLUMN_SHAPE];
+  if (shapes.length > 0) shapes.fill(0, 0, context.slots.end); // `fill` throws if the game transferred it away
   context.slots.clear();
 }
 
