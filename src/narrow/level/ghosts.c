@@ -9,6 +9,9 @@
 /* A normal within 0.08 degrees of a face's may be the face's, as the general path finds it. */
 #define FACE_COSINE 0.999999f
 
+/* How many tolerances toward the body a lid must still be under it. */
+#define OVER_THE_LID 4.0f
+
 /* Up to this many groups of gathered facets, reading them all is quicker than searching the level
  * again. */
 #define MOST_SCANNED 256u
@@ -25,6 +28,7 @@ typedef struct spot_search {
     uint32_t found_count, most_found;
     float lid_depth;
     bool seeks_lid;
+    fc_vec line; /* from the spot toward the body, along which a lid is sought */
 } spot_search;
 
 FC_INLINE void start_search(spot_search *around, const fc_level_pair *pair, const fc_touch *touch) {
@@ -143,7 +147,7 @@ static void turn_to(fc_facet *facet, fc_vec direction) {
 static bool try_lid(spot_search *around, const fc_facet *facet) {
     const fc_level_pair *pair = around->pair;
     if (facet->index == around->own->index) return true;
-    fc_vec line = fc_sub(pair->inner, around->spot);
+    fc_vec line = around->line;
     float height = fc_dot(facet->normal, fc_sub(facet->corners[0], around->spot));
     float climb = fc_dot(facet->normal, line);
     if (fabsf(climb) <= fabsf(height)) return true;
@@ -152,6 +156,13 @@ static bool try_lid(spot_search *around, const fc_facet *facet) {
     bool is_across = fabsf(fc_dot(facet->normal, around->own->normal)) < FACE_COSINE &&
                      fc_facet_inset(facet, crossing) > pair->tolerance;
     if (!is_across && !rises_from(around, facet, crossing)) return true;
+    /* Where a floor and a side meet in an edge, each lies behind the other. The lid is the one that
+     * the body is over. */
+    if (!is_across && fabsf(fc_dot(around->normal, around->own->normal)) < FACE_COSINE) {
+        fc_vec toward =
+            fc_add_scaled(crossing, line, OVER_THE_LID * pair->tolerance / fc_length(line));
+        if (fc_facet_inset(facet, toward) < -pair->tolerance) return true;
+    }
     fc_plane lid;
     float depth = facing_plane(&lid, pair, facet);
     /* The least, not the first: the order of a search depends on how the mesh was spelled. */
@@ -175,7 +186,11 @@ bool fc_find_lid(fc_facet *lid, const fc_level_pair *pair, const fc_touch *touch
     around.seeks_lid = true;
     around.found = lid;
     around.lid_depth = INFINITY;
-    search_around(&around, fc_sub(pair->inner, around.spot));
+    /* A lopsided body's middle may be behind the face. Its mirror image is in front. */
+    around.line = fc_sub(pair->inner, around.spot);
+    around.line = fc_add_scaled(around.line, touch->normal,
+                                -2 * fc_minf(fc_dot(around.line, touch->normal), 0));
+    search_around(&around, around.line);
     return around.lid_depth < INFINITY;
 }
 

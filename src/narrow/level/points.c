@@ -146,9 +146,17 @@ static bool stand_on_culled(fc_part_search *search, const fc_part *part) {
     return true;
 }
 
-/* A foot that has sunk in at a slant may be under a facet that the body does not touch. */
-FC_STEP void stand_sunk_foot(clipping *clip, const low_foot *low) {
+/* A foot that has sunk in at a slant may be under a facet that the body does not touch, or in the
+ * tile behind an inner corner, which has no open side. */
+FC_STEP void stand_sunk_foot(clipping *clip, low_foot *low) {
     const fc_level_pair *pair = clip->search->pair;
+#if FC_DIM == 2
+    uint32_t tile = fc_tile_holding(&pair->view, clip->print.feet[low->foot]);
+    if (tile != FC_NONE) {
+        low->score = low->depth_in_lender = f4_splat(low->depth);
+        low->part = i4_splat((int32_t)tile);
+    }
+#endif
     fc_aabb box = fc_aabb_around(clip->print.feet[low->foot], fc_fill(pair->tolerance));
     box = fc_aabb_swept(&box, fc_scale(clip->search->plane.normal, low->depth));
     clip->culled.visit = stand_on_culled;
@@ -160,7 +168,7 @@ FC_INLINE fc_status add_feet(clipping *clip, bool *complete) {
     fc_point_search *search = clip->search;
     const fc_level_pair *pair = search->pair;
     *complete = true;
-    for (const low_foot *low = clip->low; low < clip->low + clip->low_count; low++) {
+    for (low_foot *low = clip->low; low < clip->low + clip->low_count; low++) {
         if (!i4_any(low->score > -INFINITY) && low->depth > pair->tolerance &&
             !search->only_coplanar)
             stand_sunk_foot(clip, low);

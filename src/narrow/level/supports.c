@@ -25,9 +25,6 @@
  * shorter way out than a face. */
 #define SMOOTH_COSINE 0.9f
 
-/* A ghost within 2.6 degrees of a face comes from a side that lies all but flat on it. */
-#define FLAT_COSINE 0.999f
-
 /* A face that is within this many tolerances of the body is touched, and nothing can cover it but a
  * lid. */
 #define TOUCHING 4.0f
@@ -157,7 +154,10 @@ static fc_status take_real_normals(choice *chosen, uint32_t *deepest_ghost) {
         fc_read_nearby(&nearby, work, place);
         judge(pair, &nearby);
         bool matters = nearby.state != FC_NEARBY_GHOST || nearby.depth > to_matter;
-        if (matters && nearby.certainty == FC_SOME_WAY_OUT) {
+        /* A body slips off one side of a tile more easily than out of the tile. */
+        bool is_in_tile = fc_view_has_tiles(&pair->view) && nearby.state == FC_NEARBY_GHOST &&
+                          nearby.depth > pair->tolerance;
+        if (is_in_tile || (matters && nearby.certainty == FC_SOME_WAY_OUT)) {
             fc_separate_exactly(pair, &nearby);
             judge(pair, &nearby);
             fc_write_nearby(work, &nearby);
@@ -228,13 +228,14 @@ static fc_status add_stand_ins(choice *chosen, float deepest_ghost) {
     return FC_OK;
 }
 
-/* The deepest point along a stand-in's normal, where clipping has missed it. A flat side that lies
- * on the level has no one lowest point, but the ghost then knows where it touches. */
+/* The deepest point along a stand-in's normal, where clipping has missed it. A side that lies
+ * almost flat on the level may be lowest far from where they touch, but the ghost then knows where
+ * it touches. */
 static fc_status add_exit_witness(fc_point_search *search, const fc_nearby *ghost, float depth) {
     fc_vec normal = search->plane.normal;
-    fc_vec on_level = fc_dot(ghost->normal, normal) > FLAT_COSINE
-                          ? ghost->point
-                          : fc_add_scaled(fc_lowest_point(search->pair, normal), normal, depth);
+    fc_vec on_level = fc_add_scaled(fc_lowest_point(search->pair, normal), normal, depth);
+    float stray = fc_length(fc_sub(on_level, ghost->point));
+    if (stray > MOST_DEEPENING * (fabsf(depth) + search->pair->tolerance)) on_level = ghost->point;
     fc_point witness = {fc_add_scaled(on_level, normal, -depth / 2), depth,
                         ghost->name | FC_PART_ID_BIT};
     return fc_add_point(search, witness, ghost->facet.index);

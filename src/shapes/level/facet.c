@@ -68,3 +68,15 @@ bool fc_within_footprint(const fc_view *view, fc_vec point) {
     return at.at[0] >= 0 && at.at[2] >= 0 && at.at[0] <= end.at[0] && at.at[2] <= end.at[2];
 }
 #endif
+
+#if FC_DIM == 2
+uint32_t fc_tile_holding(const fc_view *view, fc_vec point) {
+    if (!fc_view_has_tiles(view)) return FC_NONE;
+    const fc_parts *map = view->shape->parts;
+    dvec at = dvec_scale(dvec_add(view->focus, dvec_from(point)), 1.0 / view->scale);
+    double column = floor(at.at[0] / map->spacing[0]), row = floor(at.at[1] / map->spacing[1]);
+    bool is_solid = column >= 0 && column < map->columns && row >= 0 && row < map->rows &&
+                    fc_tile_is_solid(map, (int32_t)row, (int32_t)column);
+    return is_solid ? (uint32_t)row * map->columns + (uint32_t)column : FC_NONE;
+}
+#endif

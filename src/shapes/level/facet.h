@@ -36,3 +36,8 @@ bool fc_facet_buries(const fc_view *view, const fc_facet *facet, fc_vec point);
 /* Whether the point is above or below some part of the heightfield. */
 bool fc_within_footprint(const fc_view *view, fc_vec point);
 #endif
+
+#if FC_DIM == 2
+/* The solid tile that holds a point; FC_NONE if there is none, or the shape is no tile map. */
+uint32_t fc_tile_holding(const fc_view *view, fc_vec point);
+#endif
