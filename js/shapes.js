@@ -125,14 +125,15 @@ export function destroyShape(context, id) {
   checkShapeId('id', id);
   const shapes = /** @type {Uint32Array} */ (context.store.arrays[FC_COLUMN_SHAPE]);
   // The C world knows which shapes are in use, but not what the caller has written since it last saw the columns.
-  if (context.store.isShapeExposed) {
+  const mayBeSwapped = context.store.isShapeExposed && shapes.length > 0; // it has none once transferred away
+  if (mayBeSwapped) {
     const column = shapes.subarray(0, context.slots.end);
     for (let slot = column.indexOf(id); slot >= 0; slot = column.indexOf(id, slot + 1)) {
       if (context.slots.has(slot)) throw inUse(id, slot);
     }
   }
   let status = context.api.destroy_shape(context.world, id);
-  if (status === FC_SHAPE_IN_USE && context.store.isShapeExposed && context.lastError().body !== FC_NONE) {
+  if (status === FC_SHAPE_IN_USE && mayBeSwapped && context.lastError().body !== FC_NONE) {
     loadSwaps(context, id, shapes);
     status = context.api.destroy_shape(context.world, id);
   }
