@@ -159,6 +159,10 @@ function touchRough(trial) {
   const solid = new Solid(dim, body);
   const tolerance = 0.001 * solid.size + 4e-6 * SIDE * level.scale;
   const parts = trial.hulls.map((shape) => shape && { ...level, shape });
+  const manifolds = trial.collide(body);
+  const reported = Math.max(...manifolds.map(({ depth }) => depth));
+  // No check below reads the depth of a part that is farther off than this, so it is spared the reference.
+  const reach = margin + Math.max(reported, 0) + 2 * tolerance;
   const isNear = (part) =>
     part &&
     times(2 * dim, (k) =>
@@ -166,12 +170,10 @@ function touchRough(trial) {
         level.rotation,
         times(dim, (j) => (j === k >> 1 ? (k & 1) * 2 - 1 : 0)),
       ),
-    ).every((axis) => overlapAlong(new Solid(dim, part), solid, axis) >= -margin - 2 * tolerance);
+    ).every((axis) => overlapAlong(new Solid(dim, part), solid, axis) >= -reach);
   const depths = parts.map((part) => (isNear(part) ? truthOf({ dim, a: part, b: body }).depth : -Infinity));
   const deepest = Math.max(...depths);
-  const manifolds = trial.collide(body);
   assertWellFormed(manifolds, dim);
-  const reported = Math.max(...manifolds.map(({ depth }) => depth));
   if (deepest > tolerance - margin)
     assert.ok(reported >= deepest - tolerance, `depth ${reported}, but a part has ${deepest}`);
   if (deepest < -tolerance) assert.ok(reported <= deepest + tolerance, `depth ${reported} across a gap of ${deepest}`);
