@@ -6,22 +6,6 @@
 /* How many float32 steps of its distance from the body a corner may be off by. */
 #define ROUNDING_STEPS 16
 
-/* Of the facets' edges, the points that are nearest to the origin. */
-FC_INLINE wvec nearest_on_edges(const wvec corners[3]) {
-    wvec nearest = corners[0];
-    f4 least = f4_splat(INFINITY);
-    FC_EACH_AXIS(i) {
-        wvec edge = wvec_sub(corners[(i + 1) % 3], corners[i]);
-        f4 share = -wvec_dot(corners[i], edge) / wvec_dot(edge, edge);
-        wvec point =
-            wvec_add_scaled(corners[i], edge, f4_min(f4_splat(1), f4_max(f4_splat(0), share)));
-        f4 distance2 = wvec_dot(point, point);
-        nearest = wvec_select(distance2 < least, point, nearest);
-        least = f4_min(least, distance2);
-    }
-    return nearest;
-}
-
 /* The axis need not be unit, and is zero for a point inside a box, a capsule's core or a cylinder.
  */
 FC_INLINE f4 reach_toward(wvec *axis, wvec point, const fc_body *body) {
@@ -62,7 +46,7 @@ uint32_t fc_cull_facets(const fc_level_pair *pair, const wvec corners[3]) {
         farthest2 = f4_max(farthest2, wvec_dot(facets.corners[i], facets.corners[i]));
     }
     wvec axis;
-    f4 reach = reach_toward(&axis, nearest_on_edges(facets.corners), &pair->body);
+    f4 reach = reach_toward(&axis, fc_nearest_on_edges(facets.corners), &pair->body);
     f4 length2 = wvec_dot(axis, axis);
     f4 least_gap = pair->body.radius + pair->tolerance - pair->least_depth +
                    ROUNDING_STEPS * FLT_EPSILON * f4_sqrt(farthest2);

@@ -142,6 +142,9 @@ FC_INLINE f4 closest_to_segment(wvec *point, wvec *between, f4 least, const fc_w
         fc_wide_closest_shares(&on_facet, &on_body, start, edge, from, along);
         wvec closest = wvec_add_scaled(start, edge, on_facet);
         wvec offset = wvec_sub(closest, wvec_add_scaled(from, along, on_body));
+        /* Rounding leaves it askew to a long edge, whose far end would then seem the nearer. */
+        f4 askew = wvec_dot(offset, edge) / wvec_dot(edge, edge);
+        offset = wvec_add_scaled(offset, edge, -f4_keep((on_facet > 0) & (on_facet < 1), askew));
         f4 distance2 = wvec_dot(offset, offset);
         i4 nearer = distance2 < least;
         *point = wvec_select(nearer, closest, *point);

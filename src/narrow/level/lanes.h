@@ -28,6 +28,24 @@ FC_INLINE f4 fc_wide_bottom(const fc_wide_facet *facet, wvec direction) {
     return bottom;
 }
 
+#if FC_DIM == 3
+/* Of the facets' edges, the points that are nearest to the origin. */
+FC_INLINE wvec fc_nearest_on_edges(const wvec corners[3]) {
+    wvec nearest = corners[0];
+    f4 least = f4_splat(INFINITY);
+    FC_EACH_AXIS(i) {
+        wvec edge = wvec_sub(corners[(i + 1) % 3], corners[i]);
+        f4 share = -wvec_dot(corners[i], edge) / wvec_dot(edge, edge);
+        wvec point =
+            wvec_add_scaled(corners[i], edge, f4_min(f4_splat(1), f4_max(f4_splat(0), share)));
+        f4 distance2 = wvec_dot(point, point);
+        nearest = wvec_select(distance2 < least, point, nearest);
+        least = f4_min(least, distance2);
+    }
+    return nearest;
+}
+#endif
+
 /* The shares of two segments, p + s * u and q + t * v, at which they are closest. Either may be a
  * point. Parallel ones give some pair of closest points. */
 FC_INLINE void fc_wide_closest_shares(f4 *s, f4 *t, wvec p, wvec u, wvec q, wvec v) {

@@ -102,6 +102,19 @@ FC_INLINE bool choose_lenders(lenders *group, const clipping *clip, const fc_nea
     return i4_any(group->lanes);
 }
 
+#if FC_DIM == 3
+/* Seen along the normal. Past a sharp corner, a point can be near every edge's line and yet far
+ * from the facet. */
+FC_STEP i4 is_near_an_edge(const clipping *clip, const fc_wide_facet *facets, fc_vec foot) {
+    wvec corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = wvec_cross(clip->normal, wvec_sub(facets->corners[i], wvec_splat(foot)));
+    wvec nearest = fc_nearest_on_edges(corners);
+    float tolerance = clip->search->pair->tolerance;
+    return wvec_dot(nearest, nearest) <= 2 * tolerance * tolerance;
+}
+#endif
+
 FC_INLINE void stand_feet_on(clipping *clip, const lenders *group) {
     const fc_wide_facet *facets = &group->wide->facets;
     f4 facing = wvec_dot(facets->normal, clip->normal);
@@ -127,6 +140,10 @@ FC_INLINE void stand_feet_on(clipping *clip, const lenders *group) {
         i4 better =
             (score > low->score) | ((score == low->score) & (group->wide->index < low->part));
         better &= bears & (inset >= -clip->search->pair->tolerance);
+#if FC_DIM == 3
+        if (i4_any(better & (inset < 0)))
+            better &= (inset >= 0) | is_near_an_edge(clip, facets, clip->print.feet[low->foot]);
+#endif
         low->score = f4_select(better, score, low->score);
         low->depth_in_lender = f4_select(better, depth, low->depth_in_lender);
         low->part = i4_select(better, group->wide->index, low->part);

@@ -99,6 +99,15 @@ static fc_status add_real(choice *chosen, fc_nearby *own) {
     return add_real_at(chosen, own, fc_top_of(&own->facet, own->normal));
 }
 
+/* Only such a one could hide the face. */
+FC_INLINE bool has_facet_above(const fc_level_pair *pair, const fc_nearby *face) {
+    float top = fc_dot(face->normal, face->facet.corners[0]) + pair->view.rounding;
+    i4 is_above = i4_splat(0);
+    FC_EACH_GROUP(group, pair->work)
+    is_above |= fc_wide_top(&group->facets, wvec_splat(face->normal)) > top;
+    return i4_any(is_above);
+}
+
 /* Takes the deepest facet that the body's lowest point is over, if its face is the way out of it.
  * On a floor that covers all the others, and spares them their kernels. */
 static fc_status take_likely_face(choice *chosen) {
@@ -115,7 +124,8 @@ static fc_status take_likely_face(choice *chosen) {
     if (face.certainty == FC_SOME_WAY_OUT || may_be_covered) return FC_OK;
     fc_facet lid;
     fc_touch touch = touch_of(&face);
-    return fc_find_lid(&lid, pair, &touch) ? FC_OK : add_real(chosen, &face);
+    bool is_hidden = has_facet_above(pair, &face) && fc_find_lid(&lid, pair, &touch);
+    return is_hidden ? FC_OK : add_real(chosen, &face);
 }
 
 /* False if every facet is done. */
@@ -187,16 +197,26 @@ static bool is_smooth_around(const fc_level_pair *pair, const fc_nearby *own) {
     return !i4_any(is_sharp) && !pair->is_buried && !pair->is_at_rim;
 }
 
+static fc_status clip_stand_in(fc_point_search *search, choice *chosen, const fc_nearby *ghost,
+                               bool only_feet) {
+    start_points(search, chosen, ghost,
+                 fc_plane_through(ghost->facet.corners[0], ghost->facet.normal));
+    search->only_coplanar = true;
+    search->only_feet = only_feet;
+    return fc_clip_against_facets(search);
+}
+
 /* The face holds the body's corners that are over it. `depth` bounds how far they may have sunk. */
 static fc_status add_stand_in(choice *chosen, fc_nearby *ghost, float depth) {
     const fc_level_pair *pair = chosen->pair;
-    fc_plane plane = fc_plane_through(ghost->facet.corners[0], ghost->facet.normal);
     bool overhangs = ghost->plane_depth - ghost->depth > MOST_OVERHANG * pair->body.size;
     fc_point_search search;
-    start_points(&search, chosen, ghost, plane);
-    search.only_coplanar = true;
-    search.only_feet = overhangs;
-    FC_TRY(fc_clip_against_facets(&search));
+    FC_TRY(clip_stand_in(&search, chosen, ghost, overhangs));
+    /* Where a real normal has answered, the facet's rim must not make the overlap seem deeper. */
+    float answered = fc_maxf(chosen->deepest, 0) + pair->tolerance;
+    if (!overhangs && depth <= chosen->deepest + pair->tolerance && search.depth > answered)
+        FC_TRY(clip_stand_in(&search, chosen, ghost, true));
+    const fc_plane plane = search.plane;
     if (pair->work->points.count == 0 ||
         search.depth > MOST_DEEPENING * fc_maxf(depth, 0) + pair->tolerance)
         return FC_OK;
