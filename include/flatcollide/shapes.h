@@ -13,7 +13,8 @@ typedef enum fc_shape_type {
     FC_MESH = 7,        /* 3D */
     FC_HEIGHTFIELD = 8, /* 3D */
     FC_CHAIN = 9,       /* 2D */
-    FC_TILEMAP = 10     /* 2D */
+    FC_TILEMAP = 10,    /* 2D */
+    FC_ELLIPSOID = 11   /* an ellipse in 2D; made by create_scaled */
 } fc_shape_type;
 
 /* A convex shape. Round shapes stand along local Y, and a cone's apex is at +half_height. */

@@ -16,4 +16,3 @@
 #include "response.h"
 
 #include "inspect.h"
-#include "threads.h"

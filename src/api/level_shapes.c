@@ -1,6 +1,10 @@
-/* Creating the shapes that consist of parts, and changing tiles. */
+/* Creating the shapes that consist of parts, and editing tiles and heights. */
 #include "api/world.h"
-#include "shapes/level/build_parts.h"
+#include "bodies/load.h"
+#include "shapes/level/heightfield.h"
+#include "shapes/level/polygon.h"
+#include "shapes/level/scaled.h"
+#include "shapes/level/tilemap.h"
 
 static fc_status enter_with(fc_world *world, const void *def, const uint32_t *shape) {
     FC_TRY(fc_world_enter(world));
@@ -30,27 +34,33 @@ fc_status FC_API(create_mesh)(fc_world *world, const fc_mesh_def *def, uint32_t 
     if (stride < 3 || (!def->indices && def->triangle_count > def->vertex_count / 3)) {
         return FC_INVALID_ARGUMENT;
     }
-    fc_facet_source source = {def->positions, def->vertex_count, stride, def->indices,
-                              def->triangle_count};
+    fc_facet_source source = {
+        def->positions, def->vertex_count, stride, def->indices, def->triangle_count, NULL, false};
     return add_facets(world, &source, shape);
 }
 
 fc_status FC_API(create_chain)(fc_world *world, const fc_chain_def *def, uint32_t *shape) {
     FC_TRY(enter_with(world, def, shape));
     if (FC_DIM != 2 || def->point_count < 2) return FC_INVALID_ARGUMENT;
-    fc_facet_source source = {def->points, def->point_count, 2, NULL,
-                              def->point_count - !def->loop};
+    fc_facet_source source = {
+        def->points, def->point_count, 2, NULL, def->point_count - !def->loop, NULL, false};
     return add_facets(world, &source, shape);
 }
 
 fc_status FC_API(create_heightfield)(fc_world *world, const fc_heightfield_def *def,
                                      uint32_t *shape) {
+    return FC_API(create_heightfield_with_holes)(world, def, NULL, shape);
+}
+
+fc_status FC_API(create_heightfield_with_holes)(fc_world *world, const fc_heightfield_def *def,
+                                                const uint8_t *holes, uint32_t *shape) {
     FC_TRY(enter_with(world, def, shape));
 #if FC_DIM == 3
     fc_shape *made = NULL;
-    FC_TRY(fc_heightfield_create(&made, def, &world->error.element));
+    FC_TRY(fc_heightfield_create(&made, def, holes, &world->error.element));
     return fc_world_add_shape(world, made, shape);
 #else
+    (void)holes;
     return FC_INVALID_ARGUMENT;
 #endif
 }
@@ -66,17 +76,96 @@ fc_status FC_API(create_tilemap)(fc_world *world, const fc_tilemap_def *def, uin
 #endif
 }
 
-fc_status FC_API(set_tile)(fc_world *world, uint32_t shape, uint32_t index, uint32_t solid) {
+fc_status FC_API(create_shaped_tilemap)(fc_world *world, const fc_shaped_tilemap_def *def,
+                                        uint32_t *shape) {
+    FC_TRY(enter_with(world, def, shape));
+#if FC_DIM == 2
+    fc_shape *made = NULL;
+    FC_TRY(fc_shaped_tilemap_create(&made, &world->shapes, def, &world->error.element));
+    return fc_world_add_shape(world, made, shape);
+#else
+    return FC_INVALID_ARGUMENT;
+#endif
+}
+
+fc_status FC_API(create_polygon)(fc_world *world, const fc_polygon_def *def,
+                                 fc_polygon_fault *fault, uint32_t *shape) {
+    fc_polygon_fault unread;
+    if (!fault) fault = &unread;
+    *fault = (fc_polygon_fault){{FC_NONE, FC_NONE}, {0, 0}};
+    FC_TRY(enter_with(world, def, shape));
+#if FC_DIM == 2
+    fc_shape *made = NULL;
+    FC_TRY(fc_polygon_create(&made, def, fault, &world->error.element));
+    return fc_world_add_shape(world, made, shape);
+#else
+    return FC_INVALID_ARGUMENT;
+#endif
+}
+
+fc_status FC_API(create_scaled)(fc_world *world, uint32_t source, const float *scale,
+                                uint32_t *shape) {
+    FC_TRY(enter_with(world, scale, shape));
+    const fc_shape *found = fc_registry_find(&world->shapes, source);
+    if (!found) return FC_UNKNOWN_SHAPE;
+    fc_shape *made = NULL;
+    FC_TRY(fc_scaled_create(&made, found, fc_vec_load(scale), &world->error.element));
+    return fc_world_add_shape(world, made, shape);
+}
+
+/* Enters, and finds the grid that an edit is for. */
+static fc_status enter_grid(fc_world *world, fc_shape **grid, uint32_t id, fc_shape_type type,
+                            uint32_t index) {
     FC_TRY(fc_world_enter(world));
-    const fc_shape *map = fc_registry_find(&world->shapes, shape);
-    if (!map) return FC_UNKNOWN_SHAPE;
-    if (FC_DIM != 2 || map->type != FC_TILEMAP) return FC_INVALID_ARGUMENT;
-    if (index >= map->parts->rows * map->parts->columns) {
-        world->error.element = fc_minu(index, FC_NONE - 1);
+    *grid = fc_registry_find(&world->shapes, id);
+    if (!*grid) return FC_UNKNOWN_SHAPE;
+    if ((*grid)->type != type) return FC_INVALID_ARGUMENT;
+    if (index < (*grid)->parts->rows * (*grid)->parts->columns) return FC_OK;
+    world->error.element = fc_minu(index, FC_NONE - 1);
+    return FC_INVALID_ARGUMENT;
+}
+
+fc_status FC_API(set_tile)(fc_world *world, uint32_t shape, uint32_t index, uint32_t value) {
+    fc_shape *map = NULL;
+    FC_TRY(enter_grid(world, &map, shape, FC_TILEMAP, index));
+#if FC_DIM == 2
+    uint32_t kind = fc_kind_of_tile_value(map->parts, value);
+    if (kind == FC_NONE) {
+        world->error.element = 0;
         return FC_INVALID_ARGUMENT;
     }
-    if (!map->parts->tiles[index] == !solid) return FC_OK;
-    map->parts->tiles[index] = solid != 0;
+    if (kind == fc_get_tile(map->parts, index)) return FC_OK;
+    fc_set_tile(map->parts, index, kind);
     fc_scene_touch_users(&world->scene, shape);
+#else
+    (void)value;
+#endif
+    return FC_OK;
+}
+
+#if FC_DIM == 3
+/* Derives anew the bodies of a shape whose bounds have changed. */
+static void reload_users(fc_scene *scene, const fc_registry *shapes, uint32_t shape) {
+    if (scene->capacity == 0) return;
+    const fc_shape_users *users = &scene->shape_users;
+    for (uint32_t slot = fc_shape_users_first(users, shape), next; slot != FC_NONE; slot = next) {
+        next = fc_shape_users_next(users, slot); /* loading moves the slot to the front */
+        if (scene->columns.shape[slot] == shape) fc_load_body(scene, shapes, slot);
+    }
+}
+#endif
+
+fc_status FC_API(set_height)(fc_world *world, uint32_t shape, uint32_t index, float height) {
+    fc_shape *field = NULL;
+    FC_TRY(enter_grid(world, &field, shape, FC_HEIGHTFIELD, index));
+    if (!fc_is_coordinate(height)) return FC_INVALID_ARGUMENT;
+#if FC_DIM == 3
+    if (height == field->parts->heights[index]) return FC_OK;
+    if (fc_heightfield_set(field, index, height)) {
+        reload_users(&world->scene, &world->shapes, shape);
+        reload_users(&world->preview.scene, &world->shapes, shape);
+    }
+    fc_scene_touch_users(&world->scene, shape);
+#endif
     return FC_OK;
 }

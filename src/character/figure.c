@@ -11,7 +11,7 @@ uint32_t fc_figure_count(const fc_body *body) {
 static void draw_in(fc_core *core, const fc_body *body, double inset) {
     fc_vec center = fc_aabb_center(&body->shape->bounds), half = fc_aabb_half(&body->shape->bounds);
     FC_EACH_AXIS(k) {
-        double extent = (double)half.raw[k] * body->scale - body->radius;
+        double extent = (double)half.raw[k] * body->scale - core->radius;
         double share = extent > inset ? inset / extent : 1;
         dvec axis = core->rotation.column[k];
         core->position = dvec_add_scaled(core->position, axis, share * center.raw[k] * body->scale);
@@ -45,7 +45,8 @@ void fc_figure_init(fc_figure *figure, const fc_body *body, uint32_t index, doub
     part.position = FC_VEC_ZERO;
     if (!fc_is_convex(part.shape)) part = fc_child_body(&part, index);
     fc_core_init(&figure->core, &part, FC_VEC_ZERO);
-    if (part.radius < least_radius) draw_in(&figure->core, &part, least_radius - part.radius);
+    if (figure->core.radius < least_radius)
+        draw_in(&figure->core, &part, least_radius - figure->core.radius);
     figure->is_spindle = find_spindle(&figure->spindle, &figure->core);
     figure->inner = inner_point(&part);
     figure->bounds = fc_aabb_make(FC_VEC_ZERO, FC_VEC_ZERO);

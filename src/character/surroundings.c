@@ -96,14 +96,16 @@ static bool add_solid(gathering *g, uint32_t part, const fc_body *solid, dvec po
 
 static bool add_child(fc_part_search *search, const fc_part *part) {
     gathering *g = (gathering *)search;
-    const fc_child *child = g->other->shape->parts->children + part->index;
+    const fc_child *child = fc_child_of(g->other->shape, part);
     fc_body solid = fc_body_make(child->shape, FC_VEC_ZERO,
                                  fc_rot_mul(g->other->rotation, child->rotation), g->other->scale);
-    return add_solid(g, part->index, &solid, placed(g, child->position));
+    return add_solid(g, part->index, &solid,
+                     dvec_add(g->position, dmat_apply(&g->turn, fc_child_position(child, part))));
 }
 
 static bool add_tile(fc_part_search *search, const fc_part *part) {
     static const fc_shape BOX = {.type = FC_BOX};
+    if (part->tile_piece) return add_child(search, part);
     gathering *g = (gathering *)search;
     fc_vec low = part->corners[0], high = part->corners[1];
     fc_body solid = fc_body_make(&BOX, FC_VEC_ZERO, g->other->rotation, 1);

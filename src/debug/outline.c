@@ -1,6 +1,7 @@
 #include "debug/outline.h"
 
 #include "shapes/level/piece.h"
+#include "shapes/level/tileset.h"
 
 /* A chord spans 15 degrees. */
 #define HALF_TURN 12
@@ -67,6 +68,16 @@ static void draw_round(fc_pen *pen, const fc_shape *shape) {
     }
 }
 
+/* An ellipse through each two axes. */
+static void draw_ellipsoid(fc_pen *pen, fc_vec half) {
+    for (int k = 0; k < (FC_DIM == 3 ? 3 : 1); k++) {
+        fc_vec u = FC_VEC_ZERO, v = FC_VEC_ZERO;
+        u.raw[k] = half.raw[k];
+        v.raw[(k + 1) % FC_DIM] = half.raw[(k + 1) % FC_DIM];
+        draw_arc(pen, FC_VEC_ZERO, u, v, 2 * HALF_TURN);
+    }
+}
+
 /* A segment is one line, and a point one of no length. */
 static void draw_hull(fc_pen *pen, const fc_hull *hull) {
     const fc_vec *corners = hull->vertices;
@@ -124,6 +135,31 @@ static bool draw_part(fc_part_search *search, const fc_part *part) {
     return !drawing->pen->out_of_memory;
 }
 
+#if FC_DIM == 2
+static bool draw_round_piece(fc_part_search *search, const fc_part *part) {
+    const part_drawing *drawing = (const part_drawing *)search;
+    const fc_child *piece = part->tile_piece;
+    if (!piece || !fc_is_round(piece->shape)) return true;
+    const fc_body *map = drawing->body;
+    fc_vec offset = fc_scale(dvec_round(fc_child_position(piece, part)), map->scale);
+    fc_body body =
+        fc_body_make(piece->shape, fc_add(map->position, fc_rotate(map->rotation, offset)),
+                     fc_rot_mul(map->rotation, piece->rotation), map->scale);
+    fc_draw_body(drawing->pen, &body);
+    return !drawing->pen->out_of_memory;
+}
+
+/* The outline, with no seams, and a tile map's round pieces. */
+static void draw_region(fc_pen *pen, const fc_body *body) {
+    const fc_shape *shape = body->shape;
+    fc_body outline = *body;
+    outline.shape = shape->parts->outline;
+    fc_draw_body(pen, &outline);
+    part_drawing drawing = {{.box = shape->bounds, .visit = draw_round_piece}, pen, body};
+    if (shape->parts->tileset.has_round_pieces) fc_search_parts(shape, &drawing.search);
+}
+#endif
+
 void fc_draw_body(fc_pen *pen, const fc_body *body) {
     const fc_shape *shape = body->shape;
     pen->body = body;
@@ -131,9 +167,13 @@ void fc_draw_body(fc_pen *pen, const fc_body *body) {
         fc_draw_aabb(pen, &shape->bounds);
     } else if (shape->type == FC_HULL) {
         draw_hull(pen, shape->hull);
+    } else if (shape->type == FC_ELLIPSOID) {
+        draw_ellipsoid(pen, shape->half);
     } else if (fc_is_convex(shape)) {
         draw_round(pen, shape);
 #if FC_DIM == 2
+    } else if (fc_is_region(shape)) {
+        draw_region(pen, body);
     } else if (shape->type == FC_TILEMAP) {
         draw_tiles(pen, shape->parts);
 #endif

@@ -165,8 +165,8 @@ bool fc_separate_convex(fc_separation *separation, const fc_body *a, const fc_bo
     double for_gjk = fmax(tolerance, difference.rounding);
     double for_epa = fmax(tolerance, GJK_SHARE * difference.tolerance);
     if (!penetrate(&found, &difference, margin, for_gjk, for_epa, axis, NULL)) return false;
-    double depth = found.depth + a->radius + b->radius;
-    dvec on_a = dvec_add_scaled(found.on_a, found.normal, a->radius);
+    double depth = found.depth + difference.a.radius + difference.b.radius;
+    dvec on_a = dvec_add_scaled(found.on_a, found.normal, difference.a.radius);
     *separation = (fc_separation){*axis, (float)-depth, in_world(a, on_a),
                                   in_world(a, dvec_add_scaled(on_a, found.normal, -depth))};
     return true;
@@ -178,8 +178,9 @@ float fc_convex_distance(const fc_body *a, const fc_body *b, fc_vec *point_a, fc
     fc_penetration found = {.normal = first_direction(&difference, FC_VEC_ZERO)};
     fc_simplex simplex;
     fc_gjk(&found, &simplex, &difference, INFINITY, difference.rounding);
-    double core_gap = -found.depth, gap = fmax(0, core_gap - a->radius - b->radius);
-    dvec on_a = dvec_add_scaled(found.on_a, found.normal, fmin(a->radius, core_gap));
+    double core_gap = -found.depth,
+           gap = fmax(0, core_gap - difference.a.radius - difference.b.radius);
+    dvec on_a = dvec_add_scaled(found.on_a, found.normal, fmin(difference.a.radius, core_gap));
     *point_a = in_world(a, on_a);
     *point_b = in_world(a, dvec_add_scaled(on_a, found.normal, gap));
     return (float)gap;

@@ -31,8 +31,8 @@ typedef struct part_ray {
     const hit_sink *sink; /* may be null */
 } part_ray;
 
-FC_INLINE fc_line in_frame(const fc_line *ray, fc_vec position, const dmat *turn, double scale) {
-    dvec origin = dmat_unapply(turn, dvec_sub(ray->origin, dvec_from(position)));
+FC_INLINE fc_line in_frame(const fc_line *ray, dvec position, const dmat *turn, double scale) {
+    dvec origin = dmat_unapply(turn, dvec_sub(ray->origin, position));
     return (fc_line){dvec_scale(origin, 1 / scale), dmat_unapply(turn, ray->direction)};
 }
 
@@ -57,14 +57,14 @@ static void offer(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
     set_limit(p, distance);
 }
 
-static void try_child(part_ray *p, uint32_t index) {
-    const fc_child *child = p->shape->parts->children + index;
+static void try_child(part_ray *p, const fc_part *part) {
+    const fc_child *child = fc_child_of(p->shape, part);
     dmat turn = dmat_from(child->rotation);
-    fc_line ray = in_frame(&p->sight.ray, child->position, &turn, 1);
+    fc_line ray = in_frame(&p->sight.ray, fc_child_position(child, part), &turn, 1);
     fc_ray_hit hit;
     if (!fc_ray_convex(&hit, &ray, child->shape)) return;
     hit.normal = dmat_apply(&turn, hit.normal);
-    offer(p, &hit, index);
+    offer(p, &hit, part->index);
 }
 
 /* The lanes that the ray may pass through: fc_ray_facet's test, in float32 and with room for its
@@ -107,7 +107,7 @@ static void walk_tree(part_ray *p, fc_vec origin, float error) {
     fc_bvh_ray_start(&walk, &parts->tree, origin, p->search.travel, fc_fill(error));
     for (uint32_t item; fc_bvh_ray_next(&walk, p->search.end, &item);) {
         if (p->shape->type == FC_COMPOUND) {
-            try_child(p, item);
+            try_child(p, &(fc_part){.index = item});
         } else {
             const fc_facet_block *block = parts->blocks + item;
             try_facets(p, block, likely_facets(block, wvec_splat(origin), across, error));
@@ -116,19 +116,50 @@ static void walk_tree(part_ray *p, fc_vec origin, float error) {
 }
 
 #if FC_DIM == 3
+/* Offers a hit on the ground's side, or in it, if that lies under this cell's surface. */
+static void try_under_cell(part_ray *p, fc_ray_hit hit, uint32_t row, uint32_t column) {
+    const fc_line *ray = &p->sight.ray;
+    const fc_parts *field = p->shape->parts;
+    dvec point = fc_line_at(ray, hit.distance);
+    double across =
+        point.at[0] / field->spacing[0] - column + point.at[2] / field->spacing[1] - row;
+    fc_part part = fc_heightfield_part(field, row, column, across > 1);
+    dvec corner = dvec_from(part.corners[0]);
+    dvec up = dvec_cross(dvec_sub(dvec_from(part.corners[1]), corner),
+                         dvec_sub(dvec_from(part.corners[2]), corner));
+    double height = dvec_dot(up, dvec_sub(point, corner));
+    double rounding = ON_SURFACE * p->shape->size * up.at[1];
+    if (height > rounding) return;
+    if (height >= -rounding && dvec_dot(up, ray->direction) < 0) hit.normal = up;
+    offer(p, &hit, part.index);
+}
+
+/* The wall by which the ray comes from a hole into a cell. */
+static void try_wall(part_ray *p, const fc_part *part) {
+    const fc_line *ray = &p->sight.ray;
+    const fc_parts *field = p->shape->parts;
+    fc_vec low = fc_min(part->corners[1], part->corners[2]),
+           high = fc_max(part->corners[1], part->corners[2]);
+    fc_span span = FC_WHOLE_LINE;
+    for (int k = 0; k < 3; k += 2) fc_span_clip(&span, ray, k, low.raw[k], high.raw[k]);
+    if (!fc_span_is_ahead(&span) || span.enter < 0) return;
+    fc_ray_hit hit = {span.enter, fc_side_normal(ray, span.axis), 0};
+    uint32_t row = part->index / 2 / (field->columns - 1),
+             column = part->index / 2 % (field->columns - 1);
+    int32_t rows_back = (int32_t)hit.normal.at[2] * (field->spacing[1] < 0 ? -1 : 1);
+    int32_t columns_back = (int32_t)hit.normal.at[0] * (field->spacing[0] < 0 ? -1 : 1);
+    if (!fc_cell_has_ground(field, (int32_t)row + rows_back, (int32_t)column + columns_back))
+        try_under_cell(p, hit, row, column);
+}
+
 static bool visit_cell(fc_part_search *search, const fc_part *part) {
     part_ray *p = (part_ray *)search;
+    if (p->shape->parts->holes) try_wall(p, part);
     dvec corners[3];
     FC_EACH_AXIS(i) corners[i] = dvec_from(part->corners[i]);
     fc_ray_hit hit;
     if (fc_ray_facet(&hit, &p->sight, corners)) offer(p, &hit, part->index);
     return true;
-}
-
-/* The lower of the two cells where `x` is on a line between them. */
-static uint32_t cell_at(double x, float spacing, uint32_t samples) {
-    double cell = ceil(x / spacing) - 1;
-    return cell < 0 ? 0 : cell > samples - 2 ? samples - 2 : (uint32_t)cell;
 }
 
 /* A ray that starts under the surface, or comes in under it from the side, meets no triangle. */
@@ -145,23 +176,17 @@ static void try_ground(part_ray *p) {
     fc_ray_hit hit = {span.enter, fc_side_normal(ray, span.axis), 0};
     if (span.enter < 0) fc_ray_inside(&hit, ray);
     dvec point = fc_line_at(ray, hit.distance);
-    uint32_t row = cell_at(point.at[2], field->spacing[1], field->rows);
-    uint32_t column = cell_at(point.at[0], field->spacing[0], field->columns);
-    double across =
-        point.at[0] / field->spacing[0] - column + point.at[2] / field->spacing[1] - row;
-    fc_part part = fc_heightfield_part(field, row, column, across > 1);
-    dvec corner = dvec_from(part.corners[0]);
-    dvec up = dvec_cross(dvec_sub(dvec_from(part.corners[1]), corner),
-                         dvec_sub(dvec_from(part.corners[2]), corner));
-    double height = dvec_dot(up, dvec_sub(point, corner));
-    double rounding = ON_SURFACE * p->shape->size * up.at[1];
-    if (height > rounding) return;
-    if (height >= -rounding && dvec_dot(up, ray->direction) < 0) hit.normal = up;
-    offer(p, &hit, part.index);
+    uint32_t row = fc_cell_at(point.at[2], field->spacing[1], field->rows);
+    uint32_t column = fc_cell_at(point.at[0], field->spacing[0], field->columns);
+    if (!fc_is_hole(field, row, column)) try_under_cell(p, hit, row, column);
 }
 #else
 static bool visit_cell(fc_part_search *search, const fc_part *part) {
     part_ray *p = (part_ray *)search;
+    if (part->tile_piece) {
+        try_child(p, part);
+        return true;
+    }
     const fc_line *ray = &p->sight.ray;
     const fc_parts *map = p->shape->parts;
     fc_span span = FC_WHOLE_LINE;
@@ -195,10 +220,9 @@ static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, 
 #endif
     float error = FLOAT_ERROR * fc_maxf(shape->size, FC_MIN_SIZE);
     fc_span span = FC_WHOLE_LINE;
-    FC_EACH_AXIS(k) {
-        fc_span_clip(&span, ray, k, shape->bounds.min.raw[k] - error,
-                     shape->bounds.max.raw[k] + error);
-    }
+    fc_aabb bounds = fc_aabb_grown(&shape->bounds, error);
+    if (shape->parts->holes) bounds.min.y -= FC_GROUND_DEPTH * shape->size;
+    FC_EACH_AXIS(k) fc_span_clip(&span, ray, k, bounds.min.raw[k], bounds.max.raw[k]);
     if (!fc_span_is_ahead(&span)) return p.found;
 
     p.start = span.enter > 0 ? span.enter : 0;
@@ -217,7 +241,7 @@ static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, 
 
 bool fc_ray_body(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit) {
     dmat turn = dmat_from(body->rotation);
-    fc_line local = in_frame(ray, body->position, &turn, body->scale);
+    fc_line local = in_frame(ray, dvec_from(body->position), &turn, body->scale);
     bool found = fc_is_convex(body->shape) ? fc_ray_convex(hit, &local, body->shape)
                                            : ray_parts(hit, &local, body, limit, NULL);
     if (!found) return false;
@@ -234,6 +258,6 @@ void fc_ray_each_part(const fc_line *ray, const fc_body *body, float limit, fc_r
         return;
     }
     hit_sink sink = {visit, context, dmat_from(body->rotation)};
-    fc_line local = in_frame(ray, body->position, &sink.turn, body->scale);
+    fc_line local = in_frame(ray, dvec_from(body->position), &sink.turn, body->scale);
     ray_parts(&hit, &local, body, limit, &sink);
 }

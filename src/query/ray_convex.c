@@ -53,6 +53,21 @@ static bool ray_ball(fc_ray_hit *hit, const fc_line *ray, dvec center, double ra
     return hit_span(hit, ray, &span, dvec_add_scaled(from, ray->direction, span.enter));
 }
 
+static bool ray_ellipsoid(fc_ray_hit *hit, const fc_line *ray, fc_vec half) {
+    dvec from = ray->origin, along = ray->direction, normal;
+    FC_EACH_AXIS(k) {
+        from.at[k] /= half.raw[k];
+        along.at[k] /= half.raw[k];
+    }
+    /* By the line's nearest point, since squares of a flat shape's long axes would cancel. */
+    double a = dvec_length2(along), b = dvec_dot(from, along);
+    double miss2 = dvec_length2(dvec_add_scaled(from, along, -b / a));
+    fc_span span = between_roots(a, b, dvec_length2(from) - 1, a * (1 - miss2));
+    FC_EACH_AXIS(k) normal.at[k] = (from.at[k] + along.at[k] * span.enter) / half.raw[k];
+    dvec_normalize(&normal);
+    return hit_span(hit, ray, &span, normal);
+}
+
 /* The segment runs `half` either way from `center` along the unit `axis`. A ray that is in the
  * endless tube around it beyond an end can reach the rest only through that end's ball. */
 static bool ray_capsule(fc_ray_hit *hit, const fc_line *ray, dvec center, dvec axis, double half,
@@ -269,6 +284,7 @@ static bool ray_near(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape)
     case FC_SPHERE: return ray_ball(hit, ray, DVEC_ZERO, shape->radius);
     case FC_CAPSULE:
         return ray_capsule(hit, ray, DVEC_ZERO, (dvec){{0, 1}}, shape->half.y, shape->radius);
+    case FC_ELLIPSOID: return ray_ellipsoid(hit, ray, shape->half);
     case FC_BOX: return ray_box(hit, ray, shape->half);
 #if FC_DIM == 3
     case FC_CYLINDER: return ray_cylinder(hit, ray, shape->half.x, shape->half.y);

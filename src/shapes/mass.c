@@ -59,6 +59,15 @@ static void add_capsule(moments *sum, double r, double h) {
     add_aligned(sum, shaft, FC_VEC_ZERO, spread);
 }
 
+static void add_ellipsoid(moments *sum, fc_vec half) {
+    double volume = FC_DIM == 3 ? 4 * PI / 3 : PI, spread[FC_DIM];
+    for (int k = 0; k < FC_DIM; k++) {
+        volume *= half.raw[k];
+        spread[k] = (double)half.raw[k] * half.raw[k] / (FC_DIM + 2);
+    }
+    add_aligned(sum, volume, FC_VEC_ZERO, spread);
+}
+
 /* Adds a point, a segment, a triangle or a tetrahedron. */
 static void add_simplex(moments *sum, double volume, const fc_vec *corners, int count) {
     double total[FC_DIM] = {0};
@@ -125,6 +134,8 @@ static moments moments_of_piece(const fc_shape *shape) {
     double least_side = FLAT_THICKNESS_OF_SIZE * fc_maxf(shape->size, FC_MIN_SIZE);
     if (shape->type <= FC_CAPSULE) {
         add_capsule(&sum, shape->radius, shape->half.y);
+    } else if (shape->type == FC_ELLIPSOID) {
+        add_ellipsoid(&sum, shape->half);
     } else if (shape->type == FC_HULL && shape->hull->vertex_count == 2) {
         double volume = shape->size * least_side * (FC_DIM == 3 ? least_side : 1);
         add_simplex(&sum, volume, shape->hull->vertices, 2);

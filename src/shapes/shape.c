@@ -1,8 +1,5 @@
 #include "shapes/shape.h"
 
-#include "base/dvec.h"
-#include "shapes/level/parts.h"
-
 static bool is_length(float x) { return x > 0 && fc_is_coordinate(x); }
 
 void fc_shape_set_bounds(fc_shape *shape, fc_aabb bounds) {
@@ -81,15 +78,4 @@ fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *e
     }
     **shape = made;
     return FC_OK;
-}
-
-void fc_shape_destroy(fc_shape *shape) {
-    if (!shape) return;
-    fc_parts *parts = shape->parts;
-    if (parts) {
-        FC_FREE_ALL(parts->tree.nodes.items, parts->children, parts->blocks, parts->heights,
-                    parts->tiles, parts);
-    }
-    fc_free(shape->hull);
-    fc_free(shape);
 }

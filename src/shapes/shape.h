@@ -1,11 +1,13 @@
 /* A shape in its own frame, shared by any number of bodies. */
 #pragma once
 
+#include "base/dvec.h"
 #include "shapes/hull/hull.h"
 #include "shapes/mass.h"
 
 /* A sphere, a capsule and a box are each the box from -half to half, swollen by `radius`. A
- * cylinder or a cone has half = (its radius, its half height, its radius) and is not swollen. */
+ * cylinder or a cone has half = (its radius, its half height, its radius) and is not swollen. Nor
+ * is an ellipsoid, whose semi-axes are `half`. */
 typedef struct fc_shape {
     uint32_t id;
     fc_shape_type type;
@@ -23,10 +25,22 @@ typedef struct fc_shape {
     fc_mass mass;           /* measured when a step first moves a body of this shape */
 } fc_shape;
 
-FC_INLINE bool fc_is_convex(const fc_shape *shape) { return shape->type <= FC_CONE; }
+FC_INLINE bool fc_is_convex(const fc_shape *shape) {
+    return shape->type <= FC_CONE || shape->type == FC_ELLIPSOID;
+}
 
 /* A mesh, heightfield, chain or tile map. Two of these never pair. */
-FC_INLINE bool fc_is_level(const fc_shape *shape) { return shape->type > FC_COMPOUND; }
+FC_INLINE bool fc_is_level(const fc_shape *shape) {
+    return shape->type > FC_COMPOUND && shape->type <= FC_TILEMAP;
+}
+
+/* An ellipsoid's farthest point along a direction of its own frame. */
+FC_INLINE dvec fc_ellipsoid_support(dvec half, dvec direction) {
+    FC_EACH_AXIS(k) direction.at[k] *= half.at[k];
+    dvec_normalize(&direction);
+    FC_EACH_AXIS(k) direction.at[k] *= half.at[k];
+    return direction;
+}
 
 /* Makes a convex shape, with id 0. On FC_INVALID_ARGUMENT, *element may name the bad point. */
 fc_status fc_shape_create(fc_shape **shape, const fc_shape_def *def, uint32_t *element);

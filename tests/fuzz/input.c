@@ -161,6 +161,7 @@ static void add_point(cloud *to, const float *point) {
 }
 
 static const float *read_earlier(const cloud *from) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a cloud has a point at least */
     return from->points + dim * (from->count - 1 - read_below(256) % from->count);
 }
 
@@ -339,12 +340,61 @@ static fc_status read_grid(void *world, shape *made) {
                     : fc2_create_tilemap(world, &map, &made->id);
 }
 
+/* Any points at all, so most are refused; those on a lattice touch and overlap in every way. */
+static fc_status read_polygon(void *world, shape *made) {
+    cloud points;
+    read_cloud(&points, made->unit);
+    uint32_t in_hole = points.count >= 6 && read_below(2) ? 3 : 0;
+    memcpy(made->anchor, points.points, 2 * sizeof(float));
+    made->type = FC_COMPOUND;
+    fc_polygon_def def = {points.points, (uint32_t[]){points.count - in_hole, in_hole}, 2};
+    return fc2_create_polygon(world, &def, NULL, &made->id);
+}
+
+/* A heightfield with holes, or a tile map with shapes. */
+static fc_status read_shaped_grid(void *world, shape *made) {
+    enum { SIDE = 3 };
+    const float size[] = {read_length(made->unit), read_length(made->unit)};
+    float heights[SIDE * SIDE];
+    uint32_t tiles[SIDE * SIDE];
+    uint8_t holes[SIDE * SIDE];
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+        heights[i] = dim == 3 ? read_number(made->unit) : 0;
+        tiles[i] = read_below(4);
+        holes[i] = tiles[i] == 3;
+        tiles[i] += read_below(8) * FC_TILE_FLIP_DIAGONAL;
+    }
+    made->anchor[0] = size[0];
+    made->anchor[dim - 1] = size[1];
+    made->type = dim == 3 ? FC_HEIGHTFIELD : FC_TILEMAP;
+    fc_heightfield_def field = {heights, SIDE, SIDE, {size[0], size[1]}};
+    if (dim == 3) return fc3_create_heightfield_with_holes(world, &field, holes, &made->id);
+    shape polygon = {.unit = made->unit};
+    read_polygon(world, &polygon);
+    fc_tile_shape_def entries[] = {{2, polygon.id, {0, 0}, 0}, {2 + read_below(2), 0, {0, 0}, 0}};
+    entries[1].shape = read_convex(world, made->unit).id;
+    entries[1].position[0] = read_number(made->unit);
+    fc_shaped_tilemap_def map = {tiles, SIDE, SIDE, {size[0], size[1]}, entries, 2};
+    fc_status status = fc2_create_shaped_tilemap(world, &map, &made->id);
+    return status == FC_LIMIT_EXCEEDED ? FC_INVALID_ARGUMENT : status;
+}
+
+/* A stretched convex shape is probed as a compound would be, since its size is not known. */
+static fc_status read_scaled(void *world, shape *made) {
+    shape source = (read_below(2) ? read_concave : read_convex)(world, made->unit);
+    float scale[3] = {0};
+    read_vector(scale, 1);
+    show("scaled by", scale, dim);
+    made->type = source.type > FC_COMPOUND ? source.type : FC_COMPOUND;
+    for (uint32_t k = 0; k < dim; k++) made->anchor[k] = source.anchor[k] * scale[k];
+    return CALL(create_scaled, world, source.id, scale, &made->id);
+}
+
 shape read_concave(void *world, float unit) {
     shape made = {.unit = unit};
-    uint32_t kind = read_below(3);
-    fc_status status = (kind == 0   ? read_facets
-                        : kind == 1 ? read_grid
-                                    : read_compound)(world, &made);
+    fc_status (*const readers[])(void *, shape *) = {read_facets,      read_grid,   read_compound,
+                                                     read_shaped_grid, read_scaled, read_polygon};
+    fc_status status = readers[read_below(dim == 3 ? 5 : 6)](world, &made);
     CHECK(status == FC_OK || status == FC_INVALID_ARGUMENT || status == FC_UNKNOWN_SHAPE);
     CHECK((status == FC_OK) == (made.id != 0));
     return made;

@@ -82,6 +82,38 @@ static fc_status try_set_tile(void *world) {
     return dim == 3 ? FC_OK : TRY(set_tile, integer(shapes[GRID]), integer(1), integer(0));
 }
 
+static fc_status try_set_height(void *world) {
+    return dim == 2 ? FC_OK : TRY(set_height, integer(shapes[GRID]), integer(1), real(2));
+}
+
+static fc_status try_scaled(void *world) {
+    uint32_t id = 0;
+    return CREATE(create_scaled, integer(shapes[HULL]), needed(reals((float[]){2, -1, 3}, dim)));
+}
+
+static fc_status try_polygon(void *world) {
+    uint32_t id = 0;
+    if (dim == 3) return FC_OK;
+    float points[] = {0, 0, 4, 0, 4, 4, 2, 3, 0, 4, 1, 1, 2, 1, 2, 2};
+    const uint32_t counts[] = {5, how_many(3)};
+    fc_polygon_def def = {needed(reals(points, 4)), needed((void *)counts), how_many(2)};
+    return CREATE(create_polygon, needed(&def), optional(&(fc_polygon_fault){0}));
+}
+
+static fc_status try_shaped_grid(void *world) {
+    uint32_t id = 0;
+    if (dim == 3) {
+        fc_heightfield_def field = {(float[6]){0}, how_many(2), how_many(3), {real(1), 1}};
+        return CREATE(create_heightfield_with_holes, needed(&field), optional((uint8_t[]){0, 1}));
+    }
+    fc_tile_shape_def entries[] = {{integer(2), integer(shapes[HULL]), {real(1), 0}, real(1)},
+                                   {3, shapes[FACETS], {0, 0}, 0}};
+    uint32_t tiles[] = {1, integer(2), 3 | FC_TILE_FLIP_X, 0};
+    fc_shaped_tilemap_def map = {needed(tiles),      how_many(2),     how_many(2),
+                                 {real(1), real(2)}, needed(entries), optional(tiles) ? 2 : 1};
+    return CREATE(create_shaped_tilemap, needed(&map));
+}
+
 static fc_status try_destroy_shape(void *world) {
     uint32_t id = 0;
     MUST(create_shape, world, &(fc_shape_def){FC_SPHERE, .radius = 1}, &id);
@@ -310,6 +342,7 @@ static const struct {
 } calls[] = {
     STRICT(create_world), STRICT(reserve), STRICT(reset_caches), STRICT(clear),
     STRICT(round_shape), STRICT(box), STRICT(hull), STRICT(compound), STRICT(facets), STRICT(grid),
+    STRICT(scaled), STRICT(polygon), STRICT(shaped_grid), STRICT(set_height),
     STRICT(set_tile), STRICT(destroy_shape), STRICT(contact), STRICT(distance), STRICT(inspect),
     BOTH_WAYS(add_bodies), BOTH_WAYS(write_bodies), BOTH_WAYS(preview_bodies),
     BOTH_WAYS(write_motion), STRICT(remove_body), STRICT(teleport), STRICT(read_bodies),

@@ -188,6 +188,41 @@ static void *keep_events(void) {
     return world;
 }
 
+/* Shapes that are made from others, or that own shapes, each then used by a body. */
+static void *derive_shapes(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    enum { MOST_MADE = 7 };
+    uint32_t made[MOST_MADE] = {0}, count = 0;
+    const uint32_t sources[] = {SPHERE, COMPOUND, FACETS};
+    for (uint32_t i = 0; i < COUNT_OF(sources); i++, count++) {
+        const float scale[] = {-1.5f, i == 0 ? 1 : 1.5f, 1.5f};
+        ATTEMPT(create_scaled, world, shapes[sources[i]], scale, made + count);
+    }
+    if (dim == 3) {
+        fc_heightfield_def field = {(float[6]){0}, 2, 3, {1, 1}};
+        ATTEMPT(create_heightfield_with_holes, world, &field, (uint8_t[]){0, 1}, made + count);
+        ATTEMPT(set_height, world, shapes[GRID], 1, 3);
+    } else {
+        const float points[] = {0, 0, 4, 0, 4, 4, 2, 3, 0, 4, 1, 1, 2, 1, 2, 2};
+        ATTEMPT(create_polygon, world, &(fc_polygon_def){points, (uint32_t[]){5, 3}, 2}, NULL,
+                made + count);
+    }
+    ATTEMPT(create_scaled, world, made[count], (float[]){-1, 2, 1}, made + count + 1);
+    count += 2;
+    if (dim == 2) {
+        const fc_tile_shape_def entries[] = {{2, made[count - 1], {0, 0}, 0},
+                                             {2, shapes[SPHERE], {1, 1}, 0}};
+        fc_shaped_tilemap_def map = {(uint32_t[]){1, 2}, 1, 2, {2, 1}, entries, 2};
+        ATTEMPT(create_shaped_tilemap, world, &map, made + count);
+        count++;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ATTEMPT(write_bodies, world, FIRST_MOVER + i % 3, 1, &(fc_bodies){.shape = made + i});
+        collide(world);
+    }
+    return world;
+}
+
 static void *respond(void) {
     void *world = open_yard(FC_NARROW_AUTO);
     ATTEMPT(set_gravity, world, (float[]){0, -10, 0});
@@ -411,6 +446,7 @@ int main(void) {
         trace_of(only_open, NEVER);
         uint32_t opening = heap.made;
         fail_each("shapes", make_shapes, 0);
+        fail_each("derived shapes", derive_shapes, opening);
         fail_each("events", keep_events, opening);
         fail_each("response", respond, opening);
         fail_each("sleep", sleep_and_wake, 0);

@@ -208,11 +208,15 @@ static bool clip_faces(fc_patch *patch, const fc_difference *d, const fc_penetra
 }
 #endif
 
+FC_INLINE bool touches_at_one_point(const fc_core *core) {
+    return core->type == FC_SPHERE || core->type == FC_ELLIPSOID;
+}
+
 void fc_clip(fc_patch *patch, const fc_difference *difference, const fc_penetration *penetration) {
     const fc_core *a = &difference->a, *b = &difference->b;
     dvec normal = penetration->normal;
     patch->count = patch->a.count = patch->b.count = 0;
-    if (a->type == FC_SPHERE || b->type == FC_SPHERE) return;
+    if (touches_at_one_point(a) || touches_at_one_point(b)) return;
     double tolerance = difference->tolerance;
     if (!lies_flat(a, normal, tolerance) || !lies_flat(b, normal, tolerance)) return;
 #if FC_DIM == 3

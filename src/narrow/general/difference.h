@@ -2,7 +2,8 @@
  *
  * All is in the pair's own frame: the world's axes, with the origin at A's position. It is the
  * difference of the bodies' cores, where a sphere is a point and a capsule a segment. Their radii
- * are added afterwards, which is exact and keeps curved surfaces out of EPA. */
+ * are added afterwards, which is exact and keeps curved surfaces out of EPA. An ellipsoid gives up
+ * the radius of its sharpest curve, so that GJK alone settles its shallow contacts. */
 #pragma once
 
 #include "base/dvec.h"

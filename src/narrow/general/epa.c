@@ -40,7 +40,7 @@ FC_INLINE double probe(search *s, fc_vertex *vertex, dvec direction) {
  * only ever come near. Trying the ridge itself ends the search long before they do. */
 static void probe_side(search *s, const fc_core *core, dvec direction, double sign) {
 #if FC_DIM == 3
-    if (core->type <= FC_HULL) return;
+    if (core->type != FC_CYLINDER && core->type != FC_CONE) return;
     dvec side = fc_core_rim(core, dvec_scale(dmat_unapply(&core->rotation, direction), sign));
     if (core->type == FC_CONE)
         side.at[1] = core->half.at[0] * core->half.at[0] / (2 * core->half.at[1]);

@@ -180,7 +180,7 @@ static bool find_disc(fc_feature *face, const fc_core *core, dvec direction, dou
 
 bool fc_find_face(fc_feature *face, const fc_core *core, dvec direction, double least_cosine,
                   const fc_counterpart *other) {
-    if (core->type < FC_BOX) return false;
+    if (core->type < FC_BOX || core->type == FC_ELLIPSOID) return false;
     dvec local = dmat_unapply(&core->rotation, direction);
     face->count = 0;
     if (core->type == FC_BOX) return find_box_face(face, core, local, least_cosine);

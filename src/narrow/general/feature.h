@@ -14,7 +14,8 @@ typedef struct fc_feature {
     uint32_t names[FC_MAX_FEATURE]; /* each corner's number within its shape */
 } fc_feature;
 
-/* The edge from the farthest corner that lies flattest across the unit `direction`. */
+/* The edge from the farthest corner that lies flattest across the unit `direction`. Not for an
+ * ellipsoid. */
 void fc_find_edge(fc_feature *edge, const fc_core *core, dvec direction);
 
 #if FC_DIM == 3

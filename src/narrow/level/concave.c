@@ -2,6 +2,7 @@
 
 #include "narrow/level/level.h"
 #include "narrow/level/merge.h"
+#include "narrow/level/region.h"
 
 /* However low max_pairs is, one pair may have this many parts in reach: they are not results. */
 #define LEAST_PART_LIMIT 65536u
@@ -35,6 +36,14 @@ static fc_view view_about(const fc_body *concave, const fc_body *other, float ma
                         fc_maxf(other->shape->reach * other->scale, FC_MIN_SIZE) + margin);
 }
 
+static fc_status collide_in_view(fc_level_pair *pair, uint32_t limit) {
+#if FC_DIM == 2
+    if (fc_is_region(pair->view.shape)) return fc_collide_region(pair, limit);
+#endif
+    FC_TRY(fc_gather_facets(pair, limit));
+    return pair->work->nearby.count || pair->is_buried ? fc_collide_gathered(pair) : FC_OK;
+}
+
 static fc_status collide_level(const pairing *pairing, const fc_body *level, const fc_body *convex,
                                uint32_t convex_part) {
     fc_concave *work = pairing->work;
@@ -47,10 +56,8 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
     pair.body = fc_view_body(&pair.view, convex);
     fc_level_pair_init(&pair);
     pair.least_depth = -pair.margin - TOUCH_SHARE * pair.tolerance;
-    FC_TRY(fc_gather_facets(&pair, pairing->limit));
-    if (work->nearby.count == 0 && !pair.is_buried) return FC_OK;
     uint32_t first = work->found.count;
-    FC_TRY(fc_collide_gathered(&pair));
+    FC_TRY(collide_in_view(&pair, pairing->limit));
     for (uint32_t i = first; i < work->found.count; i++) {
         fc_manifold *manifold = work->found.items + i;
         manifold->part_b = convex_part;
@@ -98,10 +105,16 @@ static bool visit_child(fc_part_search *search, const fc_part *part) {
     return of->pairing->status == FC_OK;
 }
 
+/* Whether `a` meets the other body with its facets, and not piece by piece. */
+static bool acts_as_level(const fc_body *a, const fc_body *other) {
+    return fc_is_level(a->shape) ||
+           (fc_is_region(a->shape) && !fc_is_level(other->shape) && a->size > other->size);
+}
+
 /* `a` is not convex and `b` is no level. A compound `b` is taken apart first. */
 static void collide_bodies(pairing *pairing, const fc_body *a, const fc_body *b, uint32_t part_b) {
     bool splits_b = b->shape->type == FC_COMPOUND;
-    if (!splits_b && fc_is_level(a->shape)) {
+    if (!splits_b && acts_as_level(a, b)) {
         pairing->status = collide_level(pairing, a, b, part_b);
         return;
     }
@@ -111,7 +124,17 @@ static void collide_bodies(pairing *pairing, const fc_body *a, const fc_body *b,
     fc_aabb reach = fc_body_bounds(&seen, pairing->margin);
     child_search children = {
         {.box = fc_view_search_box(&view, &reach), .visit = visit_child}, pairing, a, b, part_b};
+#if FC_DIM == 2
+    uint32_t first = pairing->work->found.count;
+#endif
     fc_search_parts(compound->shape, &children.search);
+#if FC_DIM == 2
+    if (fc_is_region(compound->shape)) {
+        float tolerance = FC_TOLERANCE_OF_SMALLER * fc_minf(a->size, b->size);
+        fc_mending mending = {compound, other, splits_b ? -1 : 1, tolerance, pairing->margin};
+        fc_mend_seams(pairing->work, first, &mending);
+    }
+#endif
 }
 
 static void swap_sides(fc_manifold *manifold) {
@@ -125,7 +148,7 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
                              const fc_concave_options *options, fc_manifold_list *manifolds) {
     if (fc_is_level(a->shape) && fc_is_level(b->shape)) return FC_OK;
     /* The work is done about the smaller body, so that children keep their precision far out. */
-    bool swap = fc_is_convex(a->shape) || fc_is_level(b->shape);
+    bool swap = fc_is_convex(a->shape) || acts_as_level(b, a);
     fc_body first, second;
     copy_body(&first, swap ? b : a);
     copy_body(&second, swap ? a : b);

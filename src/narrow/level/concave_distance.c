@@ -20,7 +20,6 @@
 #define ROW_AXIS (FC_DIM - 1)
 
 typedef struct nearest_search {
-    fc_part_search search;
     fc_view view;
     fc_body other;  /* in the view, like the points */
     fc_aabb bounds; /* its own */
@@ -71,25 +70,23 @@ FC_INLINE void fit_view(nearest_search *s, float distance) {
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a piece is convex, so this goes two deep at most */
-static bool measure_part(fc_part_search *search, const fc_part *part) {
-    nearest_search *s = (nearest_search *)search;
-    if (is_facet_too_far(s, part)) return true;
+static void measure_part(nearest_search *s, const fc_part *part) {
+    if (is_facet_too_far(s, part)) return;
     fc_nearest_parts near;
     for (int i = 0; i < MAX_NARROWINGS; i++) {
         fc_piece piece;
         const fc_body *body = fc_piece_of_part(&piece, &s->view, part);
-        if (!fc_find_nearest_parts(&near, body, &s->other, s->distance + s->slack)) return true;
+        if (!fc_find_nearest_parts(&near, body, &s->other, s->distance + s->slack)) return;
         float radius = s->view.radius;
         if (near.distance < s->distance) fit_view(s, near.distance);
         if (s->view.radius > NARROWING * radius) break;
     }
     bool is_tie = s->found && near.distance == s->distance;
-    if (near.distance > s->distance || (is_tie && part->index > s->best.part_a)) return true;
+    if (near.distance > s->distance || (is_tie && part->index > s->best.part_a)) return;
     near.part_a = part->index;
     s->best = near;
     s->distance = near.distance;
     s->found = true;
-    return true;
 }
 
 static void search_tree(nearest_search *s) {
@@ -105,7 +102,7 @@ static void search_tree(nearest_search *s) {
             fc_part part = {.index = block ? block->index[lane] : item};
             for (int j = 0; block && j < FC_DIM; j++)
                 part.corners[j] = wvec_lane(block->corners + j, lane);
-            measure_part(&s->search, &part);
+            measure_part(s, &part);
         }
     }
 }
@@ -127,6 +124,7 @@ static bool bound_block(fc_aabb *box, const fc_shape *shape, const grid_block *b
         box->max.raw[i * ROW_AXIS] = fc_maxf(from, to);
     }
     if (FC_DIM == 3) box->min.y -= FC_GROUND_DEPTH * shape->size;
+    if (FC_DIM == 2) *box = fc_aabb_grown(box, grid->tileset.overhang);
     if (fc_maxu(block->count[0], block->count[1]) > SMALL_BLOCK) return true;
 
     const uint32_t fence = FC_DIM - 2; /* a heightfield has one more sample than cells each way */
@@ -142,6 +140,25 @@ static bool bound_block(fc_aabb *box, const fc_shape *shape, const grid_block *b
     return FC_DIM == 3;
 }
 
+static void measure_cell(nearest_search *s, uint32_t row, uint32_t column) {
+    const fc_parts *grid = s->view.shape->parts;
+#if FC_DIM == 3
+    for (uint32_t half = 0; half < 2 && !fc_is_hole(grid, row, column); half++) {
+        fc_part part = fc_heightfield_part(grid, row, column, half);
+        measure_part(s, &part);
+    }
+#else
+    fc_part part = fc_tile_part(grid, row, column);
+    if (grid->tiles[part.index] == FC_KIND_OF_FULL_TILE) measure_part(s, &part);
+    if (grid->tiles[part.index] < FC_FIRST_SHAPED_KIND) return;
+    const fc_tile_kind *kind = grid->tileset.kinds.items + grid->tile_kinds[part.index];
+    for (uint32_t i = 0; i < kind->piece_count; i++) {
+        part.tile_piece = grid->tileset.pieces.items + kind->first_piece + i;
+        measure_part(s, &part);
+    }
+#endif
+}
+
 static void search_grid(nearest_search *s) {
     const fc_shape *shape = s->view.shape;
     const uint32_t fence = FC_DIM - 2;
@@ -152,11 +169,7 @@ static void search_grid(nearest_search *s) {
         fc_aabb box;
         if (is_too_far(s, block.gap)) continue;
         if (block.count[0] == 1 && block.count[1] == 1) {
-            bound_block(&box, shape, &block);
-            fc_vec middle = fc_aabb_center(&box);
-            if (FC_DIM == 3) middle.y = shape->bounds.min.y;
-            s->search.box = fc_aabb_make(middle, middle);
-            fc_search_parts(shape, &s->search);
+            measure_cell(s, block.first[1], block.first[0]);
             continue;
         }
         int side = block.count[1] > block.count[0];
@@ -175,7 +188,7 @@ static void search_grid(nearest_search *s) {
 
 static bool nearest_of_parts(fc_nearest_parts *near, const fc_body *concave, const fc_body *other,
                              float limit) {
-    nearest_search s = {.search.visit = measure_part, .distance = limit};
+    nearest_search s = {.distance = limit};
     s.reach = other->shape->reach * other->scale;
     s.view = fc_view_make(concave, other->position, s.reach);
     s.other = fc_view_body(&s.view, other);

@@ -24,7 +24,8 @@ FC_INLINE f4 reach_toward(wvec *axis, wvec point, const fc_body *body) {
         return reach * body->scale;
     }
     *axis = wvec_sub(point, wvec_clamp(point, half));
-    if (body->shape->type <= FC_BOX) return wvec_dot(wvec_abs(*axis), half);
+    if (body->shape->type <= FC_BOX || body->shape->type == FC_ELLIPSOID)
+        return wvec_dot(wvec_abs(*axis), half);
 
     /* A cylinder, or the one around a cone. */
     f4 distance = f4_sqrt(point.at[0] * point.at[0] + point.at[2] * point.at[2]);

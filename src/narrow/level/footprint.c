@@ -78,6 +78,8 @@ void fc_find_footprint(fc_footprint *print, const fc_level_pair *pair, fc_vec no
     print->foot_count = 0;
     if (type < FC_BOX) {
         of_round_body(print, pair, normal);
+    } else if (type == FC_ELLIPSOID) {
+        add_foot(print, fc_lowest_point(pair, normal), LOWEST_ID);
     } else if (type == FC_BOX) {
         of_box(print, pair, normal);
     } else {

@@ -78,7 +78,7 @@ fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit) {
     gather.origin_rest = wvec_splat(dvec_round(dvec_sub(origin, dvec_from(dvec_round(origin)))));
     FC_EACH_AXIS(j) FC_EACH_AXIS(k) f4_store(gather.pending[j][k] + 4, f4_splat(0));
     i4_store(gather.pending_index + 4, i4_splat(0));
-    if (fc_level_is_solid(pair)) {
+    if (!view->shape->parts->blocks) {
         fc_gather_from_grid(&gather);
     } else if (pair->blocks && fc_aabb_contains(&pair->blocks->box, &gather.box)) {
         gather_from_list(&gather, pair->blocks);

@@ -10,6 +10,7 @@ static void find_burial(fc_level_pair *pair) {
     if (!fc_cells_in_box(&cells, view->shape, &box)) return;
     for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
         for (uint32_t i = 2 * cells.first_column; i <= 2 * cells.last_column + 1; i++) {
+            if (fc_is_hole(view->shape->parts, row, i / 2)) continue;
             fc_part part = fc_heightfield_part(view->shape->parts, row, i / 2, i % 2);
             float top = fc_maxf(part.corners[0].y, fc_maxf(part.corners[1].y, part.corners[2].y));
             if (top < box.min.y) continue;
@@ -20,6 +21,15 @@ static void find_burial(fc_level_pair *pair) {
             return;
         }
     }
+}
+
+static bool has_hole(const fc_parts *field, const fc_cell_range *cells) {
+    for (uint32_t row = cells->first_row; field->holes && row <= cells->last_row; row++) {
+        for (uint32_t column = cells->first_column; column <= cells->last_column; column++) {
+            if (fc_is_hole(field, row, column)) return true;
+        }
+    }
+    return false;
 }
 
 /* The triangles of up to two cells that are side by side. */
@@ -34,6 +44,8 @@ static bool add_cells(fc_gathering *gather, const fc_parts *field, uint32_t row,
     }
     uint32_t lanes = i4_bits(fc_facet_boxes(&block).max.at[1] >= gather->box.min.y);
     if (second == column) lanes &= 3;
+    if (field->holes)
+        lanes &= ~(3u * fc_is_hole(field, row, column) | 12u * fc_is_hole(field, row, second));
     return !lanes ||
            (fc_count_parts(gather, fc_count_bits(lanes)) && fc_add_block(gather, &block, lanes));
 }
@@ -44,7 +56,8 @@ void fc_gather_from_grid(fc_gathering *gather) {
     fc_cell_range cells;
     if (!fc_cells_in_box(&cells, view->shape, &gather->box)) return;
     pair->is_at_rim = !fc_within_footprint(view, pair->gathered.min) ||
-                      !fc_within_footprint(view, pair->gathered.max);
+                      !fc_within_footprint(view, pair->gathered.max) ||
+                      has_hole(view->shape->parts, &cells);
     find_burial(pair);
     for (uint32_t row = cells.first_row; row <= cells.last_row; row++) {
         for (uint32_t column = cells.first_column; column <= cells.last_column; column += 2) {
@@ -61,13 +74,13 @@ FC_INLINE bool add_tile(fc_gathering *gather, const fc_parts *map, uint32_t row,
     int32_t r = (int32_t)row, c = (int32_t)column;
     bool going = fc_count_parts(gather, 1);
     if (box->max.y >= high.y && !fc_tile_is_solid(map, r + 1, c))
-        going &= fc_add_facet(gather, &(fc_part){tile.index, {high, {{low.x, high.y}}}});
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {high, {{low.x, high.y}}}, NULL});
     if (box->min.y <= low.y && !fc_tile_is_solid(map, r - 1, c))
-        going &= fc_add_facet(gather, &(fc_part){tile.index, {low, {{high.x, low.y}}}});
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {low, {{high.x, low.y}}}, NULL});
     if (box->max.x >= high.x && !fc_tile_is_solid(map, r, c + 1))
-        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{high.x, low.y}}, high}});
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{high.x, low.y}}, high}, NULL});
     if (box->min.x <= low.x && !fc_tile_is_solid(map, r, c - 1))
-        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{low.x, high.y}}, low}});
+        going &= fc_add_facet(gather, &(fc_part){tile.index, {{{low.x, high.y}}, low}, NULL});
 
     fc_level_pair *pair = gather->pair;
     wvec from = fc_corner_in_view(gather, wvec_splat(low));
@@ -82,8 +95,23 @@ FC_INLINE bool add_tile(fc_gathering *gather, const fc_parts *map, uint32_t row,
     return going;
 }
 
+typedef struct outline_search {
+    fc_part_search search;
+    fc_gathering *gather;
+} outline_search;
+
+static bool add_edge(fc_part_search *search, const fc_part *edge) {
+    fc_gathering *gather = ((outline_search *)search)->gather;
+    return fc_count_parts(gather, 1) && fc_add_facet(gather, edge);
+}
+
 void fc_gather_from_grid(fc_gathering *gather) {
     const fc_shape *shape = gather->pair->view.shape;
+    if (shape->parts->is_outline) {
+        outline_search edges = {{.box = gather->box, .visit = add_edge}, gather};
+        fc_search_parts(shape, &edges.search);
+        return;
+    }
     const fc_parts *map = shape->parts;
     fc_cell_range cells;
     if (!fc_cells_in_box(&cells, shape, &gather->box)) return;

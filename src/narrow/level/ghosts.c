@@ -96,6 +96,12 @@ static void search_around(spot_search *around, fc_vec travel) {
     fc_search_parts(pair->view.shape, &around->search);
 }
 
+/* A region's facets share the index of the part behind them. */
+FC_INLINE bool is_own(const spot_search *around, const fc_facet *facet) {
+    return facet->index == around->own->index &&
+           (FC_DIM == 3 || !around->pair->view.shape->parts->is_outline);
+}
+
 /* Whether another facet holds a point and rises beyond the touched one. */
 static bool rises_from(const spot_search *around, const fc_facet *facet, fc_vec point) {
     const fc_level_pair *pair = around->pair;
@@ -106,7 +112,7 @@ static bool rises_from(const spot_search *around, const fc_facet *facet, fc_vec 
         float run2 = fc_length2(fc_sub(facet->corners[i], point));
         rises |= (height > 0) & (height * height > LEAST_RISE * LEAST_RISE * run2);
     }
-    if (!rises || facet->index == around->own->index) return false;
+    if (!rises || is_own(around, facet)) return false;
     fc_vec closest = fc_facet_closest(&pair->view, facet, point);
     return fc_length2(fc_sub(closest, point)) <= pair->tolerance * pair->tolerance;
 }
@@ -146,7 +152,7 @@ static void turn_to(fc_facet *facet, fc_vec direction) {
 
 static bool try_lid(spot_search *around, const fc_facet *facet) {
     const fc_level_pair *pair = around->pair;
-    if (facet->index == around->own->index) return true;
+    if (is_own(around, facet)) return true;
     fc_vec line = around->line;
     float height = fc_dot(facet->normal, fc_sub(facet->corners[0], around->spot));
     float climb = fc_dot(facet->normal, line);

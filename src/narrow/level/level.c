@@ -19,11 +19,13 @@ fc_vec fc_lowest_point(const fc_level_pair *pair, fc_vec normal) {
     FC_EACH_AXIS(k) down.raw[k] = -fc_dot(pair->axes.col[k], normal);
     if (hull) {
         lowest = fc_scale(hull->vertices[fc_hull_support(hull, down)], body->scale);
+    } else if (body->shape->type == FC_ELLIPSOID) {
+        lowest = dvec_round(fc_ellipsoid_support(dvec_from(body->half), dvec_from(down)));
     } else {
         FC_EACH_AXIS(k) lowest.raw[k] = copysignf(body->half.raw[k], down.raw[k]);
     }
 #if FC_DIM == 3
-    if (body->shape->type > FC_HULL) {
+    if (body->shape->type == FC_CYLINDER || body->shape->type == FC_CONE) {
         float across = sqrtf(down.x * down.x + down.z * down.z);
         lowest.x = body->half.x * (across > 0 ? down.x / across : 1);
         lowest.z = body->half.x * (across > 0 ? down.z / across : 0);

@@ -25,10 +25,11 @@ fc_plane fc_exit_from_solid(const fc_level_pair *pair, const fc_facet *facet) {
     fc_facet tile = fc_view_facet(view, &part);
     int32_t row = (int32_t)(tile.index / map->columns);
     int32_t column = (int32_t)(tile.index % map->columns);
-    float side = map->spacing[0] * view->scale, least = INFINITY;
+    float least = INFINITY;
     fc_plane exit = {{{0, 1}}, 0};
     for (int i = 0; i < 4; i++) {
         fc_vec normal = {{steps[i][0], steps[i][1]}};
+        float side = map->spacing[steps[i][1] != 0] * view->scale;
         float own = fc_facet_top(view, &tile, normal), offset = own;
         float bottom = fc_dot(normal, fc_lowest_point(pair, normal));
         for (int32_t run = 1; offset - bottom < least; run++) {

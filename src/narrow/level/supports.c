@@ -87,6 +87,9 @@ static fc_status add_real_at(choice *chosen, fc_nearby *own, float offset) {
     /* A ball has one point, which is known. */
     if (pair->body.shape->type != FC_SPHERE || own->certainty != FC_WITNESSED)
         FC_TRY(fc_clip_against_facets(&search));
+#if FC_DIM == 3
+    if (pair->is_at_rim) FC_TRY(fc_clip_against_walls(&search));
+#endif
     if (search.depth < own->depth - pair->tolerance) {
         if (own->certainty != FC_WITNESSED) fc_separate_exactly(pair, own);
         if (own->state != FC_NEARBY_DONE) FC_TRY(add_witness(&search, own));

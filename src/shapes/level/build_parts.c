@@ -10,8 +10,7 @@
 #define NEEDLE_ASPECT 0.001f
 #define NEEDLE_BIT 0x80000000u
 
-/* With no parts yet. Null when memory ran out. */
-static fc_shape *new_shape(fc_shape_type type) {
+fc_shape *fc_parts_start(fc_shape_type type) {
     fc_shape *shape = fc_alloc_zeroed(1, sizeof *shape);
     if (!shape) return NULL;
     shape->type = type;
@@ -21,8 +20,12 @@ static fc_shape *new_shape(fc_shape_type type) {
     return NULL;
 }
 
-/* Hands out a shape that was filled with this status, or destroys it. */
-static fc_status finish(fc_shape **result, fc_shape *shape, fc_status status, fc_aabb bounds) {
+void fc_parts_set_bounds(fc_shape *shape, fc_aabb bounds) {
+    fc_shape_set_bounds(shape, bounds);
+    shape->reach = fc_length(fc_max(fc_negate(bounds.min), bounds.max));
+}
+
+fc_status fc_parts_finish(fc_shape **result, fc_shape *shape, fc_status status, fc_aabb bounds) {
     if (status == FC_OK &&
         !(fc_vec_is_coordinate(bounds.min) && fc_vec_is_coordinate(bounds.max))) {
         status = FC_INVALID_ARGUMENT;
@@ -31,8 +34,7 @@ static fc_status finish(fc_shape **result, fc_shape *shape, fc_status status, fc
         fc_shape_destroy(shape);
         return status;
     }
-    fc_shape_set_bounds(shape, bounds);
-    shape->reach = fc_length(fc_max(fc_negate(bounds.min), bounds.max));
+    fc_parts_set_bounds(shape, bounds);
     *result = shape;
     return FC_OK;
 }
@@ -46,35 +48,52 @@ static fc_status read_child(fc_child *child, const fc_registry *shapes, const fc
     return valid ? FC_OK : FC_INVALID_ARGUMENT;
 }
 
-static fc_status fill_compound(fc_parts *parts, fc_aabb *boxes, const fc_registry *shapes,
-                               const fc_child_def *defs, uint32_t *element) {
-    parts->children = fc_alloc(parts->count, sizeof *parts->children);
-    if (!parts->children || !boxes) return FC_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < parts->count; i++) {
-        fc_child *child = parts->children + i;
-        fc_status status = read_child(child, shapes, defs + i);
-        if (status != FC_OK) {
-            *element = i;
-            return status;
-        }
+bool fc_parts_own(fc_parts *parts, fc_shape *shape) {
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
+    if (shape && FC_PUSH(parts->owned, shape)) return true;
+    fc_shape_destroy(shape);
+    return false;
+}
+
+fc_shape *fc_compound_start(uint32_t count) {
+    fc_shape *made = fc_parts_start(FC_COMPOUND);
+    if (!made) return NULL;
+    made->parts->count = count;
+    made->parts->children = fc_alloc(count, sizeof(fc_child));
+    if (made->parts->children) return made;
+    fc_shape_destroy(made);
+    return NULL;
+}
+
+static fc_status build_child_tree(fc_parts *parts) {
+    fc_aabb *boxes = fc_alloc(parts->count, sizeof *boxes);
+    for (uint32_t i = 0; boxes && i < parts->count; i++) {
+        const fc_child *child = parts->children + i;
         fc_body body = fc_body_make(child->shape, child->position, child->rotation, 1);
         boxes[i] = fc_body_bounds(&body, 0);
     }
-    bool built = fc_bvh_build_once(&parts->tree, boxes, NULL, parts->count);
+    bool built = boxes && fc_bvh_build_once(&parts->tree, boxes, NULL, parts->count);
+    fc_free(boxes);
     return built ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
+fc_status fc_compound_finish(fc_shape **result, fc_shape *compound, fc_status status) {
+    if (status == FC_OK) status = build_child_tree(compound->parts);
+    return fc_parts_finish(result, compound, status, fc_bvh_bounds(&compound->parts->tree));
 }
 
 fc_status fc_compound_create(fc_shape **shape, const fc_registry *shapes,
                              const fc_child_def *children, uint32_t count, uint32_t *element) {
     if (!children || count == 0) return FC_INVALID_ARGUMENT;
     if (count > FC_MAX_PARTS) return FC_LIMIT_EXCEEDED;
-    fc_shape *made = new_shape(FC_COMPOUND);
+    fc_shape *made = fc_compound_start(count);
     if (!made) return FC_OUT_OF_MEMORY;
-    made->parts->count = count;
-    fc_aabb *boxes = fc_alloc(count, sizeof *boxes);
-    fc_status status = fill_compound(made->parts, boxes, shapes, children, element);
-    fc_free(boxes);
-    return finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
+    fc_status status = FC_OK;
+    for (uint32_t i = 0; i < count && status == FC_OK; i++) {
+        status = read_child(made->parts->children + i, shapes, children + i);
+        if (status != FC_OK) *element = i;
+    }
+    return fc_compound_finish(shape, made, status);
 }
 
 void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, int change) {
@@ -88,7 +107,7 @@ void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, in
  * corners have equal bits. */
 FC_INLINE void read_facet(f4 corners[FC_DIM], fc_facet_source source, uint32_t facet) {
     FC_EACH_AXIS(k) {
-        uint32_t vertex = (FC_DIM == 3 ? 3 * facet : facet) + (uint32_t)k;
+        uint32_t vertex = (FC_DIM == 3 || source.names ? FC_DIM * facet : facet) + (uint32_t)k;
         if (source.indices) vertex = source.indices[vertex];
         if (FC_DIM == 2 && vertex == source.vertex_count) vertex = 0;
         const float *at = source.positions + (size_t)vertex * source.stride;
@@ -174,13 +193,15 @@ static void fill_block(fc_facet_block *block, fc_facet_source source, const uint
     i4 names = i4_load(block->index);
     block->lanes = ((1u << count) - 1) & ~i4_bits(names);
     i4_store(block->index, names & INT32_MAX);
+    for (int lane = 0; source.names && lane < 4; lane++)
+        block->index[lane] = source.names[block->index[lane]];
     wvec corners[FC_DIM];
     FC_EACH_AXIS(j) {
         f4 columns[4] = {rows[0][j], rows[1][j], rows[2][j], rows[3][j]};
         f4_transpose(columns);
         FC_EACH_AXIS(k) corners[j].at[k] = columns[k];
     }
-    order_corners(corners, corners + 1);
+    if (!source.is_outline) order_corners(corners, corners + 1);
 #if FC_DIM == 3
     order_corners(corners + 1, corners + 2);
     order_corners(corners, corners + 1);
@@ -215,72 +236,29 @@ fc_status fc_facets_create(fc_shape **shape, const fc_facet_source *source, uint
         return FC_LIMIT_EXCEEDED;
     }
     if (!source_is_valid(source, element)) return FC_INVALID_ARGUMENT;
-    fc_shape *made = new_shape(FC_FACETS);
+    fc_shape *made = fc_parts_start(FC_FACETS);
     if (!made) return FC_OUT_OF_MEMORY;
+    made->parts->is_outline = source->is_outline;
     uint32_t *kept = fc_alloc(source->facet_count, sizeof *kept);
     fc_bvh_scratch groups = {0};
     fc_status status = fill_facets(made->parts, source, kept, &groups);
     fc_free(kept);
     fc_bvh_scratch_free(&groups);
-    return finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
+    return fc_parts_finish(shape, made, status, fc_bvh_bounds(&made->parts->tree));
 }
 
-/* A grid whose parts lack only their data. */
-static fc_status new_grid(fc_shape **shape, uint32_t rows, uint32_t columns, float across,
-                          float along) {
+fc_status fc_grid_start(fc_shape **shape, uint32_t rows, uint32_t columns, const float spacing[2]) {
     uint32_t least = FC_DIM - 1;
-    if (rows < least || columns < least || !(across >= FLT_MIN && along >= FLT_MIN)) {
+    if (rows < least || columns < least || !(spacing[0] >= FLT_MIN && spacing[1] >= FLT_MIN)) {
         return FC_INVALID_ARGUMENT;
     }
     if ((uint64_t)rows * columns > FC_MAX_PARTS / (FC_DIM - 1) ||
         fc_maxu(rows, columns) > FC_MAX_GRID_SIDE) {
         return FC_LIMIT_EXCEEDED;
     }
-    *shape = new_shape(FC_GRID);
+    *shape = fc_parts_start(FC_GRID);
     if (!*shape) return FC_OUT_OF_MEMORY;
-    *(*shape)->parts = (fc_parts){.rows = rows, .columns = columns, .spacing = {across, along}};
+    *(*shape)->parts =
+        (fc_parts){.rows = rows, .columns = columns, .spacing = {spacing[0], spacing[1]}};
     return FC_OK;
 }
-
-#if FC_DIM == 3
-static fc_status fill_heights(fc_parts *field, fc_aabb *bounds, const float *heights,
-                              uint32_t *element) {
-    uint32_t count = field->rows * field->columns;
-    field->heights = fc_alloc(count, sizeof *heights);
-    if (!field->heights) return FC_OUT_OF_MEMORY;
-    bounds->min.y = bounds->max.y = heights[0];
-    for (uint32_t i = 0; i < count; i++) {
-        if (!fc_is_coordinate(heights[i])) {
-            *element = i;
-            return FC_INVALID_ARGUMENT;
-        }
-        field->heights[i] = heights[i];
-        bounds->min.y = fc_minf(bounds->min.y, heights[i]);
-        bounds->max.y = fc_maxf(bounds->max.y, heights[i]);
-    }
-    return FC_OK;
-}
-
-fc_status fc_heightfield_create(fc_shape **shape, const fc_heightfield_def *def,
-                                uint32_t *element) {
-    if (!def->heights) return FC_INVALID_ARGUMENT;
-    fc_shape *made = NULL;
-    FC_TRY(new_grid(&made, def->rows, def->columns, def->spacing[0], def->spacing[1]));
-    fc_aabb bounds = {.max = {{(float)(def->columns - 1) * def->spacing[0], 0,
-                               (float)(def->rows - 1) * def->spacing[1]}}};
-    fc_status status = fill_heights(made->parts, &bounds, def->heights, element);
-    return finish(shape, made, status, bounds);
-}
-#else
-fc_status fc_tilemap_create(fc_shape **shape, const fc_tilemap_def *def) {
-    if (!def->tiles) return FC_INVALID_ARGUMENT;
-    fc_shape *made = NULL;
-    FC_TRY(new_grid(&made, def->rows, def->columns, def->tile_size, def->tile_size));
-    size_t count = (size_t)def->rows * def->columns;
-    uint8_t *tiles = made->parts->tiles = fc_alloc(count, 1);
-    if (tiles) memcpy(tiles, def->tiles, count);
-    /* The whole grid, so that no change of a tile changes any body's box. */
-    fc_vec far = fc_scale((fc_vec){{(float)def->columns, (float)def->rows}}, def->tile_size);
-    return finish(shape, made, tiles ? FC_OK : FC_OUT_OF_MEMORY, fc_aabb_make(FC_VEC_ZERO, far));
-}
-#endif

@@ -64,8 +64,19 @@ bool fc_facet_buries(const fc_view *view, const fc_facet *facet, fc_vec point) {
 #if FC_DIM == 3
 bool fc_within_footprint(const fc_view *view, fc_vec point) {
     dvec at = dvec_add(view->focus, dvec_from(point));
+    dvec start = dvec_scale(dvec_from(view->shape->bounds.min), view->scale);
     dvec end = dvec_scale(dvec_from(view->shape->bounds.max), view->scale);
-    return at.at[0] >= 0 && at.at[2] >= 0 && at.at[0] <= end.at[0] && at.at[2] <= end.at[2];
+    return at.at[0] >= start.at[0] && at.at[2] >= start.at[2] && at.at[0] <= end.at[0] &&
+           at.at[2] <= end.at[2];
+}
+
+bool fc_is_over_ground(const fc_view *view, fc_vec point) {
+    const fc_parts *field = view->shape->parts;
+    if (!fc_within_footprint(view, point)) return false;
+    if (!field->holes) return true;
+    dvec at = dvec_scale(dvec_add(view->focus, dvec_from(point)), 1.0 / view->scale);
+    return !fc_is_hole(field, fc_cell_at(at.at[2], field->spacing[1], field->rows),
+                       fc_cell_at(at.at[0], field->spacing[0], field->columns));
 }
 #endif
 

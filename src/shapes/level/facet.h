@@ -33,8 +33,11 @@ fc_vec fc_facet_closest(const fc_view *view, const fc_facet *facet, fc_vec point
 bool fc_facet_buries(const fc_view *view, const fc_facet *facet, fc_vec point);
 
 #if FC_DIM == 3
-/* Whether the point is above or below some part of the heightfield. */
+/* Whether the point is within the heightfield's outer walls. */
 bool fc_within_footprint(const fc_view *view, fc_vec point);
+
+/* The same, but false above or below a hole. */
+bool fc_is_over_ground(const fc_view *view, fc_vec point);
 #endif
 
 #if FC_DIM == 2

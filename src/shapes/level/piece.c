@@ -202,12 +202,12 @@ const fc_body *fc_piece_of_facet(fc_piece *piece, const fc_view *view, const fc_
 }
 
 const fc_body *fc_piece_of_part(fc_piece *piece, const fc_view *view, const fc_part *part) {
-    if (view->shape->type != FC_COMPOUND) {
+    const fc_child *child = fc_child_of(view->shape, part);
+    if (!child) {
         fc_facet facet = fc_view_facet(view, part);
         return fc_piece_of_facet(piece, view, &facet);
     }
-    const fc_child *child = view->shape->parts->children + part->index;
-    piece->body = fc_body_make(child->shape, dvec_round(in_view(view, child->position)),
-                               child->rotation, view->scale);
+    dvec position = dvec_sub(dvec_scale(fc_child_position(child, part), view->scale), view->focus);
+    piece->body = fc_body_make(child->shape, dvec_round(position), child->rotation, view->scale);
     return &piece->body;
 }
