@@ -15,8 +15,8 @@ import { createShape } from './shapes.js';
 const FULL_OPTIONS = ['gravity', 'sleep'];
 
 const FULL_SHAPES = {
-  2: ['compound', 'chain', 'tilemap'],
-  3: ['compound', 'mesh', 'heightfield'],
+  2: ['compound', 'scaled', 'polygon', 'chain', 'tilemap'],
+  3: ['compound', 'scaled', 'mesh', 'heightfield'],
 };
 
 const FULL_METHODS = [
@@ -33,6 +33,7 @@ const FULL_METHODS = [
   'raycastAll',
   'raycastMany',
   'setGravity',
+  'setHeight',
   'setPairEnabled',
   'setTile',
   'shapeCast',

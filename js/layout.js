@@ -171,6 +171,25 @@ export const fc_chain_def = struct({ points: POINTER, point_count: UINT, loop: U
 
 export const fc_tilemap_def = struct({ tiles: POINTER, rows: UINT, columns: UINT, tile_size: FLOAT });
 
+export const FC_TILE_FULL = 0x1fffffff;
+export const FC_MAX_TILE_CORNERS = 1024;
+export const FC_MAX_POLYGON_POINTS = 2 ** 17;
+
+export const fc_tile_shape_def = struct({ value: UINT, shape: UINT, position: floats(2), rotation: FLOAT });
+
+export const fc_shaped_tilemap_def = struct({
+  tiles: POINTER,
+  rows: UINT,
+  columns: UINT,
+  tile_size: floats(2),
+  shapes: POINTER,
+  shape_count: UINT,
+});
+
+export const fc_polygon_def = struct({ points: POINTER, point_counts: POINTER, outline_count: UINT });
+
+export const fc_polygon_fault = struct({ edges: words(2), position: floats(2) });
+
 // filters.h
 
 export const FC_IGNORE_LIST = 0xfffffffe;

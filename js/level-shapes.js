@@ -1,4 +1,4 @@
-// Shapes made of parts: compounds, meshes, heightfields, chains and tile maps.
+// The shapes that only the full entry has: compounds, meshes, chains and scaled copies, and the table of them all.
 
 import {
   COORDINATE,
@@ -6,25 +6,16 @@ import {
   checkKeys,
   checkList,
   checkNumber,
-  checkNumbers,
   checkShapeId,
-  POSITIVE,
+  checkVector,
   whole,
 } from './check.js';
-import { badArgument, FlatcollideError, unknownShape } from './errors.js';
-import {
-  FC_INVALID_ARGUMENT,
-  FC_LIMIT_EXCEEDED,
-  FC_MAX_GRID_SIDE,
-  FC_NONE,
-  FC_UNKNOWN_SHAPE,
-  fc_chain_def,
-  fc_child_def,
-  fc_heightfield_def,
-  fc_mesh_def,
-  fc_tilemap_def,
-} from './layout.js';
+import { copyCoordinates, created, describe, idAddress } from './describe.js';
+import { badArgument, unknownShape } from './errors.js';
+import { createHeightfield, createTilemap } from './grids.js';
+import { FC_INVALID_ARGUMENT, FC_NONE, FC_UNKNOWN_SHAPE, fc_chain_def, fc_child_def, fc_mesh_def } from './layout.js';
 import { checkPose } from './pairs.js';
+import { createPolygon } from './polygon.js';
 
 /** @import { AnyDimension, RotationLike, VectorLike } from './vectors.js' */
 
@@ -51,23 +42,23 @@ import { checkPose } from './pairs.js';
  * @property {number} [offset] likewise; 0 by default
  */
 
-/**
- * Solid ground. Row-major, with columns along X and the first sample at the origin; `spacing` is `[x, z]`.
- * @typedef {{ type: 'heightfield', heights: ArrayLike<number>, rows: number, columns: number,
- *   spacing: ArrayLike<number> }} Heightfield
- */
-
 /** Two-sided segments. @typedef {{ type: 'chain', points: ArrayLike<number>, loop?: boolean }} Chain */
 
 /**
- * Non-zero tiles are solid. Row-major, with columns along +X and rows along +Y from the origin.
- * @typedef {{ type: 'tilemap', tiles: ArrayLike<number | boolean>, rows: number, columns: number,
- *   tileSize: number }} Tilemap
+ * A copy of another shape, stretched by a factor for each axis. A negative one mirrors.
+ * @template [D=AnyDimension]
+ * @typedef {{ type: 'scaled', shape: number, scale: VectorLike<D> }} Scaled
  */
 
-/** @template D @typedef {import('./shapes.js').Convex3D<D> | Compound<D> | Mesh | Heightfield} Shape3D */
+/**
+ * @typedef {import('./grids.js').Heightfield} Heightfield
+ * @typedef {import('./grids.js').Tilemap} Tilemap
+ * @typedef {import('./polygon.js').Polygon} Polygon
+ */
 
-/** @template D @typedef {import('./shapes.js').Convex2D<D> | Compound<D> | Chain | Tilemap} Shape2D */
+/** @template D @typedef {import('./shapes.js').Convex3D<D> | Compound<D> | Scaled<D> | Mesh | Heightfield} Shape3D */
+
+/** @template D @typedef {import('./shapes.js').Convex2D<D> | Compound<D> | Scaled<D> | Chain | Polygon | Tilemap} Shape2D */
 
 /**
  * @typedef {import('./context.js').Context} Context
@@ -75,46 +66,6 @@ import { checkPose } from './pairs.js';
  */
 
 const CHILD_KEYS = ['shape', 'position', 'rotation'];
-
-/** The new id goes at the start of the scratch block, and the description after it. @param {Context} context */
-const idAddress = (context) => context.scratch;
-
-/**
- * Writes a description, and returns its address.
- * @template {string} Field
- * @param {Context} context
- * @param {import('./layout.js').Struct<Field>} struct
- * @param {Partial<Record<Field, number | ArrayLike<number>>>} values
- */
-const describe = (context, struct, values) => context.heap.write(idAddress(context) + 4, struct, values);
-
-/**
- * The new shape's id, or the error for a status. All that C can still refuse is the shape as a whole.
- * @param {Context} context @param {number} status @param {string} name @param {unknown} value @param {string} wanted
- */
-function created(context, status, name, value, wanted) {
-  if (status === FC_INVALID_ARGUMENT) throw badArgument(name, value, wanted);
-  if (status === FC_LIMIT_EXCEEDED) {
-    throw new FlatcollideError('LIMIT_EXCEEDED', `${name} is too long: a shape has at most 2^27 parts, so split it.`);
-  }
-  context.check(status);
-  return context.heap.u32[idAddress(context) >> 2];
-}
-
-/**
- * Copies `count` runs of `width` coordinates to the heap, packed. They start `stride` apart, from `offset`.
- * @param {Context} context @param {number} address @param {string} name @param {ArrayLike<number>} list
- */
-function copyCoordinates(context, address, name, list, count = list.length, width = 1, stride = 1, offset = 0) {
-  const { f32 } = context.heap;
-  for (let run = 0, to = address >> 2; run < count; run++) {
-    for (let from = offset + run * stride, end = from + width; from < end; from++) {
-      const x = list[from];
-      if (typeof x !== 'number' || !COORDINATE.test(x)) throw badArgument(`${name}[${from}]`, x, COORDINATE.wanted);
-      f32[to++] = x;
-    }
-  }
-}
 
 /** @param {Context} context @param {number} address @param {string} name @param {Child | undefined} child */
 function writeChild({ dim, heap }, address, name, child) {
@@ -142,7 +93,8 @@ function createCompound(context, fields) {
 }
 
 /** @param {string} name @param {unknown} shape */
-const notConvex = (name, shape) => badArgument(name, shape, 'a convex shape, not a compound or level geometry');
+const notConvex = (name, shape) =>
+  badArgument(name, shape, 'a convex shape, not a compound, a concave polygon or level geometry');
 
 /** @param {Context} context @param {number} address @param {ArrayLike<number>} indices @param {number} vertexCount */
 function copyIndices(context, address, indices, vertexCount) {
@@ -213,79 +165,40 @@ function createChain(context, fields) {
   });
 }
 
-/** The cells of a grid, and its rows and columns. @param {Fields} fields @param {string} name @param {number} least */
-function checkGrid(fields, name, least) {
-  const [rows, columns] = ['rows', 'columns'].map((key) =>
-    checkNumber(key, fields[key], whole(least, FC_MAX_GRID_SIDE)),
-  );
-  const cells = checkList(name, fields[name]);
-  const count = rows * columns;
-  if (cells.length !== count) throw badArgument(name, cells, `an array of ${count} numbers, rows times columns`);
-  return { cells, rows, columns };
-}
-
-const GRID_WITHIN_RANGE = 'from 1e-37 up to what keeps the grid within 1e15';
+const KEEPS_ITS_KIND =
+  'one that keeps the shape what it is. A capsule takes one factor for all its axes, and a cylinder or a cone one for ' +
+  'X and Z: make it anew with the sizes that you want, or scale a hull of it. A tilemap takes none: set its tileSize';
 
 /** @param {Context} context @param {Fields} fields */
-function createHeightfield(context, fields) {
-  const { cells, rows, columns } = checkGrid(fields, 'heights', 2);
-  const spacing = checkNumbers('spacing', fields.spacing, 2, POSITIVE);
-  return context.heap.borrow(4 * cells.length, (address) => {
-    copyCoordinates(context, address, 'heights', cells);
-    const def = describe(context, fc_heightfield_def, { heights: address, rows, columns, spacing });
-    const status = context.api.create_heightfield(context.world, def, idAddress(context));
-    return created(context, status, status === FC_LIMIT_EXCEEDED ? 'heights' : 'spacing', spacing, GRID_WITHIN_RANGE);
-  });
+function createScaled(context, fields) {
+  const source = checkShapeId('shape', fields.shape);
+  const scale = checkVector('scale', fields.scale, context.dim, COORDINATE);
+  const address = idAddress(context) + 4;
+  context.heap.refresh().f32.set(scale, address >> 2);
+  const status = context.api.create_scaled(context.world, source, address, idAddress(context));
+  if (status === FC_UNKNOWN_SHAPE) throw unknownShape('shape', source);
+  const { element } = context.lastError();
+  const child = element > 0 ? ` (see child ${element})` : '';
+  const wanted = element === FC_NONE ? 'factors that leave the shape a size, and within 1e15' : KEEPS_ITS_KIND + child;
+  return created(context, status, 'scale', scale, wanted);
 }
 
-/** @param {unknown} value */
-const isTile = (value) => typeof value === 'boolean' || Number.isFinite(value);
-const TILE = 'a finite number or a boolean; all but zero and false are solid';
-
-/** @param {Context} context @param {Fields} fields */
-function createTilemap(context, fields) {
-  const { cells, rows, columns } = checkGrid(fields, 'tiles', 1);
-  const tileSize = checkNumber('tileSize', fields.tileSize, POSITIVE);
-  return context.heap.borrow(cells.length, (address) => {
-    const { u8 } = context.heap;
-    for (let i = 0; i < cells.length; i++) {
-      if (!isTile(cells[i])) throw badArgument(`tiles[${i}]`, cells[i], TILE);
-      u8[address + i] = cells[i] ? 1 : 0;
-    }
-    const def = describe(context, fc_tilemap_def, { tiles: address, rows, columns, tile_size: tileSize });
-    const status = context.api.create_tilemap(context.world, def, idAddress(context));
-    return created(context, status, status === FC_LIMIT_EXCEEDED ? 'tiles' : 'tileSize', tileSize, GRID_WITHIN_RANGE);
-  });
-}
-
+const scaled = { keys: ['type', 'shape', 'scale'], create: createScaled };
 const compound = { keys: ['type', 'children'], create: createCompound };
 
 /** By dimension and type. @type {Record<2 | 3, Record<string, import('./shapes.js').Maker>>} */
 export const LEVEL_SHAPES = {
   2: {
     compound,
+    scaled,
+    polygon: { keys: ['type', 'points', 'holes'], create: createPolygon },
     chain: { keys: ['type', 'points', 'loop'], create: createChain },
-    tilemap: { keys: ['type', 'tiles', 'rows', 'columns', 'tileSize'], create: createTilemap },
+    tilemap: { keys: ['type', 'tiles', 'rows', 'columns', 'tileSize', 'tileShapes'], create: createTilemap },
   },
   3: {
     compound,
+    scaled,
     mesh: { keys: ['type', 'positions', 'indices', 'stride', 'offset'], create: createMesh },
-    heightfield: { keys: ['type', 'heights', 'rows', 'columns', 'spacing'], create: createHeightfield },
+    heightfield: { keys: ['type', 'heights', 'rows', 'columns', 'spacing', 'holes'], create: createHeightfield },
   },
 };
-
-const TILE_INDEX = whole(0, FC_NONE);
-
-/** @param {Context} context @param {number} shape @param {number} index @param {number | boolean} value */
-export function setTile(context, shape, index, value) {
-  checkShapeId('shape', shape);
-  checkNumber('index', index, TILE_INDEX);
-  if (!isTile(value)) throw badArgument('value', value, TILE);
-  const status = context.api.set_tile(context.world, shape, index, value ? 1 : 0);
-  if (status === FC_UNKNOWN_SHAPE) throw unknownShape('shape', shape);
-  if (status === FC_INVALID_ARGUMENT) {
-    if (context.lastError().element === FC_NONE) throw badArgument('shape', shape, 'the id of a tilemap');
-    throw badArgument('index', index, "row * columns + column, below the tilemap's rows * columns");
-  }
-  context.check(status);
-}

@@ -6,8 +6,9 @@ import { charactersOf } from './characters.js';
 import { checkBoolean, checkKeys } from './check.js';
 import { clusters } from './clusters.js';
 import { badArgument } from './errors.js';
+import { setHeight, setTile } from './grids.js';
 import { debugLines, inspect } from './inspect.js';
-import { LEVEL_SHAPES, setTile } from './level-shapes.js';
+import { LEVEL_SHAPES } from './level-shapes.js';
 import {
   nearest,
   overlapBounds,
@@ -84,13 +85,23 @@ export class FullWorld extends BaseWorld {
   }
 
   /**
-   * Makes one tile of a 2D tilemap solid (non-zero) or empty, for every body that uses the shape.
+   * Gives one tile of a 2D tilemap a value, for every body that uses the shape. Zero is empty.
    * @param {number} shape
    * @param {number} index row * columns + column
    * @param {number | boolean} value
    */
   setTile(shape, index, value) {
     setTile(contextOf(this), shape, index, value);
+  }
+
+  /**
+   * Changes one sample of a 3D heightfield, for every body that uses the shape.
+   * @param {number} shape
+   * @param {number} index row * columns + column
+   * @param {number} value
+   */
+  setHeight(shape, index, value) {
+    setHeight(contextOf(this), shape, index, value);
   }
 
   /**

@@ -40,6 +40,12 @@ declare class Vector3 {
 declare const vector: Vector3;
 world.add(crate, { position: vector, rotation: { x: 0, y: 0, z: 0, w: 1 }, angularVelocity: [0, 1, 0] });
 world.createShape({ type: 'compound', children: [{ shape: crate, position: vector }] });
+world.createShape({ type: 'scaled', shape: crate, scale: vector });
+const field = { heights: [0, 0, 0, 0], rows: 2, columns: 2, spacing: [1, 1] };
+world.setHeight(world.createShape({ type: 'heightfield', ...field, holes: [false] }), 0, 1);
+const slope = flat.createShape({ type: 'polygon', points: [0, 0, 2, 0, 2, 1], holes: [] });
+const tileShapes = { 1: slope, 2: 0, 3: [{ shape: slope, position: { x: 1, y: 0 } }] };
+flat.createShape({ type: 'tilemap', tiles: [1], rows: 1, columns: 1, tileSize: [2, 1], tileShapes });
 const hit: RayHit | null = world.raycast(vector, { x: 0, y: -1, z: 0 });
 if (hit) vector.set(...hit.point);
 vector.set(...world.moveAndSlide(0, vector, { up: vector }).groundNormal);

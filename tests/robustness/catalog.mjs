@@ -45,6 +45,21 @@ export function levelShapes(random, dim) {
   ];
 }
 
+/** Descriptions that build on the convex shapes with these ids, the first of them round, or that have holes. */
+export function derivedShapes(random, dim, ids) {
+  const scaled = { type: 'scaled', shape: ids[0], scale: list(dim, (k) => (k ? 0.5 + random() : -1)) };
+  const [, grid] = levelShapes(random, dim);
+  if (dim === 3) return [scaled, { ...grid, holes: list(9, () => random() < 0.2) }];
+  const tiles = list(TILE_COUNT, () => Math.floor(4 * random()) + 2 ** 30 * Math.floor(4 * random()));
+  const tileShapes = { 1: [{ shape: ids[1], position: [0.5, 0.5], rotation: 1 }], 2: ids[0] };
+  const points = [-0.6, -0.6, 0.6, -0.6, 0.6, 0.6, 0, 0.4 * random(), -0.6, 0.6];
+  return [
+    scaled,
+    { ...grid, tiles, tileSize: [1, 0.75], tileShapes },
+    { type: 'polygon', points, holes: [[-0.2, -0.4, 0.2, -0.4, 0, -0.2]] },
+  ];
+}
+
 export const broadPhases = (dim) => [
   'auto',
   'bvh',

@@ -4,7 +4,7 @@ import { createContext, Script } from 'node:vm';
 import { FAST, SENSOR, STATIC } from 'flatcollide';
 import { pick } from '../support/random.mjs';
 import { times, vector } from '../support/vector.mjs';
-import { anyRotation, broadPhases, compoundOf, convexShapes, levelShapes, spread } from './catalog.mjs';
+import { anyRotation, broadPhases, compoundOf, convexShapes, derivedShapes, levelShapes, spread } from './catalog.mjs';
 import { defaultBody } from './model.mjs';
 import { LIBRARIES } from './session.mjs';
 
@@ -144,7 +144,9 @@ export function makeStage(dim, random, options) {
     ...descriptions.map((description) => ['createShape', description]),
     ['createShape', { ...descriptions[2], maxVertices: 5 }],
     ['destroyShape', spare],
+    ...derivedShapes(random, dim, convex).map((description) => ['createShape', description]),
     ['setTile', levels[1], 3, 1],
+    ['setHeight', levels[1], 3, 1],
     ['add', pick(random, shapes), init],
     ['addMany', Uint32Array.of(convex[0], pick(random, shapes)), { ...columns, id: [21, 22] }],
     ['has', 1],
