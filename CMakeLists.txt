@@ -15,7 +15,9 @@ include(cmake/cglm.cmake)
 file(GLOB_RECURSE FC_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.c")
 # src/core/ stands in for what the core modules leave out.
 file(GLOB FC_STAND_INS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/core/*.c")
-list(REMOVE_ITEM FC_SOURCES ${FC_STAND_INS})
+# src/pool/ is only for the modules that share their memory.
+set(FC_POOL "${PROJECT_SOURCE_DIR}/src/pool/pool.c")
+list(REMOVE_ITEM FC_SOURCES ${FC_STAND_INS} ${FC_POOL})
 
 # Makes a target compile the library's sources for one dimension.
 function(fc_set_dimension target dim)

@@ -7,12 +7,16 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 option(FC_TESTS "Build the C tests and examples" ${is_top_level})
 option(FC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FC_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(FC_FUZZ "Build the libFuzzer programs of tests/fuzz, with the sanitizers; needs clang" OFF)
 
 if(FC_SANITIZE OR FC_FUZZ)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
   add_link_options(${sanitizers})
+elseif(FC_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -UNDEBUG)
+  add_link_options(-fsanitize=thread)
 endif()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS
@@ -72,6 +76,11 @@ if(FC_TESTS)
     add_test(NAME ${program} COMMAND ${program})
     set_tests_properties(${program} PROPERTIES TIMEOUT 600)
   endforeach()
+
+  find_package(Threads REQUIRED)
+  target_sources(threads PRIVATE ${FC_POOL})
+  target_include_directories(threads PRIVATE src)
+  target_link_libraries(threads PRIVATE Threads::Threads)
 endif()
 
 if(FC_FUZZ)

@@ -28,6 +28,7 @@ endfunction()
 set(not_in_core
   ccd/ character/ debug/ dynamics/ query/
   bodies/disabled_pairs.c broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
+  base/threads.c broad/sap/parallel.c narrow/parallel.c api/threads.c
   narrow/level/ shapes/level/ shapes/mass.c
   api/character.c api/clusters.c api/debug.c api/filters.c api/level_shapes.c api/queries.c api/step.c)
 foreach(path ${not_in_core})
@@ -46,4 +47,16 @@ foreach(dim 3 2)
   fc_add_module(flatcollide-${dim}d-core
     ${FC_STAND_INS} "$<FILTER:${objects},EXCLUDE,[.]dir[./]+src/(${not_in_core})>")
   fc_set_dimension(flatcollide-${dim}d-core ${dim})
+
+  # And once more. Only the two files named here use atomics, and the rest has no global state to
+  # guard, so the linker need not ask that all were compiled for threads.
+  set(threads flatcollide-${dim}d-threads)
+  fc_add_module(${threads} cmake/wasm_threads.c ${FC_POOL} ${objects})
+  fc_set_dimension(${threads} ${dim})
+  target_compile_options(${threads} PRIVATE -matomics -mmutable-globals)
+  target_link_options(${threads} PRIVATE
+    -Wl,--shared-memory,--import-memory,--no-check-features
+    -Wl,--export=__stack_pointer # Each worker sets its own.
+    -Wl,--wrap=fc_hook_alloc,--wrap=fc_hook_free
+    -sERROR_ON_UNDEFINED_SYMBOLS=0) # For the imports; scripts/lib/wasm.mjs checks them.
 endforeach()

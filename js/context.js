@@ -25,6 +25,8 @@ const SCRATCH_BYTES = 1024;
  * @property {Dimension} dim
  * @property {() => WebAssembly.Module} builtIn its inlined module
  * @property {boolean} [isCore] it has detection alone
+ * @property {import('./module.js').Imports} [imports]
+ * @property {typeof Heap} [Heap] for a memory that is shared
  */
 
 /**
@@ -53,9 +55,9 @@ export class Context {
     this.columns = describeColumns(dim);
     this.store = new ColumnArrays(this.columns, capacity, bodies);
     this.slots = new Slots(capacity);
-    const instance = instantiate(module, dim);
+    const instance = instantiate(module, dim, entry.imports);
     this.api = instance.api;
-    this.heap = new Heap(instance);
+    this.heap = new (entry.Heap ?? Heap)(instance);
     /** The address of a block for one call's small arguments and results. */
     this.scratch = this.heap.alloc(SCRATCH_BYTES);
 

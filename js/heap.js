@@ -19,9 +19,13 @@ export class Heap {
     this.refresh();
   }
 
-  /** Growth leaves the old views empty. */
+  /** Growth leaves the old views empty. @param {WebAssembly.Memory} _memory */
+  isCurrent(_memory) {
+    return this.u8.length > 0;
+  }
+
   refresh() {
-    if (this.u8.length > 0) return this;
+    if (this.isCurrent(this.#memory)) return this;
     const { buffer } = this.#memory;
     this.u8 = new Uint8Array(buffer);
     this.u32 = new Uint32Array(buffer);

@@ -2,9 +2,8 @@
 
 import { badArgument, FlatcollideError } from './errors.js';
 
-/** @param {string} base64 */
-function decode(base64) {
-  const text = atob(base64);
+/** @param {string} text a character for each byte */
+function toBytes(text) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
@@ -22,14 +21,15 @@ const cannotStart = (error) =>
 /**
  * A function that compiles the inlined module on its first call.
  * @param {string} base64
+ * @param {(bytes: string) => string} [edit] changes the module first
  * @returns {() => WebAssembly.Module}
  */
-export function inlined(base64) {
+export function inlined(base64, edit = (bytes) => bytes) {
   /** @type {WebAssembly.Module | undefined} */
   let module;
   return () => {
     try {
-      module ??= new WebAssembly.Module(decode(base64));
+      module ??= new WebAssembly.Module(toBytes(edit(atob(base64))));
     } catch (error) {
       throw cannotStart(error);
     }
@@ -47,17 +47,20 @@ export function noModule() {
  * @typedef {Record<string, (...numbers: number[]) => number>} Api
  */
 
+/** Only the threads entries' modules have any. @typedef {{ env: { memory: WebAssembly.Memory } }} Imports */
+
 /**
  * @param {WebAssembly.Module} module
  * @param {2 | 3} dim
+ * @param {Imports} [imports]
  * @returns {{ api: Api, memory: WebAssembly.Memory }}
  */
-export function instantiate(module, dim) {
+export function instantiate(module, dim, imports) {
   const prefix = `fc${dim}_`;
   const wanted = `a WebAssembly.Module compiled from flatcollide${dim === 2 ? '-2d' : ''}.wasm`;
   let exports;
   try {
-    exports = new WebAssembly.Instance(module).exports;
+    exports = new WebAssembly.Instance(module, imports).exports;
   } catch (error) {
     if (error instanceof TypeError || error instanceof WebAssembly.LinkError) throw badArgument('wasm', module, wanted);
     // Engines have no one class for running out of memory, but each says the word.
@@ -68,6 +71,6 @@ export function instantiate(module, dim) {
   const functions = Object.entries(exports).filter(([name]) => name.startsWith(prefix));
   return {
     api: /** @type {Api} */ (Object.fromEntries(functions.map(([name, call]) => [name.slice(prefix.length), call]))),
-    memory: /** @type {WebAssembly.Memory} */ (exports.memory),
+    memory: /** @type {WebAssembly.Memory} */ (exports.memory ?? imports?.env.memory),
   };
 }

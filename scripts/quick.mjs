@@ -20,9 +20,9 @@ await main(async () => {
   if (!existsSync(file)) throw new ScriptError(`There is no file ${given}.`);
   if (file.endsWith('.c')) return testNative([basename(file, '.c')]);
 
-  // The package's own tests use every entry. Most others import both full ones, whichever they go on to use.
-  const isPackageTest = file.startsWith(join(ROOT, 'tests/package/'));
-  const modules = MODULES.filter(({ variant }) => isPackageTest || variant === 'full').filter(
+  // The package's own tests, and those of threads, use other entries. Most others import both full ones, whichever they go on to use.
+  const needsAll = ['package', 'threads'].some((folder) => file.startsWith(join(ROOT, 'tests', folder, '/')));
+  const modules = MODULES.filter(({ variant }) => needsAll || variant === 'full').filter(
     ({ dimension, entries }) => !only || dimension === Number(only) || !existsSync(join(ROOT, `dist/${entries[0]}.js`)),
   );
   await buildDist(modules, { fast: true });

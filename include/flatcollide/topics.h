@@ -16,3 +16,4 @@
 #include "response.h"
 
 #include "inspect.h"
+#include "threads.h"

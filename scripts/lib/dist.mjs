@@ -14,7 +14,7 @@ const TARGETS = ['chrome91', 'firefox90', 'safari16.4', 'node20'];
  * @typedef {object} Module
  * @property {string} name CMake builds it as flatcollide-NAME, and js/ imports it in base64 as '#wasm-NAME'
  * @property {number} dimension
- * @property {'full' | 'core'} variant
+ * @property {'full' | 'core' | 'threads'} variant
  * @property {string[]} entries those in js/entries/ that run on it
  * @property {string} [file] its name in dist/, if it is shipped as a file too
  */
@@ -25,6 +25,8 @@ export const MODULES = [
   { name: '2d', dimension: 2, variant: 'full', entries: ['2d', '2d-external'], file: 'flatcollide-2d.wasm' },
   { name: '3d-core', dimension: 3, variant: 'core', entries: ['3d-core'] },
   { name: '2d-core', dimension: 2, variant: 'core', entries: ['2d-core'] },
+  { name: '3d-threads', dimension: 3, variant: 'threads', entries: ['3d-threads'] },
+  { name: '2d-threads', dimension: 2, variant: 'threads', entries: ['2d-threads'] },
 ];
 
 /** The entries that have no wasm. */

@@ -7,7 +7,7 @@ import { listFiles, ROOT } from './shell.mjs';
 /** Lowest first. Folders on one level do not see each other. */
 const C_LAYERS = [
   ['base'],
-  ['shapes'],
+  ['shapes', 'pool'],
   ['bodies'],
   ['broad', 'narrow', 'motion'],
   ['collide', 'query'],

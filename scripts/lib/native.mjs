@@ -18,6 +18,14 @@ export function testNative(programs = []) {
   run('ctest', ['--output-on-failure', '--parallel', String(availableParallelism()), ...only], { cwd: folder });
 }
 
+/** Runs tests/native/threads.c under ThreadSanitizer, which cannot be combined with the others. */
+export function testForRaces() {
+  const folder = join(ROOT, 'build/races');
+  configure(folder, { FC_SANITIZE_THREADS: 'ON', ...DEBUG });
+  compile(folder, ['threads']);
+  run(join(folder, 'threads'), []);
+}
+
 /**
  * @param {string} group a program in tests/fuzz, by file name without `.c`
  * @returns {string} the path of its fuzzer

@@ -9,6 +9,10 @@ import { keepExports } from './wasm-exports.mjs';
 
 const PUBLIC_EXPORT = /^(memory$|fc[23]_)/;
 
+/** What a module that shares its memory has beyond that, for js/threads/. */
+const THREADS = { exports: ['__stack_pointer'], imports: ['memory', 'job_begins', 'job_ends'], features: ['threads'] };
+const PLAIN = { exports: [], imports: [], features: [] };
+
 /** The features that every engine with wasm SIMD also has. wasm-opt refuses a module that uses another. */
 const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext', 'mutable-globals'];
 
@@ -17,12 +21,13 @@ const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext',
  * @param {Uint8Array} bytes
  * @param {string} path where the result is kept, so that the same input is optimised only once
  * @param {boolean} names
+ * @param {string[]} features
  */
-function optimise(wasmOpt, bytes, path, names) {
+function optimise(wasmOpt, bytes, path, names, features) {
   const flags = ['-O3', '--low-memory-unused', '--strip-producers', '--strip-target-features'];
   // Left to itself, wasm-opt inlines every function that has one caller, which undoes FC_STEP.
   flags.push('--one-caller-inline-max-function-size=20');
-  flags.push(names ? '--debuginfo' : '--strip-debug', ...FEATURES.map((feature) => `--enable-${feature}`));
+  flags.push(names ? '--debuginfo' : '--strip-debug', ...features.map((feature) => `--enable-${feature}`));
   const key = createHash('sha256').update(bytes).update(flags.join()).digest('hex');
   if (!existsSync(`${path}.key`) || readFileSync(`${path}.key`, 'utf8') !== key) {
     writeFileSync(`${path}.key`, '');
@@ -47,12 +52,17 @@ export function buildWasm(folder, targets, { fast = false, names = false } = {})
 
   return targets.map((target) => {
     const linked = readFileSync(join(folder, `${target}.wasm`));
-    const trimmed = keepExports(linked, (name) => PUBLIC_EXPORT.test(name));
-    const bytes = fast ? trimmed : optimise(wasmOpt, trimmed, join(folder, `${target}.optimised.wasm`), names);
-    const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes)).map(({ name }) => name);
+    /** @type {typeof THREADS} */
+    const extra = target.endsWith('-threads') ? THREADS : PLAIN;
+    const trimmed = keepExports(linked, (name) => PUBLIC_EXPORT.test(name) || extra.exports.includes(name));
+    const path = join(folder, `${target}.optimised.wasm`);
+    const bytes = fast ? trimmed : optimise(wasmOpt, trimmed, path, names, [...FEATURES, ...extra.features]);
+    const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes))
+      .map(({ name }) => name)
+      .filter((name) => !extra.imports.includes(name));
     if (imports.length === 0) return bytes;
     throw new ScriptError(
-      `${target}.wasm must import nothing, but needs ${imports.join(', ')}. Does the C code print, exit or read a clock?`,
+      `${target}.wasm must not import ${imports.join(', ')}. Does the C code print, exit or read a clock?`,
     );
   });
 }

@@ -72,15 +72,15 @@ FC_INLINE void store_four(fc_scene *scene, const uint32_t slot[4], wbody w, wvec
 }
 #endif
 
-/* For a pose that the wide code could not read: an extreme one, or an invalid one. */
-static void bound_one(fc_scene *scene, uint32_t slot) {
+/* For a pose that the wide code could not read: an extreme one, or else an invalid one, for which
+ * it returns false. */
+static bool bound_one(fc_scene *scene, uint32_t slot) {
     fc_body *body = scene->bodies + slot;
     const float *rotation = scene->columns.rotation + (size_t)FC_ROTATION_FLOATS * slot;
-    if (fc_vec_is_coordinate(body->position) && fc_rot_read(&body->rotation, rotation)) {
-        scene->bounds[slot] = fc_body_bounds(body, scene->padding);
-    } else {
-        fc_scene_set_role(scene, slot, FC_ROLE_INVALID);
-    }
+    if (!fc_vec_is_coordinate(body->position) || !fc_rot_read(&body->rotation, rotation))
+        return false;
+    scene->bounds[slot] = fc_body_bounds(body, scene->padding);
+    return true;
 }
 
 /* Bounds every lane as a rounded box, which is exact for spheres, capsules and boxes. Returns the
@@ -143,7 +143,8 @@ FC_STEP void fetch_scattered(const fc_scene *scene, const uint32_t *slots, uint3
     }
 }
 
-static void bound_range(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+/* A task may change no role, so at an invalid pose it gives up and returns false. */
+static bool bound_range(fc_scene *scene, const uint32_t *slots, uint32_t count, bool is_task) {
     fetch_scattered(scene, slots, count);
     uint32_t padded[RANGE + 4], others[RANGE];
     uint8_t unread[RANGE / 4];
@@ -152,19 +153,57 @@ static void bound_range(fc_scene *scene, const uint32_t *slots, uint32_t count) 
     uint32_t other_count = stamp_all(others, scene, slots, count);
     if (bound_all(unread, scene, padded, count)) {
         for (uint32_t i = 0; i < count; i++) {
-            if (unread[i / 4] >> i % 4 & 1) bound_one(scene, padded[i]);
+            if (!(unread[i / 4] >> i % 4 & 1) || bound_one(scene, padded[i])) continue;
+            if (is_task) return false;
+            fc_scene_set_role(scene, padded[i], FC_ROLE_INVALID);
         }
     }
     for (uint32_t i = 0; i < other_count; i++) {
         if (!fc_takes_part(scene, others[i])) continue;
         scene->bounds[others[i]] = fc_body_bounds(scene->bodies + others[i], scene->padding);
     }
+    return true;
+}
+
+typedef struct bounds_job {
+    fc_scene *scene;
+    const uint32_t *slots;
+    bool gave_up[FC_MAX_THREADS];
+} bounds_job;
+
+static void bound_as_task(void *context, uint32_t first, uint32_t end, uint32_t thread) {
+    bounds_job *job = context;
+    for (; first < end; first += RANGE) {
+        if (!bound_range(job->scene, job->slots + first, fc_minu(RANGE, end - first), true))
+            job->gave_up[thread] = true;
+    }
+}
+
+/* Of a rounded box, and of any other body. */
+enum { BOX_COST = 5, OTHER_COST = FC_DIM == 3 ? 40 : 15, COST_SAMPLES = 8 };
+
+/* False if the bodies are left to the caller. */
+static bool bound_shared(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    if (!fc_is_worth_sharing(&scene->threads, count, OTHER_COST)) return false;
+    uint32_t cost = 0;
+    for (uint32_t i = 0; i < COST_SAMPLES; i++)
+        cost +=
+            scene->kind[slots[i * FC_HASH_FACTOR % count]] > FC_KIND_BOX ? OTHER_COST : BOX_COST;
+    cost /= COST_SAMPLES;
+    if (!fc_is_worth_sharing(&scene->threads, count, cost)) return false;
+    bounds_job job = {scene, slots, {false}};
+    fc_share_range(&scene->threads, count, cost, bound_as_task, &job);
+    bool gave_up = false;
+    for (uint32_t thread = 0; thread < scene->threads.count; thread++)
+        gave_up |= job.gave_up[thread];
+    return !gave_up;
 }
 
 void fc_update_bounds(fc_scene *scene, const uint32_t *slots, uint32_t count) {
+    if (count == 0) return;
     fc_scene_log_moved(scene, slots, count);
-    for (uint32_t done = 0; done < count; done += RANGE) {
-        bound_range(scene, slots + done, fc_minu(RANGE, count - done));
-        scene->last_change = scene->clock;
-    }
+    scene->last_change = scene->clock;
+    if (bound_shared(scene, slots, count)) return;
+    for (uint32_t done = 0; done < count; done += RANGE)
+        bound_range(scene, slots + done, fc_minu(RANGE, count - done), false);
 }

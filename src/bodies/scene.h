@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bvh.h"
+#include "base/threads.h"
 #include "bodies/disabled_pairs.h"
 #include "bodies/shape_users.h"
 #include "shapes/body.h"
@@ -45,6 +46,7 @@ typedef struct fc_scene {
     float padding;                           /* half the world's margin */
     uint32_t refused_flags;                  /* a body with any of these is invalid */
     const fc_disabled_pairs *disabled_pairs; /* the world's, which its preview shares */
+    fc_threads threads;                      /* that the stages which work on this scene may use */
 
     /* State, by slot. Of a role, only whether it is FC_ROLE_EMPTY is state. */
     fc_columns columns;

@@ -29,6 +29,16 @@ static void strip_sensors(fc_manifold_list *manifolds, uint32_t first, const uin
     manifolds->count = kept;
 }
 
+static fc_status run_narrow(fc_pipeline *pipeline, const fc_scene *scene,
+                            const fc_narrow_input *pairs) {
+    fc_manifold_list *manifolds = &pipeline->cache.manifolds;
+    if (fc_narrow_run_shared(&pipeline->narrow_threads, &scene->threads, &pipeline->narrow, pairs,
+                             manifolds))
+        return FC_OK;
+    fc_prefetch_all(scene->bodies, scene->end * sizeof(fc_body), 2 * (size_t)pairs->count);
+    return fc_narrow_run(&pipeline->narrow, pairs, manifolds);
+}
+
 fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_input *input) {
     fc_pair_cache *cache = &pipeline->cache;
     fc_scene *scene = input->scene;
@@ -47,8 +57,7 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
                              .pairs = pipeline->candidates.items,
                              .count = pipeline->candidates.count,
                              .max_manifolds = pipeline->max_pairs};
-    fc_prefetch_all(scene->bodies, scene->end * sizeof(fc_body), 2 * (size_t)pairs.count);
-    fc_status status = fc_narrow_run(&pipeline->narrow, &pairs, &cache->manifolds);
+    fc_status status = run_narrow(pipeline, scene, &pairs);
     if (status != FC_OK) {
         fc_pair_cache_abandon(cache, scene, &input->margins, kept);
         pipeline->narrow.axes.count = 0;
@@ -99,5 +108,6 @@ void fc_pipeline_free(fc_pipeline *pipeline) {
     fc_report_free(&pipeline->contacts);
     fc_broad_free(&pipeline->broad);
     fc_narrow_scratch_free(&pipeline->narrow);
+    fc_narrow_threads_free(&pipeline->narrow_threads);
     FC_FREE_ALL(pipeline->candidates.items, pipeline->order.items, pipeline->spare.items);
 }

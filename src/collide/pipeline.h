@@ -6,7 +6,7 @@
 #include "collide/events.h"
 #include "collide/pair_cache.h"
 #include "collide/report.h"
-#include "narrow/narrow.h"
+#include "narrow/parallel.h"
 
 /* The stages of one frame must all be given the same input. */
 typedef struct fc_pipeline_input {
@@ -39,6 +39,7 @@ typedef struct fc_pipeline {
     /* Scratch. */
     fc_pair_list candidates;
     fc_narrow_scratch narrow;
+    fc_narrow_threads narrow_threads;
     fc_sort_list order, spare; /* the values are indices of cache.manifolds, sorted by pair */
     uint32_t point_count;      /* of the manifolds in `order` */
 } fc_pipeline;

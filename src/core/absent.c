@@ -1,5 +1,6 @@
 /* The core modules link this file in place of levels, queries, continuous collision, dynamics,
- * debugging and the other broad phases. It is all that detection calls of those. */
+ * debugging, threads and the other broad phases. It is all that detection calls of those. */
+#include "broad/sap/parallel.h"
 #include "ccd/ccd.h"
 #include "character/controller.h"
 #include "dynamics/step.h"
@@ -45,6 +46,24 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, fc_index *
                                   fc_scene *scene) {
     return FC_INVALID_ARGUMENT;
 }
+
+/* There is one thread, so nothing is worth sharing. */
+
+void fc_share_range(const fc_threads *threads, uint32_t count, uint32_t item_cost,
+                    fc_range_task *task, void *context) {}
+
+bool fc_sap_find_pairs_shared(fc_sap_threads *each, const fc_strip_set *set, fc_pair_sink *sink) {
+    return false;
+}
+
+bool fc_narrow_run_shared(fc_narrow_threads *each, const fc_threads *threads,
+                          fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                          fc_manifold_list *manifolds) {
+    return false;
+}
+
+void fc_sap_threads_free(fc_sap_threads *each) {}
+void fc_narrow_threads_free(fc_narrow_threads *each) {}
 
 /* These parts of a world stay all zeros. */
 

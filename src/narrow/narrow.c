@@ -180,12 +180,8 @@ static uint32_t fill_only_bin(bins *b, const uint8_t *kinds, const fc_pair **nex
     return bin;
 }
 
-fc_status fc_narrow_run(fc_narrow_scratch *scratch, const fc_narrow_input *input,
-                        fc_manifold_list *manifolds) {
-    scratch->general_pairs = 0;
-    /* A frame that is tried again keeps its manifolds, and must keep their axes with them. */
-    if (input->count == 0) return FC_OK;
-    scratch->axes.count = 0;
+fc_status fc_narrow_append(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                           fc_manifold_list *manifolds) {
     bins b;
     memset(b.size, 0, sizeof b.size);
     const fc_pair *pairs = input->pairs, *end = pairs + input->count;
@@ -201,6 +197,15 @@ fc_status fc_narrow_run(fc_narrow_scratch *scratch, const fc_narrow_input *input
             FC_TRY(run_bin(scratch, input, bin, b.pairs[bin], b.size[bin], manifolds));
     }
     return FC_OK;
+}
+
+fc_status fc_narrow_run(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                        fc_manifold_list *manifolds) {
+    scratch->general_pairs = 0;
+    /* A frame that is tried again keeps its manifolds, and must keep their axes with them. */
+    if (input->count == 0) return FC_OK;
+    scratch->axes.count = 0;
+    return fc_narrow_append(scratch, input, manifolds);
 }
 
 void fc_narrow_scratch_free(fc_narrow_scratch *scratch) {

@@ -30,4 +30,8 @@ typedef struct fc_narrow_scratch {
 fc_status fc_narrow_run(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                         fc_manifold_list *manifolds);
 
+/* The same, but adds to the axes and the count that the scratch has. */
+fc_status fc_narrow_append(fc_narrow_scratch *scratch, const fc_narrow_input *input,
+                           fc_manifold_list *manifolds);
+
 void fc_narrow_scratch_free(fc_narrow_scratch *scratch);

@@ -48,16 +48,31 @@ fc_hit fc_search_ray(const fc_search *search, fc_vec origin, fc_vec direction, f
     return r.slot == FC_NONE ? FC_MISS : describe(&r.ray, r.slot, r.nearest);
 }
 
-void fc_search_rays(const fc_search *search, const fc_ray_batch *batch) {
-    for (size_t i = 0; i < batch->count; i++) {
+typedef struct ray_job {
+    const fc_search *search;
+    const fc_ray_batch *batch;
+} ray_job;
+
+static void search_range(void *context, uint32_t first, uint32_t end, uint32_t thread) {
+    (void)thread;
+    const ray_job *job = context;
+    const fc_ray_batch *batch = job->batch;
+    for (size_t i = first; i < end; i++) {
         fc_hit hit =
-            fc_search_ray(search, fc_vec_load(batch->origins + FC_DIM * i),
+            fc_search_ray(job->search, fc_vec_load(batch->origins + FC_DIM * i),
                           fc_vec_load(batch->directions + FC_DIM * i), batch->max_distance);
         batch->body[i] = hit.body;
         batch->part[i] = hit.part;
         batch->distance[i] = hit.distance;
         fc_vec_store(batch->normal + FC_DIM * i, fc_vec_load(hit.normal));
     }
+}
+
+#define RAY_COST 300u
+
+void fc_search_rays(const fc_search *search, const fc_ray_batch *batch) {
+    fc_for_range(&search->scene->threads, batch->count, RAY_COST, search_range,
+                 &(ray_job){search, batch});
 }
 
 static void keep_hit(void *context, const fc_ray_hit *hit) {

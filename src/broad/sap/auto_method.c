@@ -1,6 +1,6 @@
 /* The `auto` method: strips and a sweep, made afresh each frame. A tree takes the bodies that are
  * too large for the strips, and takes over when the layout defeats them. */
-#include "broad/sap/sap.h"
+#include "broad/sap/parallel.h"
 #include "broad/tree_search.h"
 
 enum {
@@ -11,6 +11,7 @@ enum {
 
 typedef struct auto_cache {
     fc_strip_set strips;
+    fc_sap_threads threads;
     fc_tree_search tree;
     fc_index_list slots;
     uint32_t frames_to_wait;
@@ -64,7 +65,8 @@ static bool find_pairs(void *context, const fc_broad_input *input, fc_pair_sink 
     fc_sap_plan plan = fc_sap_plan_for(input);
     uint32_t pairs_before = sink->pairs->count;
     if (!fc_strips_fill(&cache->strips, &plan, input)) return false;
-    if (!fc_sap_find_pairs(&cache->strips, sink)) {
+    if (!fc_sap_find_pairs_shared(&cache->threads, &cache->strips, sink) &&
+        !fc_sap_find_pairs(&cache->strips, sink)) {
         if (sink->status != FC_OK) return false;
         sink->pairs->count = pairs_before;
         cache->frames_to_wait = FRAMES_BEFORE_RETRY;
@@ -91,6 +93,7 @@ static bool list_cells(const void *context, const fc_broad_input *input, fc_aabb
 static void release(void *context) {
     auto_cache *cache = context;
     fc_strips_free(&cache->strips);
+    fc_sap_threads_free(&cache->threads);
     fc_tree_search_free(&cache->tree);
     fc_free(cache->slots.items);
 }

@@ -4,7 +4,7 @@
 #include "broad/sap/sap.h"
 
 enum {
-    LANES = 8,
+    LANES = FC_SAP_GROUP,
     /* Entries are transposed a window at a time, so that they stay in the nearest cache. A scan
      * that is longer than the window is left to the tree. */
     WINDOW = 1024,
@@ -115,13 +115,14 @@ FC_INLINE uint32_t scan_group(const sweep *s, uint32_t first, uint32_t **out) {
     return (uint32_t)(at - s->fields) - first;
 }
 
-/* Scans groups until one may reach past the window, and returns how many entries are done. */
-static uint32_t sweep_window(sweep *s, uint32_t entries_left) {
+/* Scans the groups of the first `wanted` entries, or until one may reach past the window, and
+ * returns how many entries are done. */
+static uint32_t sweep_window(sweep *s, uint32_t entries_left, uint32_t wanted) {
     uint32_t count = fc_minu((entries_left + LANES - 1) / LANES * LANES, WINDOW);
     uint32_t horizon = entries_left > WINDOW ? WINDOW - LANES : UINT32_MAX;
     uint32_t *end = s->hits, first = 0, total_steps = 0;
     fill_window(s, count);
-    for (; first < count; first += LANES) {
+    for (uint32_t stop = fc_minu(count, wanted); first < stop; first += LANES) {
         uint32_t *out = end, steps = scan_group(s, first, &out);
         if (first + steps > horizon) break;
         total_steps += steps;
@@ -134,22 +135,31 @@ static uint32_t sweep_window(sweep *s, uint32_t entries_left) {
     return report_hits(s, end) ? first : 0;
 }
 
-bool fc_sap_find_pairs(const fc_strip_set *set, fc_pair_sink *sink) {
+bool fc_sap_beats_tree(const fc_strip_set *set, uint64_t work, uint32_t pairs) {
+    return work <=
+           (uint64_t)TREE_WORK_PER_BODY * set->entries.count + (uint64_t)TREE_WORK_PER_PAIR * pairs;
+}
+
+bool fc_sap_sweep(const fc_strip_set *set, uint32_t first, uint32_t end, uint64_t *work,
+                  fc_pair_sink *sink) {
     sweep s; /* an initialiser would clear the window too */
     s.sink = sink;
-    s.steps = s.checks = 0;
-    uint32_t count = set->entries.count;
-    bool going = true;
     s.wraps = set->wraps;
-    if (s.wraps) fc_sink_fetch_bounds(sink, count);
-    for (uint32_t first = 0; going && first < count;) {
+    bool going = true;
+    while (going && first < end) {
         s.entries = set->entries.items + first;
-        uint32_t done = sweep_window(&s, count - first);
-        uint64_t tree_work = (uint64_t)TREE_WORK_PER_BODY * count +
-                             (uint64_t)TREE_WORK_PER_PAIR * sink->pairs->count;
-        going = done > 0 && s.steps + WORK_PER_CHECK * s.checks <= tree_work;
+        s.steps = s.checks = 0;
+        uint32_t done = sweep_window(&s, set->entries.count - first, end - first);
+        *work += s.steps + WORK_PER_CHECK * s.checks;
+        going = done > 0 && fc_sap_beats_tree(set, *work, sink->pairs->count);
         first += done;
     }
     sink->test_bounds = false;
     return going;
+}
+
+bool fc_sap_find_pairs(const fc_strip_set *set, fc_pair_sink *sink) {
+    uint64_t work = 0;
+    if (set->wraps) fc_sink_fetch_bounds(sink, set->entries.count);
+    return fc_sap_sweep(set, 0, set->entries.count, &work, sink);
 }
