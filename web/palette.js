@@ -27,7 +27,7 @@ export const Tint = {
   stone: 10,
 };
 
-/** The stage, and what is drawn over the bodies. */
+/** The stage, and what is drawn over the bodies. No body has the colour of `points` or `normals`. */
 export const Ink = {
   stage: '#0a0d14',
   label: '#e8ecf5',
@@ -35,6 +35,7 @@ export const Ink = {
   shapes: '#b9c6e4',
   bounds: '#a58bff',
   partition: '#5d83c9',
-  points: '#ffc45e',
-  normals: '#ff7a9c',
+  points: '#ffffff',
+  normals: '#ff3355',
+  highlight: '#ffc45e',
 };

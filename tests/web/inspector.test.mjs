@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Ink } from '../../web/palette.js';
 import { useDemo } from './page.mjs';
 
 const visit = useDemo();
@@ -11,7 +12,7 @@ test('each stage tells what the geometry says', () =>
   visit(OCTAGON, async (demo) => {
     for (const [stage, told] of [
       ['1 GJK', /holds the origin/],
-      ['2 EPA', /EPA found .* 0\.250 along \(-?0\.00, 1\.00, -?0\.00\)/],
+      ['2 EPA', /EPA found .* 0\.250 along \(0\.00, 1\.00, 0\.00\)/],
       ['3 Faces', /a face of 4 corners of A meets a face of 4 corners of B/],
       ['4 Clip', /8 corners/],
       ['5 Points', /4 points.*0\.250 deep/],
@@ -20,7 +21,7 @@ test('each stage tells what the geometry says', () =>
       assert.match(await demo.text('#readout'), told);
     }
     await demo.page.selectOption('[name=b]', 'sphere');
-    assert.match(await demo.text('#readout'), /1 point,.*0\.250 deep/);
+    assert.match(await demo.text('#readout'), /1 point, with its normal.*0\.250 deep/);
   }));
 
 test('shapes are moved and turned by mouse and keys, and the link keeps their poses', () =>
@@ -62,4 +63,20 @@ test('it can be left for another 3D scene and a 2D one, and come back to', () =>
       await demo.running('inspector');
       assert.equal(await demo.text('#readout'), told);
     }
+  }));
+
+test('while paused, the counts and the overlays follow a drag', () =>
+  visit(`${OCTAGON}&stage=faces&show=normals`, async (demo) => {
+    assert.equal((await demo.counts()).contacts, 1);
+    assert.ok((await demo.pixelsOf(Ink.normals)) > 0);
+    await demo.drag([0.5, 0.33], [0.5, 0.15]);
+    assert.match(await demo.text('#readout'), /apart/);
+    assert.equal((await demo.counts()).contacts, 0);
+    assert.equal(await demo.pixelsOf(Ink.normals), 0);
+  }));
+
+test('the readout and the tools cover none of the stage', () =>
+  visit(OCTAGON, async (demo) => {
+    const stage = await demo.box('#stage');
+    for (const part of ['#readout', '#tools']) assert.ok((await demo.box(part)).y >= stage.y + stage.height);
   }));

@@ -8,7 +8,10 @@ import { build } from 'vite';
 import { ROOT } from '../../scripts/lib/shell.mjs';
 import { collectErrors, launchChromium, serveFolder } from '../support/browser.mjs';
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
+
+/** Only a fault makes a test wait this long, however busy the machine. */
+export const PATIENCE_MS = 180_000;
 
 /** Chromium's remark on its own software renderer. */
 const DRIVER_NOTE = /GL Driver Message/;
@@ -16,9 +19,36 @@ const DRIVER_NOTE = /GL Driver Message/;
 const COUNT_IDS = ['bodies', 'candidates', 'contacts', 'frame'];
 
 function driver(page) {
-  const drawn = () => page.evaluate(() => new Promise(requestAnimationFrame));
+  // Twice, since a resize is noticed after the frame's callbacks.
+  const drawn = () =>
+    page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  let touchscreen;
   return {
     page,
+    drawn,
+    box: (selector) => page.locator(selector).boundingBox(),
+    async middleOf(selector) {
+      const { x, y, width, height } = await this.box(selector);
+      return { x: x + width / 2, y: y + height / 2 };
+    },
+    /** For `touchEnd`, the points are those that lift; none means all. */
+    async touch(type, ...touchPoints) {
+      touchscreen ??= await page.context().newCDPSession(page);
+      await touchscreen.send('Input.dispatchTouchEvent', { type, touchPoints });
+    },
+    /** Whether all of an element is in the window, with nothing over its middle. */
+    isInSight: (selector) =>
+      page.locator(selector).evaluate((element) => {
+        const { left, top, right, bottom } = element.getBoundingClientRect();
+        const isInside = left > -1 && top > -1 && right < innerWidth + 1 && bottom < innerHeight + 1;
+        return isInside && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+      }),
+    async drag(from, to) {
+      await page.mouse.move(...(await this.at(...from)));
+      await page.mouse.down();
+      await page.mouse.move(...(await this.at(...to)));
+      await page.mouse.up();
+    },
     /** Waits until a scene has been built and drawn. */
     running: (scene) => page.waitForSelector(`body[data-running="${scene}"]`),
     query: () => page.evaluate(() => Object.fromEntries(new URLSearchParams(location.search))),
@@ -89,17 +119,22 @@ export function useDemo(chromiumArgs) {
     rmSync(outDir, { recursive: true, force: true });
   });
 
-  return async (query, work, { prepare, ready = 'body[data-running]', ...options } = {}) => {
+  return async (
+    query,
+    work,
+    { prepare, ready = 'body[data-running]', path = `?${query}&paused=1`, ...options } = {},
+  ) => {
     const page = await browser.newPage({ viewport: { width: 900, height: 720 }, ...options });
+    page.setDefaultTimeout(PATIENCE_MS);
     try {
       const errors = collectErrors(page);
       page.on('console', (message) => {
         if (message.type() === 'warning' && !DRIVER_NOTE.test(message.text())) errors.push(message.text());
       });
       if (prepare) await page.addInitScript(prepare);
-      await page.goto(`${server.url}?${query}&paused=1`);
+      await page.goto(server.url + path);
       await page.waitForSelector(ready);
-      await work(driver(page));
+      await work({ ...driver(page), errors });
       assert.deepEqual(errors, []);
     } finally {
       await page.close();

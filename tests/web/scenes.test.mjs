@@ -35,18 +35,78 @@ test('the pyramid stands and sleeps until a ball is thrown at it', () =>
     assert.equal(await demo.text('#readout'), '15 of 15 bodies awake');
   }));
 
-test('the character climbs the stairs, goes down the ramp, jumps and shoots', () =>
-  visit('scene=walk&count=12', async (demo) => {
-    // The tour moves at 3.5 m/s: 11 m to the terrace, 14 m across it, and 5 m to the middle of the ramp.
-    await demo.step(Math.round((60 * 30) / 3.5));
-    const ramp = Math.round((Math.atan2(2, 7) * 180) / Math.PI);
-    assert.match(await demo.text('#readout'), new RegExp(`Touring · On the ground, slope ${ramp}°`));
-
-    await demo.hold('w', 60);
-    await demo.step(60);
-    const [, hits] = (await demo.text('#readout')).match(/Walking · On the ground, slope 0° · Hits (\d+)/);
+test('balls that are thrown, at the pyramid or wide of it, come to rest', () =>
+  visit('scene=stacks&count=14', async (demo) => {
     await demo.page.keyboard.press('Space');
-    await demo.page.mouse.click(...(await demo.at(0.3, 0.6)));
-    await demo.step(10);
-    assert.equal(await demo.text('#readout'), `Walking · In the air · Hits ${Number(hits) + 1}`);
+    await demo.step(30);
+    await demo.page.mouse.click(...(await demo.at(0.1, 0.1)));
+    await demo.step(20 * 60);
+    assert.match(await demo.text('#readout'), /^0 of 1\d bodies awake/);
   }));
+
+for (const [query, overlay, pixelsEach] of [
+  ['scene=bounce&count=3000', 'normals', 8],
+  ['scene=world&count=1000', 'normals', 4],
+  ['scene=world&count=1000', 'points', 8],
+]) {
+  test(`${overlay} are plain to see in ${query}, in a colour that no body has`, () =>
+    visit(`${query}&show=`, async (demo) => {
+      await demo.step(5);
+      assert.equal(await demo.pixelsOf(Ink[overlay]), 0);
+      await demo.page.check(`#overlays [value=${overlay}]`);
+      assert.ok((await demo.pixelsOf(Ink[overlay])) > pixelsEach * (await demo.counts()).contacts);
+    }));
+}
+
+function recordLabels() {
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  globalThis.labels = [];
+  CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+    const { actualBoundingBoxAscent, width } = this.measureText(text);
+    const margins = [x, y - actualBoundingBoxAscent, this.canvas.clientWidth - x - width, this.canvas.clientHeight - y];
+    if (this.canvas.id === 'canvas-2d') globalThis.labels.push(Math.min(...margins));
+    fillText.call(this, text, x, y);
+  };
+}
+
+test("every cluster's label is within the stage", () =>
+  visit(
+    'scene=swarms&clusters=kmeans',
+    async (demo) => {
+      for (let look = 0; look < 3; look++) await demo.step(20);
+      const margins = await demo.page.evaluate(() => globalThis.labels);
+      assert.ok(margins.length >= 21 && Math.min(...margins) >= 0);
+    },
+    { prepare: recordLabels },
+  ));
+
+test('a change of count keeps the camera, and Reset puts it back', () =>
+  visit('scene=stacks&count=14&show=points', async (demo) => {
+    const first = await demo.picture();
+    await demo.drag([0.3, 0.5], [0.4, 0.6]);
+    await demo.page.mouse.wheel(0, 200);
+    await demo.page.focus('#count');
+    await demo.page.keyboard.press('Shift+Tab');
+    const turned = await demo.picture();
+    assert.ok(turned !== first);
+    for (const key of ['ArrowRight', 'ArrowLeft']) {
+      await demo.page.press('#count', key);
+      await demo.running('stacks');
+    }
+    assert.ok((await demo.picture()) === turned);
+    await demo.page.click('#reset');
+    await demo.running('stacks');
+    assert.ok((await demo.picture()) === first);
+  }));
+
+for (const scene of ['stacks', 'walk']) {
+  test(`in ${scene} the camera cannot be dragged under the floor`, () =>
+    visit(`scene=${scene}&count=1`, async (demo) => {
+      await demo.page.mouse.move(...(await demo.at(0.5, 0.9)));
+      await demo.page.mouse.wheel(0, 1000);
+      await demo.drag([0.5, 0.9], [0.5, 0.05]);
+      // From beneath, the floor is not drawn, and nearly all of the picture is background.
+      const { width, height } = await demo.box('#stage');
+      assert.ok((await demo.pixelsOf(Ink.stage)) < 0.75 * width * height);
+    }));
+}

@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { ROOT } from '../../scripts/lib/shell.mjs';
 import { collectErrors, launchChromium } from '../support/browser.mjs';
+import { PATIENCE_MS } from './page.mjs';
 
 async function printedUrl(output) {
   for await (const line of createInterface(output)) {
@@ -13,7 +14,7 @@ async function printedUrl(output) {
   assert.fail('npm start ended without printing a URL');
 }
 
-test('npm start prints a URL at which 2D and 3D scenes run', async (t) => {
+test('npm start prints a URL at which 2D and 3D scenes run, and the manual is served', async (t) => {
   // No build, which would replace dist/ under the other tests. A process group, since npm starts a child of its own.
   const options = { cwd: ROOT, detached: true, stdio: ['ignore', 'pipe', 'inherit'] };
   const server = spawn('npm', ['start', '--', '--no-build'], options);
@@ -23,11 +24,16 @@ test('npm start prints a URL at which 2D and 3D scenes run', async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 800, height: 500 } });
+  page.setDefaultTimeout(PATIENCE_MS);
   const errors = collectErrors(page);
   for (const scene of ['bounce', 'inspector']) {
     await page.goto(`${url}?scene=${scene}&paused=1`);
     await page.waitForSelector(`body[data-running="${scene}"]`);
     assert.notEqual(await page.textContent('#contacts'), '0');
   }
+  await page.getByRole('link', { name: 'Manual', exact: true }).click();
+  await page.getByRole('combobox').fill('raycastMany');
+  await page.locator('pagefind-searchbox a[href*="queries.html"]').first().click();
+  await page.waitForURL(/manual\/queries\.html/);
   assert.deepEqual(errors, []);
 });

@@ -34,3 +34,16 @@ for (const [missing, prepare] of [
       ready: '#notice',
     }));
 }
+
+test('a scene whose code does not arrive says so in plain words, and a reload mends it', () =>
+  visit('scene=bounce&count=100', async (demo) => {
+    const { page } = demo;
+    await page.route('**/swarms-*.js', (route) => route.abort(), { times: 1 });
+    await page.getByRole('link', { name: 'Swarms' }).click();
+    await page.waitForSelector('#notice');
+    assert.match(await demo.text('#notice'), /could not be loaded/);
+    assert.doesNotMatch(await demo.text('#notice'), /TypeError/);
+    assert.match(demo.errors.shift(), /ERR_FAILED/);
+    await page.click('#reload');
+    await demo.running('swarms');
+  }));

@@ -1,10 +1,11 @@
-// The scene links, the panel's controls, and each scene's own tools.
+// The scene links, what is said of each scene, and the panel's controls.
 import { Ink } from '../palette.js';
 import { SCENES } from '../scenes/catalog.js';
-import { byId, element, formatCount, setText } from './dom.js';
+import { formatCount } from '../words.js';
+import { byId, element, menuItems, setText } from './dom.js';
 import { broadPhases, isPractical, OVERLAYS } from './settings.js';
 
-/** @import { Option, Overlay, Settings } from '../types.js' */
+/** @import { Overlay, Settings } from '../types.js' */
 /** @import { App } from './app.js' */
 
 const slider = /** @type {HTMLInputElement} */ (byId('count'));
@@ -12,8 +13,18 @@ const broadPhaseMenu = /** @type {HTMLSelectElement} */ (byId('broad-phase'));
 const overlayBoxes = Object.keys(OVERLAYS).map((value) => element('input', { type: 'checkbox', value }));
 const links = SCENES.map(({ id, name }) => element('a', { href: `?scene=${id}` }, name));
 
-/** @param {Record<string, string>} choices */
-const menuItems = (choices) => Object.entries(choices).map(([value, label]) => element('option', { value }, label));
+/** Browsers make no click of a tap while another finger is down, as one is on the stick. @param {PointerEvent} event */
+function clickForSecondFinger({ pointerType, isPrimary, target, clientX, clientY }) {
+  if (pointerType !== 'touch' || isPrimary || target !== document.elementFromPoint(clientX, clientY)) return;
+  if (target instanceof HTMLElement && target.matches('button, input, a') && !target.closest('#actions'))
+    target.click();
+}
+
+/** Marks the comments, and the calls of the library. @param {string} code */
+const highlight = (code) =>
+  code
+    .split(/(\/\/.*|(?<=[wW]orld\.)\w+(?=\())/)
+    .map((text, i) => (i % 2 ? element(text.startsWith('//') ? 'i' : 'b', {}, text) : text));
 
 /** @param {App} app */
 export function bindControls(app) {
@@ -42,7 +53,10 @@ export function bindControls(app) {
   byId('pause').onclick = () => app.togglePause();
   byId('step').onclick = () => app.step();
   byId('reset').onclick = () => app.reset();
-  byId('race').onclick = () => app.race();
+  byId('race').onclick = (event) => app.race(event);
+  byId('reload').onclick = () => location.reload();
+  setText('last-scene-key', String(SCENES.length));
+  addEventListener('pointerup', clickForSecondFinger);
 }
 
 /** @param {number} count */
@@ -56,6 +70,9 @@ export function showSettings({ scene, count, broadPhase, overlays, paused }) {
   document.title = `${scene.name} · flatcollide`;
   setText('title', scene.title);
   setText('hint', scene.hint);
+  setText('topic', `In the manual: ${scene.topic.title}`);
+  byId('topic').setAttribute('href', `./manual/${scene.topic.page}`);
+  byId('code').replaceChildren(...highlight(scene.code));
   links.forEach((link, i) => {
     link.ariaCurrent = SCENES[i] === scene ? 'page' : null;
     if (SCENES[i] === scene) byId('scenes').scrollLeft = link.offsetLeft - link.offsetWidth;
@@ -70,39 +87,4 @@ export function showSettings({ scene, count, broadPhase, overlays, paused }) {
   broadPhaseMenu.value = broadPhase;
   for (const box of overlayBoxes) box.checked = overlays.some((name) => name === box.value);
   setText('pause', paused ? 'Play' : 'Pause');
-}
-
-/** @param {App} app @param {Option} option */
-function optionControl(app, { key, label, choices, menu }) {
-  const current = app.settings.options[key];
-  /** @param {Event} event */
-  const onchange = ({ target }) => {
-    const { value } = /** @type {HTMLInputElement} */ (target);
-    app.change({ options: { ...app.settings.options, [key]: value } });
-  };
-  if (menu) {
-    const select = element('select', { name: key, ariaLabel: label, onchange }, ...menuItems(choices));
-    select.value = current;
-    return element('label', { className: 'row' }, label, select);
-  }
-  const chips = Object.entries(choices).map(([value, text]) =>
-    element('label', {}, element('input', { type: 'radio', name: key, value, checked: value === current }), text),
-  );
-  return element('fieldset', { className: 'chips', ariaLabel: label, onchange }, ...chips);
-}
-
-/** The running scene's options and actions, or none while no scene runs. @param {App} app */
-export function showTools(app) {
-  const simulation = app.running?.simulation;
-  const options = (simulation && app.settings.scene.options) ?? [];
-  const buttons = (simulation?.actions ?? []).map(({ label, code, run }) =>
-    element(
-      'button',
-      { type: 'button', ariaKeyShortcuts: code.replace('Key', ''), onclick: () => app.act(run) },
-      label,
-    ),
-  );
-  byId('tools').replaceChildren(...options.map((option) => optionControl(app, option)), ...buttons);
-  byId('stick').hidden = !simulation?.walks;
-  setText('readout', '');
 }

@@ -23,8 +23,9 @@ export function setText(id, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** @param {number} count */
-export const formatCount = (count) => count.toLocaleString('en-US');
+/** @param {Record<string, string>} choices labels, by value */
+export const menuItems = (choices) =>
+  Object.entries(choices).map(([value, label]) => element('option', { value }, label));
 
 /** Device pixels for each CSS pixel. More than two cost much and show little. */
 export const pixelRatio = () => Math.min(devicePixelRatio, 2);

@@ -45,6 +45,7 @@ export class Gestures {
     this.pointer = ray.origin;
     this.#travel = isFirst ? 0 : Infinity;
     this.#drag = isFirst ? running.simulation.grab?.(ray) : undefined;
+    this.#app.stale = true;
   }
 
   /** @param {PointerEvent} event */
@@ -62,7 +63,7 @@ export class Gestures {
     this.#travel += Math.hypot(x - last[0], y - last[1]);
     const shift = [x - last[0], y - last[1]].map((pixels) => pixels / this.#surface.clientHeight);
     if (this.#pressed.size > 1) zoomOrbit(orbit, spread / this.#spread());
-    else if (this.#drag) this.#drag(ray, shift);
+    else if (this.#drag) this.#app.act(() => this.#drag?.(ray, shift));
     else turnOrbit(orbit, -RADIANS_PER_HEIGHT * shift[0], RADIANS_PER_HEIGHT * shift[1]);
     this.#app.stale = true;
   }
@@ -71,7 +72,8 @@ export class Gestures {
   #up({ pointerId, offsetX: x, offsetY: y, type }) {
     const { running } = this.#app;
     if (!this.#pressed.delete(pointerId) || !running) return;
-    if (type === 'pointerup' && this.#travel < TAP_SLOP) running.simulation.tap?.(running.view.rayAt(x, y));
+    const { tap } = running.simulation;
+    if (tap && type === 'pointerup' && this.#travel < TAP_SLOP) this.#app.act(() => tap(running.view.rayAt(x, y)));
     this.#app.save();
   }
 

@@ -1,6 +1,7 @@
 // The live graph of each stage's time, and the counts.
 import { Ink, TINTS, Tint } from '../palette.js';
-import { beginDrawing, byId, canvasById, element, formatCount, setText } from './dom.js';
+import { formatCount, formatFixed } from '../words.js';
+import { beginDrawing, byId, canvasById, element, setText } from './dom.js';
 
 /** @typedef {import('flatcollide').World['stats']} Stats */
 
@@ -44,27 +45,40 @@ export class Meter {
 
   /** @param {Stats} first */
   restart(first) {
+    this.#frame = 1;
+    this.revise(first);
+  }
+
+  /** After a change of method, the earlier frames' times are of something else. */
+  forgetTimes() {
     this.#bars = [];
-    this.#frame = this.#figuresDueAt = 0;
-    this.record(first);
+    this.#figuresDueAt = 0;
+  }
+
+  /** Shows the same frame as it is after an edit. @param {Stats} stats */
+  revise(stats) {
+    this.forgetTimes();
+    this.#bars.push([stats]);
   }
 
   /** @param {Stats} stats */
   record(stats) {
-    if (this.#frame++ % BAR_FRAMES === 0) this.#bars.push([]);
+    this.#frame++;
+    if ((this.#bars.at(-1)?.length ?? BAR_FRAMES) === BAR_FRAMES) this.#bars.push([]);
     this.#bars[this.#bars.length - 1].push(stats);
     if (this.#bars.length > GRAPHED_FRAMES / BAR_FRAMES) this.#bars.shift();
   }
 
   /** @param {boolean} paused */
   draw(paused) {
+    if (this.#bars.length === 0) return;
     this.#drawGraph();
     if (!paused && performance.now() < this.#figuresDueAt) return;
     this.#figuresDueAt = performance.now() + FIGURE_MS;
     const recent = this.#bars.flat().slice(-FIGURE_FRAMES);
     const { bodies, candidates, manifolds } = recent[recent.length - 1];
-    setText('total', meanOf(recent, 'total').toFixed(2));
-    for (const { key } of STAGES) setText(`time-${key}`, meanOf(recent, key).toFixed(2));
+    setText('total', formatFixed(meanOf(recent, 'total'), 2));
+    for (const { key } of STAGES) setText(`time-${key}`, formatFixed(meanOf(recent, key), 2));
     const counts = { bodies, candidates, contacts: manifolds, frame: this.#frame };
     for (const [id, count] of Object.entries(counts)) setText(id, formatCount(count));
   }

@@ -1,14 +1,20 @@
-// Saying why a scene cannot run.
+// Saying why a scene cannot run, and what else went wrong.
 import { byId, setText } from './dom.js';
 
 export class NoWebGl extends Error {}
 
+/** Some of the page's code did not arrive. */
+export class LoadFailure extends Error {}
+
 /** @param {unknown} error */
 function explain(error) {
+  if (error instanceof LoadFailure) {
+    return ['This scene could not be loaded', 'Its code did not arrive. Check your connection, and reload the page.'];
+  }
   if (error instanceof NoWebGl) {
     return [
       'This scene needs WebGL 2',
-      'It is missing or switched off in this browser. Bouncing shapes and Swarms are 2D, and work without it.',
+      'It is missing or switched off in this browser. The 2D scenes, such as Bouncing shapes, work without it.',
     ];
   }
   if (error instanceof Error && 'code' in error && error.code === 'UNSUPPORTED') {
@@ -18,7 +24,7 @@ function explain(error) {
     ];
   }
   console.error(error);
-  return ['This scene stopped', String(error)];
+  return ['This scene stopped', 'Something went wrong in the demo. The browser’s console has the details.'];
 }
 
 /** @param {unknown} error */
@@ -30,7 +36,19 @@ export function showNotice(error) {
   byId('panel').inert = true;
 }
 
+/** Says something over a scene that goes on running. @param {string} text */
+export function showMessage(text) {
+  setText('message-text', text);
+  byId('message').hidden = false;
+  byId('message-close').onclick = hideMessage;
+}
+
+export function hideMessage() {
+  byId('message').hidden = true;
+}
+
 export function hideNotice() {
+  hideMessage();
   byId('notice').hidden = true;
   byId('panel').inert = false;
 }

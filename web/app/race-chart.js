@@ -1,5 +1,6 @@
 // The dialog in which the broad phases race.
-import { byId, element, formatCount, setText } from './dom.js';
+import { formatCount } from '../words.js';
+import { byId, element, setText } from './dom.js';
 import { timeBroadPhase } from './race.js';
 import { broadPhases, isPractical } from './settings.js';
 
@@ -8,7 +9,26 @@ const dialog = /** @type {HTMLDialogElement} */ (byId('race-dialog'));
 /** A bar is full at this many times the fastest, so that brute force does not flatten the others. */
 const WIDEST_RATIO = 12;
 
+/** A click this soon after another, in milliseconds, and this near it, in pixels, is the second of a double tap. */
+const DOUBLE_TAP = { time: 500, distance: 32 };
+
 export const isRacing = () => dialog.open;
+
+export const closeRace = () => dialog.close();
+
+/** @param {number} time */
+const formatTime = (time) => `${time.toFixed(time < 1 ? 3 : 2)} ms`;
+
+/**
+ * The dialog opens under the finger that pressed Race, so the second tap of two would press whatever is there. Timing
+ * holds up the page's events, so until the race is over any tap on that spot counts as a second one.
+ * @param {MouseEvent} first @param {MouseEvent} click
+ */
+function isSecondTap(first, click) {
+  const isNear = Math.hypot(click.clientX - first.clientX, click.clientY - first.clientY) < DOUBLE_TAP.distance;
+  const isSoon = click.detail > 1 || click.timeStamp - first.timeStamp < DOUBLE_TAP.time || dialog.ariaBusy === 'true';
+  return click.detail > 0 && isNear && isSoon;
+}
 
 const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
@@ -23,12 +43,20 @@ function drawBars(times) {
   }
 }
 
-/** @param {import('../scenes/cast.js').Cast} cast @param {(broadPhase: string) => void} choose */
-export async function showRace(cast, choose) {
+/**
+ * @param {import('../scenes/cast.js').Cast} cast
+ * @param {MouseEvent} opening the click that asked for the race
+ * @param {(broadPhase: string) => void} choose
+ */
+export async function showRace(cast, opening, choose) {
+  dialog.onclick = (click) => {
+    if (isSecondTap(opening, click)) click.preventDefault();
+  };
   const lanes = Object.entries(broadPhases(cast.dim)).map(([name, label]) => {
     const disabled = !isPractical(name, cast.count);
     const time = element('span', { className: 'time' }, disabled ? 'too slow' : '…');
-    const onclick = () => {
+    const onclick = (/** @type {MouseEvent} */ click) => {
+      if (isSecondTap(opening, click)) return;
       choose(name);
       dialog.close();
     };
@@ -40,10 +68,12 @@ export async function showRace(cast, choose) {
       bar,
       time,
     );
-    return { name, lane, time };
+    return { name, label, lane, time };
   });
   byId('race-chart').replaceChildren(...lanes.map(({ lane }) => lane));
+  setText('race-winner', '');
   setText('race-status', 'Racing…');
+  dialog.ariaBusy = 'true';
   dialog.showModal();
 
   const times = new Map();
@@ -53,13 +83,19 @@ export async function showRace(cast, choose) {
       await nextPaint();
       if (!dialog.open || !lane.isConnected) return;
       const { milliseconds, pairs } = timeBroadPhase(cast, name);
-      time.textContent = `${milliseconds.toFixed(milliseconds < 1 ? 3 : 2)} ms`;
+      time.textContent = formatTime(milliseconds);
       pairCounts.add(pairs);
       drawBars(times.set(lane, milliseconds));
     }
+    const best = Math.min(...times.values());
+    const winners = lanes.filter(({ lane }) => times.get(lane) === best).map(({ label }) => label);
+    const verb = winners.length > 1 ? 'tie' : 'wins';
+    setText('race-winner', `${new Intl.ListFormat('en').format(winners)} ${verb}, at ${formatTime(best)}.`);
     const found = [...pairCounts].map(formatCount).join(' or ');
     setText('race-status', `Pairs found by each: ${found}, among ${formatCount(cast.world.stats.bodies)} bodies.`);
   } catch (error) {
-    setText('race-status', `The race stopped. ${error}`);
+    console.error(error);
+    setText('race-status', 'The race stopped. The browser’s console has the details.');
   }
+  dialog.ariaBusy = 'false';
 }

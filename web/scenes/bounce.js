@@ -3,7 +3,7 @@ import { World } from 'flatcollide/2d';
 import { Tint } from '../palette.js';
 import { Cast } from './cast.js';
 import { Hand } from './hand.js';
-import { arenaOf, DT, drift, pushApart } from './motion.js';
+import { arenaOf, bouncing, DT, reshape } from './motion.js';
 import { seededRandom } from './random.js';
 
 /** @import { Settings, Simulation } from '../types.js' */
@@ -64,20 +64,18 @@ export function create({ count }, aspect) {
   }
   const hand = new Hand(arena);
   const disc = cast.add(circle, Tint.stone, { scale: 0.2 * Math.min(...arena), inverseMass: 0, restitution: 0.5 });
+  const bounce = bouncing(cast, arena);
 
   return {
     cast,
     arena,
+    resize: (next) => reshape(cast, arena, next),
     advance(input) {
       steer(cast, arena);
-      drift(cast, arena);
-      hand.move(input);
       world.bodies.position.set(hand.position, 2 * disc);
+      hand.move(input);
       world.bodies.velocity.set(hand.velocity, 2 * disc);
-      const contacts = world.collide();
-      world.resolve();
-      pushApart(cast, contacts);
-      return contacts;
+      return bounce();
     },
   };
 }

@@ -10,6 +10,8 @@ export class Cast {
   shapes = new Map();
   /** How many of the bodies the visitor asked for; a scene adds a few of its own. */
   count;
+  /** How each shape was made, in order. @type {((world: World) => number)[]} */
+  #recipes = [];
   #World;
   #options;
 
@@ -27,9 +29,15 @@ export class Cast {
 
   /** @param {Shape} description */
   shape(description) {
-    const id = this.world.createShape(description);
+    const id = this.shapeBy((world) => world.createShape(description));
     this.shapes.set(id, description);
     return id;
+  }
+
+  /** A shape that a helper makes, and that the scene draws by itself. @param {(world: World) => number} recipe */
+  shapeBy(recipe) {
+    this.#recipes.push(recipe);
+    return recipe(this.world);
   }
 
   /** @param {number} shape @param {number} tint @param {import('flatcollide').BodyInit} [init] */
@@ -47,7 +55,7 @@ export class Cast {
   /** Another world with the same bodies. Every scene fills all of its slots, and its shapes get the same ids again. */
   copy() {
     const copy = new Cast(this.#World, this.#options);
-    for (const description of this.shapes.values()) copy.shape(description);
+    for (const recipe of this.#recipes) copy.shapeBy(recipe);
     const { shape, ...columns } = this.world.bodies;
     copy.world.addMany(shape, columns);
     return copy;

@@ -12,10 +12,11 @@ const FADE_FRAMES = 30;
 
 /** Fires bullets, and remembers their paths and hits for a moment. */
 export class Gun {
+  /** Of the visitor's shots. */
   hits = 0;
   #world;
   #bullets;
-  /** @type {{ body: number, from: Vector, to: Vector, age: number, flying: boolean, normal?: Vector }[]} */
+  /** @type {{ body: number, from: Vector, to: Vector, age: number, counts: boolean, flying: boolean, normal?: Vector }[]} */
   #shots = [];
 
   /** @param {import('./cast.js').Cast} cast @param {import('flatcollide').BodyInit} filter the bullets' layer and mask */
@@ -28,11 +29,11 @@ export class Gun {
     );
   }
 
-  /** @param {Vector} from @param {Vector} at */
-  fire(from, at) {
+  /** @param {Vector} from @param {Vector} at @param {boolean} counts whether a hit adds to `hits` */
+  fire(from, at, counts) {
     const body = this.#bullets.launch(from, withLength(subtract(at, from), SPEED));
     this.#shots = this.#shots.filter((shot) => shot.body !== body);
-    this.#shots.push({ body, from, to: from, age: 0, flying: true });
+    this.#shots.push({ body, from, to: from, age: 0, counts, flying: true });
   }
 
   /** Call after each step. A bullet is spent at its first contact. @param {import('flatcollide').Contacts} contacts */
@@ -47,7 +48,7 @@ export class Gun {
         if (bodyA[i] !== shot.body && bodyB[i] !== shot.body) continue;
         shot.to = rowOf(point, pointStart[i]);
         shot.normal = withLength(rowOf(normal, i), bodyB[i] === shot.body ? 1 : -1);
-        this.hits++;
+        if (shot.counts) this.hits++;
       }
       if (shot.normal || shot.age === FLIGHT_FRAMES) Object.assign(shot, { flying: false, age: 0 });
     }
@@ -58,10 +59,10 @@ export class Gun {
   draw(sketch) {
     for (const { from, to, age, flying, normal } of this.#shots) {
       const left = flying ? 1 : 1 - age / FADE_FRAMES;
-      sketch.outline([add(to, subtract(from, to), left ** 3), to], Ink.points, 2 * left);
+      sketch.outline([add(to, subtract(from, to), left ** 3), to], Ink.highlight, 2 * left);
       if (!normal) continue;
       sketch.arrow(to, add(to, normal, 0.8), Ink.normals);
-      sketch.dot(to, Ink.points, 2 + 4 * left);
+      sketch.dot(to, Ink.highlight, 2 + 4 * left);
     }
   }
 }

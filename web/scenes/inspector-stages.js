@@ -1,5 +1,6 @@
 // How each stage of an inspection is drawn, and put into words.
 import { Ink, TINTS, Tint } from '../palette.js';
+import { counted, formatFixed } from '../words.js';
 import { add } from './vector.js';
 
 /** @import { Inspection } from 'flatcollide' */
@@ -9,8 +10,6 @@ const [COLOR_A, COLOR_B] = [TINTS[Tint.blue], TINTS[Tint.teal]];
 const NORMAL_LENGTH = 0.8;
 
 const length = (/** @type {number} */ value) => Math.abs(value).toFixed(3);
-const counted = (/** @type {unknown[]} */ list, /** @type {string} */ noun) =>
-  `${list.length} ${noun}${list.length === 1 ? '' : 's'}`;
 const nameOf = (/** @type {number[][]} */ corners) =>
   ['', 'a corner', 'an edge'][corners.length] ?? `a face of ${corners.length} corners`;
 
@@ -56,7 +55,7 @@ export const STAGES = {
       if (found.foundBy === 'gjk') drawWitnesses(sketch, found);
     },
     tell({ foundBy, simplex, depth }) {
-      const support = `${counted(simplex, 'pair')} of support points`;
+      const support = `${counted(simplex.length, 'pair')} of support points`;
       if (foundBy === 'epa')
         return `GJK's simplex, made from ${support}, holds the origin: the shapes overlap. Pull them apart to see the closest points.`;
       if (depth < 0) return `GJK found the closest points, ${length(depth)} apart, from ${support}.`;
@@ -70,7 +69,7 @@ export const STAGES = {
     },
     tell: ({ foundBy, depth, normal }) =>
       `${foundBy === 'epa' ? 'EPA found' : 'The cores are apart, so EPA is not needed. GJK gave'} the shortest way out: ` +
-      `move B by ${length(depth)} along (${normal.map((x) => x.toFixed(2)).join(', ')}).`,
+      `move B by ${length(depth)} along (${normal.map((x) => formatFixed(x, 2)).join(', ')}).`,
   }),
   faces: ifTouching({
     draw: (sketch, found) => drawFeatures(sketch, found, 3),
@@ -84,30 +83,32 @@ export const STAGES = {
       drawFeatures(sketch, found, 1);
       sketch.outline(
         found.clipped.map(({ point }) => point),
-        Ink.points,
+        Ink.highlight,
         3,
       );
-      for (const { point, depth } of found.clipped) sketch.dot(point, depth < 0 ? Ink.muted : Ink.points, 4);
+      for (const { point, depth } of found.clipped) sketch.dot(point, depth < 0 ? Ink.muted : Ink.highlight, 4);
     },
     tell: ({ clipped }) =>
       clipped.length > 0
-        ? `Clipping one by the other leaves ${counted(clipped, 'corner')}. Any that do not touch are grey, and are dropped.`
+        ? `Clipping one by the other leaves ${counted(clipped.length, 'corner')}. A corner that does not touch is grey, and is dropped.`
         : 'Nothing lies flat here, so clipping leaves nothing, and the deepest point is kept.',
   }),
   points: ifTouching({
     draw(sketch, { clipped, points, normal }) {
       sketch.outline(
         clipped.map(({ point }) => point),
-        Ink.points,
+        Ink.highlight,
         1.5,
       );
       for (const { point } of points) sketch.arrow(point, add(point, normal, NORMAL_LENGTH), Ink.normals);
       for (const { point, depth } of points) {
-        sketch.dot(point, Ink.points, 6);
+        sketch.dot(point, Ink.highlight, 6);
         sketch.label(point, length(depth));
       }
     },
     tell: ({ points, depth }) =>
-      `The manifold: ${counted(points, 'point')}, well spread, with one normal. The deepest is ${length(depth)} deep.`,
+      points.length === 1
+        ? `The manifold: 1 point, with its normal. It is ${length(depth)} deep.`
+        : `The manifold: ${points.length} points, well spread, with one normal. The deepest is ${length(depth)} deep.`,
   }),
 };

@@ -3,7 +3,7 @@ import { World } from 'flatcollide';
 import { Tint } from '../palette.js';
 import { steerOrbit } from '../view/orbit.js';
 import { Cast } from './cast.js';
-import { DT, drift, pushApart } from './motion.js';
+import { bouncing, DT } from './motion.js';
 import { seededRandom } from './random.js';
 import { solids } from './solids.js';
 
@@ -18,7 +18,7 @@ const GLOW_FRAMES = 4;
 /** @param {Settings} settings @returns {Simulation} */
 export function create({ count }) {
   const cast = new Cast(World, { count });
-  const { world, tint } = cast;
+  const { tint } = cast;
   const random = seededRandom();
   const half = Math.sqrt(AREA_PER_BODY * count) / 2;
   const speed = Math.max(4, half / 5);
@@ -31,6 +31,7 @@ export function create({ count }) {
   }
   const orbit = { target: [0, -0.2 * half, 0], distance: 4.7 * half, yaw: 0.6, pitch: 0.35 };
   const litUntil = new Uint32Array(count);
+  const bounce = bouncing(cast, [half, half, half]);
   let frame = 0;
 
   return {
@@ -40,10 +41,7 @@ export function create({ count }) {
       frame++;
       orbit.yaw += 0.04 * DT;
       steerOrbit(orbit, axis);
-      drift(cast, [half, half, half]);
-      const contacts = world.collide();
-      world.resolve();
-      pushApart(cast, contacts);
+      const contacts = bounce();
       for (let i = 0; i < contacts.count; i++) {
         if (contacts.began[i]) litUntil[contacts.bodyA[i]] = litUntil[contacts.bodyB[i]] = frame + GLOW_FRAMES;
       }

@@ -1,4 +1,4 @@
-// The walk's level, as plain triangles: a yard with stairs, a terrace, a ramp, a mound and a thin wall.
+// The walk's level, as plain triangles: a yard with stairs, a terrace, a ramp, a mound, a thin wall and a lookout.
 
 /** @import { Vector } from '../types.js' */
 
@@ -6,6 +6,7 @@ export const YARD = 16;
 export const STEP_HEIGHT = 0.25;
 const STEPS = 8;
 const TERRACE = STEPS * STEP_HEIGHT;
+export const LOOKOUT = 3.5;
 
 /** Two triangles, from four corners that run anticlockwise as seen from outside. @param {Vector[]} corners */
 const quad = ([a, b, c, d]) => [a, b, c, a, c, d].flat();
@@ -60,7 +61,8 @@ export function buildingTriangles() {
   const terrace = block([-9, 9], [-11, -6], TERRACE);
   const ramp = block([5, 9], [-6, 1], TERRACE, 0);
   const thinWall = block([-4, 4], [-11, -10.95], TERRACE + 2.5);
-  return [...stairs, ...fence, terrace, ramp, thinWall, mound(7, 8, 4.5, 1.3)].flat();
+  const lookout = block([-14, -11], [-8, -3], LOOKOUT);
+  return [...stairs, ...fence, terrace, lookout, ramp, thinWall, mound(7, 8, 4.5, 1.3)].flat();
 }
 
 /** A lap over the stairs, the terrace, the ramp and the mound, as X and Z. */

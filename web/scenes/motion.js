@@ -1,5 +1,6 @@
 // Moving bodies by hand, for the scenes that use `collide` and `resolve` and not `step`.
 
+/** @import { Contacts } from 'flatcollide' */
 /** @import { Cast } from './cast.js' */
 
 /** Seconds in a frame. */
@@ -9,7 +10,7 @@ export const DT = 1 / 60;
 const PUSH_SHARE = 0.5;
 
 /** Moves each body by its velocity, and turns it back at the walls. @param {Cast} cast @param {number[]} halfExtents */
-export function drift({ world, dim }, halfExtents) {
+function drift({ world, dim }, halfExtents) {
   const { position, velocity } = world.bodies;
   for (let axis = 0; axis < dim; axis++) {
     const wall = halfExtents[axis];
@@ -20,8 +21,8 @@ export function drift({ world, dim }, halfExtents) {
   }
 }
 
-/** `resolve` changes only velocities: this eases overlapping bodies apart. @param {Cast} cast @param {import('flatcollide').Contacts} contacts */
-export function pushApart({ world, dim }, { count, bodyA, bodyB, normal, depth }) {
+/** `resolve` changes only velocities: this eases overlapping bodies apart. @param {Cast} cast @param {Contacts} contacts */
+function pushApart({ world, dim }, { count, bodyA, bodyB, normal, depth }) {
   const { position, inverseMass } = world.bodies;
   for (let i = 0; i < count; i++) {
     const a = bodyA[i];
@@ -34,5 +35,29 @@ export function pushApart({ world, dim }, { count, bodyA, bodyB, normal, depth }
   }
 }
 
+/**
+ * Returns a function that runs one frame. It collides last, so that the contacts are those of the poses that are drawn.
+ * @param {Cast} cast @param {number[]} halfExtents of the walls
+ */
+export function bouncing(cast, halfExtents) {
+  /** @type {Contacts | undefined} */
+  let contacts;
+  return () => {
+    if (contacts) pushApart(cast, contacts);
+    drift(cast, halfExtents);
+    contacts = cast.world.collide();
+    cast.world.resolve();
+    return contacts;
+  };
+}
+
 /** Half the width and height of a rectangle. @param {number} area @param {number} aspect */
 export const arenaOf = (area, aspect) => [Math.sqrt(area * aspect) / 2, Math.sqrt(area / aspect) / 2];
+
+/** Gives a 2D arena another shape of the same area, and spreads the bodies over it. @param {Cast} cast @param {number[]} arena @param {number} aspect */
+export function reshape({ world }, arena, aspect) {
+  const next = arenaOf(4 * arena[0] * arena[1], aspect);
+  const { position } = world.bodies;
+  for (let i = 0; i < position.length; i++) position[i] *= next[i % 2] / arena[i % 2];
+  arena.splice(0, 2, ...next);
+}

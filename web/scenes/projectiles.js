@@ -1,4 +1,11 @@
-import { DISABLED, FAST } from 'flatcollide';
+import { DISABLED, FAST, STATIC } from 'flatcollide';
+
+/** Takes out each moving body that has gone over the edge. @param {import('./cast.js').World} world @param {number} height */
+export function retireFallen({ bodies: { position, inverseMass, flags } }, height) {
+  for (let body = 0; body < flags.length; body++) {
+    if (position[3 * body + 1] < height && inverseMass[body] > 0 && !(flags[body] & STATIC)) flags[body] = DISABLED;
+  }
+}
 
 /** A pool of FAST bodies. Launching one more than there are takes back the oldest. */
 export class Projectiles {

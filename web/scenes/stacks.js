@@ -4,7 +4,7 @@ import { Tint } from '../palette.js';
 import { eyeOf, steerOrbit } from '../view/orbit.js';
 import { Cast } from './cast.js';
 import { DT } from './motion.js';
-import { Projectiles } from './projectiles.js';
+import { Projectiles, retireFallen } from './projectiles.js';
 import { add, subtract, withLength } from './vector.js';
 
 /** @import { Ray, Settings, Simulation } from '../types.js' */
@@ -12,6 +12,8 @@ import { add, subtract, withLength } from './vector.js';
 const GRAVITY = 10;
 const BALLS = 8;
 const THROW_SPEED = 38;
+/** The share of its spin that a ball keeps in a frame, down to the rate at which rolling resistance takes over. */
+const BRAKE = { keeps: 0.96, above: 0.2 };
 /** From one crate's centre to the next; a crate is 1 wide. */
 const PITCH = 1.12;
 const HUES = [Tint.blue, Tint.sky, Tint.teal, Tint.violet];
@@ -46,6 +48,7 @@ export function create({ count }) {
   const pool = { size: BALLS, radius: 0.5 + levels / 12, tint: Tint.amber };
   const balls = new Projectiles(cast, pool, { inverseMass: 5 / count, restitution: 0.1 });
   const orbit = { target: [0, 0.36 * levels, 0], distance: 7 + 2.4 * levels, yaw: 0.55, pitch: 0.3 };
+  let awake = 0;
 
   /** From halfway to the pyramid, lobbed so that it gets there in spite of gravity. @param {Ray} ray */
   function throwBall({ origin, direction }) {
@@ -53,6 +56,14 @@ export function create({ count }) {
     const from = add(origin, direction, distance);
     from[1] = Math.max(from[1], pool.radius);
     balls.launch(from, add(withLength(direction, THROW_SPEED), [0, GRAVITY / 2, 0], distance / THROW_SPEED));
+  }
+
+  /** A ball that rolls freely would never stop. */
+  function brakeBalls() {
+    for (const ball of balls.bodies) {
+      const spin = world.bodies.angularVelocity.subarray(3 * ball, 3 * ball + 3);
+      if (Math.hypot(...spin) > BRAKE.above) spin.set(spin.map((rate) => BRAKE.keeps * rate));
+    }
   }
 
   function throwAtMiddle() {
@@ -68,8 +79,13 @@ export function create({ count }) {
     tap: throwBall,
     advance({ axis }) {
       steerOrbit(orbit, axis);
-      return world.step(DT);
+      brakeBalls();
+      retireFallen(world, -levels);
+      const contacts = world.step(DT);
+      awake = world.stats.awake;
+      return contacts;
     },
-    readout: () => `${world.stats.awake} of ${world.stats.bodies - 1} bodies awake`,
+    detect: () => world.step(0),
+    readout: () => `${awake} of ${world.stats.bodies - 1} bodies awake`,
   };
 }

@@ -1,9 +1,10 @@
 // Swarms that meet and part. The clusters know nothing of them: they come from the positions alone.
 import { World } from 'flatcollide/2d';
 import { Ink, TINTS, Tint } from '../palette.js';
+import { counted } from '../words.js';
 import { Cast } from './cast.js';
 import { Hand } from './hand.js';
-import { arenaOf, DT, drift, pushApart } from './motion.js';
+import { arenaOf, bouncing, DT, reshape } from './motion.js';
 import { seededRandom } from './random.js';
 
 /** @import { Settings, Simulation } from '../types.js' */
@@ -65,6 +66,7 @@ export function create(settings, aspect) {
   const hand = new Hand(arena);
   const fright = 0.35 * Math.min(...arena);
   const dart = cast.shape({ type: 'hull', points: [0.8, 0, -0.5, 0.42, -0.5, -0.42] });
+  const bounce = bouncing(cast, arena);
   let time = 0;
   /** @type {Cluster[]} */
   let clusters = [];
@@ -111,14 +113,15 @@ export function create(settings, aspect) {
       time += DT;
       hand.move(input);
       steer();
-      drift(cast, arena);
-      const contacts = world.collide();
-      world.resolve();
-      pushApart(cast, contacts);
+      const contacts = bounce();
       findClusters();
       return contacts;
     },
     applyOptions: findClusters,
+    resize(next) {
+      reshape(cast, arena, next);
+      findClusters();
+    },
     annotate(sketch) {
       for (const { tint, size, min, max } of clusters) {
         sketch.outline([min, [max[0], min[1]], max, [min[0], max[1]]], TINTS[tint], 1);
@@ -128,9 +131,8 @@ export function create(settings, aspect) {
     },
     readout() {
       const noise = count - clusters.reduce((sum, { size }) => sum + size, 0);
-      return method === 'kmeans'
-        ? `k-means: ${clusters.length} clusters`
-        : `DBSCAN: ${clusters.length} clusters, noise ${noise}`;
+      const found = counted(clusters.length, 'cluster');
+      return method === 'kmeans' ? `k-means: ${found}` : `DBSCAN: ${found}, noise ${noise}`;
     },
   };
 }

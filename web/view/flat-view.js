@@ -1,7 +1,7 @@
 // Draws a 2D scene with Canvas 2D.
 import { beginDrawing, pixelRatio } from '../app/dom.js';
 import { Ink, TINTS } from '../palette.js';
-import { contactPoints, LINE_OVERLAYS } from './overlays.js';
+import { drawContacts, LINE_OVERLAYS, LINES_PER_STROKE } from './overlays.js';
 import { Sketch } from './sketch.js';
 
 /** @import { Overlay, Simulation, View } from '../types.js' */
@@ -22,9 +22,6 @@ function pathOf(shape) {
   }
   return path;
 }
-
-/** Canvases slow down sharply on one path of many thousand lines. */
-const LINES_PER_STROKE = 128;
 
 /** @implements {View} */
 export class FlatView {
@@ -52,21 +49,22 @@ export class FlatView {
   }
 
   /** @param {Simulation} simulation @param {import('flatcollide').Contacts} contacts @param {Overlay[]} overlays */
-  draw({ cast, arena = [1, 1], annotate }, contacts, overlays) {
+  draw({ cast, arena = [1, 1], center = [0, 0], annotate }, contacts, overlays) {
     const { context, width, height } = beginDrawing(this.#canvas);
-    this.#left = width / 2;
-    this.#top = height / 2;
-    this.#zoom = Math.min(this.#left / arena[0], this.#top / arena[1]);
+    this.#zoom = Math.min(width / arena[0], height / arena[1]) / 2;
+    this.#left = width / 2 - this.#zoom * center[0];
+    this.#top = height / 2 + this.#zoom * center[1];
 
-    const [behind, ...inFront] = LINE_OVERLAYS.map(({ name, layer, opacity }) => () => {
+    const [drawBehind, drawInFront] = LINE_OVERLAYS.map(({ name, opacity }) => () => {
       if (overlays.includes(name))
-        this.#drawLines(context, cast.world.debugLines({ [layer]: true }), Ink[name], opacity);
+        this.#drawLines(context, cast.world.debugLines({ [name]: true }), Ink[name], opacity);
     });
-    behind();
+    drawBehind();
     this.#drawBodies(context, cast);
-    for (const drawLines of inFront) drawLines();
-    if (overlays.includes('points')) this.#drawPoints(context, contactPoints(contacts, 2));
-    annotate?.(new Sketch(context, ([x, y]) => [this.#x(x), this.#y(y)]));
+    drawInFront();
+    const project = (/** @type {number[]} */ [x, y]) => [this.#x(x), this.#y(y)];
+    annotate?.(new Sketch(context, project));
+    drawContacts(context, contacts, overlays, { dim: 2, project, pixel: 1 / this.#zoom });
   }
 
   /** @param {number} x */
@@ -113,14 +111,5 @@ export class FlatView {
       context.stroke();
     }
     context.restore();
-  }
-
-  /** @param {CanvasRenderingContext2D} context @param {Float32Array} points */
-  #drawPoints(context, points) {
-    const side = Math.max(1.5, Math.min(0.5 * this.#zoom, 5));
-    context.fillStyle = Ink.points;
-    for (let i = 0; i < points.length; i += 2) {
-      context.fillRect(this.#x(points[i]) - side / 2, this.#y(points[i + 1]) - side / 2, side, side);
-    }
   }
 }

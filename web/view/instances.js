@@ -21,9 +21,10 @@ export class Instances extends THREE.Group {
   #meshes = [];
   #cast;
   #material;
+  #silhouette = new THREE.MeshBasicMaterial({ depthFunc: THREE.GreaterDepth, depthWrite: false, fog: false });
 
   /** @param {Simulation} simulation */
-  constructor({ cast, look }) {
+  constructor({ cast, look, hero }) {
     super();
     this.#cast = cast;
     const { world } = cast;
@@ -42,6 +43,16 @@ export class Instances extends THREE.Group {
       this.#meshes[id] = mesh;
       this.add(mesh);
     }
+    if (hero !== undefined) this.#showThroughWalls(this.#meshes[world.bodies.shape[hero]], COLORS[cast.tint[hero]]);
+  }
+
+  /** Draws a flat copy where all the rest hides the mesh, and then the mesh. @param {THREE.InstancedMesh} mesh @param {THREE.Color} color */
+  #showThroughWalls(mesh, color) {
+    this.#silhouette.color.copy(color).multiplyScalar(0.5);
+    const copy = new THREE.InstancedMesh(mesh.geometry, this.#silhouette, 1);
+    Object.assign(copy, { instanceMatrix: mesh.instanceMatrix, frustumCulled: false, renderOrder: 1 });
+    mesh.renderOrder = 2;
+    this.add(copy);
   }
 
   update() {
@@ -66,6 +77,7 @@ export class Instances extends THREE.Group {
   dispose() {
     this.removeFromParent();
     this.#material.dispose();
+    this.#silhouette.dispose();
     for (const mesh of this.#meshes.filter(Boolean)) {
       mesh.geometry.dispose();
       mesh.dispose();

@@ -1,11 +1,11 @@
-// The overlays of a 3D scene.
+// The overlays of a 3D scene that bodies can hide.
 import * as THREE from 'three';
 import { Ink } from '../palette.js';
-import { contactPoints, LINE_OVERLAYS } from './overlays.js';
+import { LINE_OVERLAYS } from './overlays.js';
 
 /** @import { Overlay, Simulation } from '../types.js' */
 
-/** Shows these vertices, or none. @param {THREE.LineSegments | THREE.Points} object @param {Float32Array | false} vertices */
+/** Shows these vertices, or none. @param {THREE.LineSegments} object @param {Float32Array | false} vertices */
 function fill(object, vertices) {
   object.visible = vertices && vertices.length > 0;
   if (!vertices || !object.visible) return;
@@ -27,33 +27,21 @@ const lines = (style) =>
 
 export class Marks extends THREE.Group {
   #edges = lines({ color: Ink.shapes, opacity: 0.45 });
-  /** Contacts lie between bodies, so they show through them. */
   #lines = LINE_OVERLAYS.map(({ name, opacity }) =>
-    lines({ color: Ink[name], opacity: name === 'partition' ? opacity / 2 : opacity, depthTest: name !== 'normals' }),
-  );
-  #points = new THREE.Points(
-    new THREE.BufferGeometry(),
-    new THREE.PointsMaterial({
-      color: Ink.points,
-      size: 4,
-      sizeAttenuation: false,
-      depthTest: false,
-      transparent: true,
-    }),
+    lines({ color: Ink[name], opacity: name === 'partition' ? opacity / 2 : opacity }),
   );
 
   constructor() {
     super();
     this.renderOrder = 1;
-    this.add(this.#edges, ...this.#lines, this.#points);
+    this.add(this.#edges, ...this.#lines);
   }
 
-  /** @param {Simulation} simulation @param {import('flatcollide').Contacts} contacts @param {Overlay[]} overlays */
-  update({ cast: { world }, look }, contacts, overlays) {
+  /** @param {Simulation} simulation @param {Overlay[]} overlays */
+  update({ cast: { world }, look }, overlays) {
     fill(this.#edges, look === 'glass' && world.debugLines({ shapes: true }));
-    LINE_OVERLAYS.forEach(({ name, layer }, i) => {
-      fill(this.#lines[i], overlays.includes(name) && world.debugLines({ [layer]: true }));
+    LINE_OVERLAYS.forEach(({ name }, i) => {
+      fill(this.#lines[i], overlays.includes(name) && world.debugLines({ [name]: true }));
     });
-    fill(this.#points, overlays.includes('points') && contactPoints(contacts, 3));
   }
 }

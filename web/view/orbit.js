@@ -2,7 +2,8 @@
 
 /** @import { Orbit } from '../types.js' */
 
-const PITCH_RANGE = [-0.05, 1.5];
+/** The eye stays above its target, and so above the ground. */
+export const PITCH_RANGE = [0.05, 1.5];
 const DISTANCE_RANGE = [2, 1500];
 const RADIANS_PER_FRAME = 0.025;
 
@@ -25,7 +26,7 @@ export function zoomOrbit(orbit, factor) {
   orbit.distance = clamp(orbit.distance * factor, DISTANCE_RANGE);
 }
 
-/** The camera's unit axes; `back` leads from the target to the eye. @param {Orbit} orbit */
+/** The camera's unit axes; `back` leads from the target to the eye. @param {Pick<Orbit, 'yaw' | 'pitch'>} orbit */
 export function axesOf({ yaw, pitch }) {
   const [sin, cos] = [Math.sin(yaw), Math.cos(yaw)];
   return {
@@ -36,4 +37,8 @@ export function axesOf({ yaw, pitch }) {
 }
 
 /** @param {Orbit} orbit */
-export const eyeOf = (orbit) => axesOf(orbit).back.map((x, k) => orbit.target[k] + orbit.distance * x);
+export function eyeOf({ target, distance, yaw, pitch, lift = 0, room }) {
+  const { back } = axesOf({ yaw, pitch: clamp(pitch + lift, PITCH_RANGE) });
+  const reach = room?.(back) ?? distance;
+  return back.map((x, k) => target[k] + reach * x);
+}

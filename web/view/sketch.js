@@ -3,6 +3,9 @@ import { Ink } from '../palette.js';
 /** @import { Vector } from '../types.js' */
 
 const ARROW_HEAD = 11;
+const FONT_SIZE = 13;
+/** Between a label and the stage's edge. */
+const MARGIN = 4;
 
 /** Marks at points of the world, drawn flat over either view. Widths and radii are in CSS pixels. */
 export class Sketch {
@@ -17,7 +20,7 @@ export class Sketch {
     this.#context = context;
     this.#project = project;
     context.lineJoin = context.lineCap = 'round';
-    context.font = '600 13px system-ui, sans-serif';
+    context.font = `600 ${FONT_SIZE}px system-ui, sans-serif`;
   }
 
   /** A segment, or a closed polygon with a light fill. @param {Vector[]} points @param {string} color */
@@ -61,14 +64,17 @@ export class Sketch {
     context.fill();
   }
 
-  /** Text above and to the right of a point. @param {Vector} point @param {string} text */
+  /** Text above and to the right of a point, but always within the stage. @param {Vector} point @param {string} text */
   label(point, text, color = Ink.label) {
     const [x, y] = this.#project(point);
     const context = this.#context;
     context.fillStyle = color;
     context.strokeStyle = Ink.stage;
     context.lineWidth = 3;
-    context.strokeText(text, x + 8, y - 7);
-    context.fillText(text, x + 8, y - 7);
+    const { clientWidth, clientHeight } = context.canvas;
+    const left = Math.max(MARGIN, Math.min(x + 8, clientWidth - MARGIN - context.measureText(text).width));
+    const baseline = Math.max(MARGIN + FONT_SIZE, Math.min(y - 7, clientHeight - MARGIN));
+    context.strokeText(text, left, baseline);
+    context.fillText(text, left, baseline);
   }
 }

@@ -6,6 +6,7 @@ import { Ink } from '../palette.js';
 import { Instances } from './instances.js';
 import { Marks } from './marks.js';
 import { eyeOf } from './orbit.js';
+import { drawContacts } from './overlays.js';
 import { Sketch } from './sketch.js';
 
 /** @import { Orbit, Overlay, Simulation, View } from '../types.js' */
@@ -13,8 +14,12 @@ import { Sketch } from './sketch.js';
 /** In degrees, across the stage's shorter side. */
 const FIELD_OF_VIEW = 42;
 const TO_SUN = new THREE.Vector3(-0.55, 0.75, 0.45).normalize();
-/** Shadows fall within this distance of the origin. */
+/** Shadows fall within this distance of the camera's target. They follow it in strides, or their edges would shimmer. */
 const SHADOW_REACH = 30;
+const SHADOW_STRIDE = 8;
+/** The near plane of a camera that goes close to walls. */
+const CLOSE_UP = 0.12;
+const PROJECTED = new THREE.Vector3();
 
 /** One short line for each side of each square: some drivers fog a line wrongly if it passes behind the eye. */
 function groundGrid() {
@@ -39,6 +44,7 @@ export class SpaceView {
   #sun = new THREE.DirectionalLight('#fff4e2', 2.3);
   #grid = groundGrid();
   #marks = new Marks();
+  #scenery = new THREE.Group();
   #size = new THREE.Vector2();
   /** @type {Instances | undefined} */
   #instances;
@@ -52,14 +58,14 @@ export class SpaceView {
     this.#renderer.shadowMap.enabled = true;
     this.#sketchCanvas = sketchCanvas;
 
-    const { shadow, position } = this.#sun;
-    position.copy(TO_SUN).multiplyScalar(2 * SHADOW_REACH);
+    const { shadow } = this.#sun;
     shadow.camera.right = shadow.camera.top = SHADOW_REACH;
     shadow.camera.left = shadow.camera.bottom = -SHADOW_REACH;
     shadow.mapSize.setScalar(2048);
     shadow.normalBias = 0.05;
     this.#scene.fog = this.#fog;
-    this.#scene.add(new THREE.HemisphereLight('#cfe0ff', '#4a4266', 1.6), this.#sun, this.#grid, this.#marks);
+    this.#scene.add(new THREE.HemisphereLight('#cfe0ff', '#4a4266', 1.6), this.#sun, this.#sun.target);
+    this.#scene.add(this.#grid, this.#marks, this.#scenery);
   }
 
   /** @param {Simulation} simulation */
@@ -67,7 +73,10 @@ export class SpaceView {
     this.#instances?.dispose();
     this.#instances = new Instances(simulation);
     this.#scene.add(this.#instances);
-    this.#sun.castShadow = this.#grid.visible = simulation.look === 'sunlit';
+    this.#scenery.clear();
+    if (simulation.scenery) this.#scenery.add(simulation.scenery);
+    this.#sun.castShadow = simulation.look === 'sunlit';
+    this.#grid.visible = this.#sun.castShadow && !simulation.scenery;
   }
 
   /** @param {number} x @param {number} y */
@@ -86,9 +95,12 @@ export class SpaceView {
     }
     if (simulation.orbit) this.#aim(simulation.orbit, simulation.look === 'sunlit');
     this.#instances?.update();
-    this.#marks.update(simulation, contacts, overlays);
+    this.#marks.update(simulation, overlays);
     this.#renderer.render(this.#scene, this.#camera);
-    simulation.annotate?.(new Sketch(context, (point) => this.#project(point)));
+    const project = (/** @type {number[]} */ point) => this.#project(point);
+    simulation.annotate?.(new Sketch(context, project));
+    const span = 2 * (simulation.orbit?.distance ?? 1) * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    drawContacts(context, contacts, overlays, { dim: 3, project, pixel: span / Math.min(width, height) });
   }
 
   /** @param {Orbit} orbit @param {boolean} hasHorizon */
@@ -103,17 +115,21 @@ export class SpaceView {
       aspect,
       fov: FIELD_OF_VIEW,
       zoom: Math.min(1, aspect),
-      near: distance / 30,
+      near: orbit.room ? CLOSE_UP : distance / 30,
       far: 2 * this.#fog.far,
     });
     camera.position.fromArray(eyeOf(orbit));
     camera.lookAt(new THREE.Vector3().fromArray(orbit.target));
     camera.updateProjectionMatrix();
+
+    const { position, target } = this.#sun;
+    target.position.fromArray(orbit.target).divideScalar(SHADOW_STRIDE).round().multiplyScalar(SHADOW_STRIDE);
+    position.copy(target.position).addScaledVector(TO_SUN, 2 * SHADOW_REACH);
   }
 
   /** @param {number[]} point */
   #project(point) {
-    const { x, y, z } = new THREE.Vector3().fromArray(point).project(this.#camera);
+    const { x, y, z } = PROJECTED.fromArray(point).project(this.#camera);
     return Math.abs(z) > 1 ? [NaN, NaN] : [((1 + x) * this.#size.x) / 2, ((1 - y) * this.#size.y) / 2];
   }
 }
