@@ -1,40 +1,10 @@
 #include "narrow/narrow.h"
 
 #include "narrow/convex.h"
-#include "narrow/kernels/cylinder.h"
-#include "narrow/kernels/hulls.h"
-#include "narrow/kernels/primitives.h"
+#include "narrow/kernels/table.h"
 
 /* Pairs are sorted into bins by their two kinds, and a bin is tested whenever it is full. */
 #define BINS (FC_KIND_COUNT * FC_KIND_COUNT)
-
-/* By the lower kind, then the higher. */
-static fc_kernel *const kernels[FC_KIND_COUNT][FC_KIND_COUNT] = {
-    [FC_KIND_SPHERE][FC_KIND_SPHERE] = fc_collide_spheres,
-    [FC_KIND_SPHERE][FC_KIND_CAPSULE] = fc_collide_sphere_box,
-    [FC_KIND_SPHERE][FC_KIND_BOX] = fc_collide_sphere_box,
-#if FC_DIM == 3
-    [FC_KIND_SPHERE][FC_KIND_CYLINDER] = fc_collide_sphere_cylinder,
-    [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_capsules,
-    [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_capsule_box,
-    [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_boxes,
-    [FC_KIND_SPHERE][FC_KIND_HULL] = fc_collide_round_hull,
-    [FC_KIND_CAPSULE][FC_KIND_HULL] = fc_collide_round_hull,
-    [FC_KIND_BOX][FC_KIND_HULL] = fc_collide_hulls,
-    [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_hulls,
-    [FC_KIND_CAPSULE][FC_KIND_CYLINDER] = fc_collide_capsule_cylinder,
-    [FC_KIND_BOX][FC_KIND_CYLINDER] = fc_collide_hull_cylinder,
-    [FC_KIND_HULL][FC_KIND_CYLINDER] = fc_collide_hull_cylinder,
-#else
-    [FC_KIND_SPHERE][FC_KIND_HULL] = fc_collide_polygons,
-    [FC_KIND_CAPSULE][FC_KIND_CAPSULE] = fc_collide_polygons,
-    [FC_KIND_CAPSULE][FC_KIND_BOX] = fc_collide_polygons,
-    [FC_KIND_CAPSULE][FC_KIND_HULL] = fc_collide_polygons,
-    [FC_KIND_BOX][FC_KIND_BOX] = fc_collide_polygons,
-    [FC_KIND_BOX][FC_KIND_HULL] = fc_collide_polygons,
-    [FC_KIND_HULL][FC_KIND_HULL] = fc_collide_polygons,
-#endif
-};
 
 static void run_general(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                         const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
@@ -81,7 +51,7 @@ static fc_status run_on_concave(fc_narrow_scratch *scratch, const fc_narrow_inpu
         uint32_t first = manifolds->count;
         /* Only a pair that is to be solved has more than the uniform margin. */
         fc_concave_options options = {lists + i, margins[i], input->max_manifolds,
-                                      margins[i] > 2 * input->margins.uniform};
+                                      margins[i] > 2 * input->margins.uniform, input->general};
         FC_TRY(has_sensor(input, pairs[i])
                    ? sense_concave(input->bodies + a, input->bodies + b, manifolds)
                    : fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
@@ -118,7 +88,7 @@ static fc_status run_convex(fc_narrow_scratch *scratch, const fc_narrow_input *i
         !FC_RESERVE(scratch->axes, scratch->axes.count + 2 * count + 4)) {
         return FC_OUT_OF_MEMORY;
     }
-    fc_kernel *kernel = kernels[bin / FC_KIND_COUNT][bin % FC_KIND_COUNT];
+    fc_kernel *kernel = fc_kernel_for(bin / FC_KIND_COUNT, bin % FC_KIND_COUNT);
     fc_pair deferred[FC_MAX_BATCH + 4];
     fetch_bodies(input->bodies, pairs, count);
     if (kernel && !input->general) {

@@ -1,6 +1,7 @@
 #include "narrow/level/concave.h"
 
-#include "narrow/level/level.h"
+#include "narrow/level/children.h"
+#include "narrow/level/floor.h"
 #include "narrow/level/merge.h"
 #include "narrow/level/region.h"
 
@@ -16,19 +17,13 @@ typedef struct pairing {
     const fc_block_list *blocks;
     float margin;
     uint32_t limit;
+    bool general;
     fc_status status;
 } pairing;
 
 static fc_status add_found(const pairing *pairing, const fc_manifold *manifold) {
     if (pairing->work->found.count >= pairing->limit) return FC_TOO_MANY_PAIRS;
     return FC_PUSH(pairing->work->found, *manifold) ? FC_OK : FC_OUT_OF_MEMORY;
-}
-
-/* In wasm, assigning a struct this large is a call into the engine. */
-FC_INLINE void copy_body(fc_body *to, const fc_body *from) {
-    FC_UNROLL for (size_t at = 0; at < sizeof *to; at += sizeof(uint64_t)) {
-        memcpy((char *)to + at, (const char *)from + at, sizeof(uint64_t));
-    }
 }
 
 static fc_view view_about(const fc_body *concave, const fc_body *other, float margin) {
@@ -38,6 +33,9 @@ static fc_view view_about(const fc_body *concave, const fc_body *other, float ma
 
 static fc_status collide_in_view(fc_level_pair *pair, uint32_t limit) {
 #if FC_DIM == 2
+    pair->is_on_floor = false;
+    if (pair->view.shape->type == FC_TILEMAP) FC_TRY(fc_collide_tile_floor(pair));
+    if (pair->is_on_floor) return FC_OK;
     if (fc_is_region(pair->view.shape)) return fc_collide_region(pair, limit);
 #endif
     FC_TRY(fc_gather_facets(pair, limit));
@@ -56,6 +54,7 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
     pair.body = fc_view_body(&pair.view, convex);
     fc_level_pair_init(&pair);
     pair.least_depth = -pair.margin - TOUCH_SHARE * pair.tolerance;
+    pair.gathered = fc_body_bounds(&pair.body, pair.margin);
     uint32_t first = work->found.count;
     FC_TRY(collide_in_view(&pair, pairing->limit));
     for (uint32_t i = first; i < work->found.count; i++) {
@@ -73,9 +72,10 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
 
 static fc_status collide_children(const pairing *pairing, const fc_body *a, const fc_body *b,
                                   uint32_t part_a, uint32_t part_b) {
-    fc_manifold manifold = {.part_a = part_a, .part_b = part_b};
-    fc_vec axis = FC_VEC_ZERO;
-    if (!fc_collide_convex(&manifold, a, b, pairing->margin, &axis)) return FC_OK;
+    fc_manifold manifold;
+    if (!fc_collide_children(&manifold, a, b, pairing->margin, pairing->general)) return FC_OK;
+    manifold.part_a = part_a;
+    manifold.part_b = part_b;
     for (uint32_t k = 0; k < manifold.point_count; k++) {
         manifold.points[k].id += fc_mix_id(fc_mix_id(0, part_a), part_b);
     }
@@ -149,16 +149,18 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
     if (fc_is_level(a->shape) && fc_is_level(b->shape)) return FC_OK;
     /* The work is done about the smaller body, so that children keep their precision far out. */
     bool swap = fc_is_convex(a->shape) || acts_as_level(b, a);
-    fc_body first, second;
-    copy_body(&first, swap ? b : a);
-    copy_body(&second, swap ? a : b);
+    fc_body first = swap ? *b : *a, second = swap ? *a : *b;
     fc_vec origin =
         fc_is_level(first.shape) || second.size <= first.size ? second.position : first.position;
     first.position = fc_sub(first.position, origin);
     second.position = fc_sub(second.position, origin);
 
-    pairing pairing = {work, options->blocks, options->margin,
-                       fc_maxu(options->max_pairs, LEAST_PART_LIMIT), FC_OK};
+    pairing pairing = {work,
+                       options->blocks,
+                       options->margin,
+                       fc_maxu(options->max_pairs, LEAST_PART_LIMIT),
+                       options->general,
+                       FC_OK};
     work->found.count = 0;
     work->with_details = options->with_details;
     collide_bodies(&pairing, &first, &second, 0);

@@ -32,6 +32,7 @@ typedef struct fc_concave_options {
     float margin;
     uint32_t max_pairs;
     bool with_details; /* see FC_DETAIL_BIT */
+    bool general;      /* use no kernels for a compound's children */
 } fc_concave_options;
 
 /* Appends the manifolds of any two bodies of which one at least is not convex: ghost-free, merged,

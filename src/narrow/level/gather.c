@@ -1,4 +1,5 @@
 /* The search of a level for the facets in a body's bounding box. */
+#include "narrow/level/floor.h"
 #include "narrow/level/gather_grid.h"
 
 /* The tree is walked this many nodes at a time. One by one, each test would wait for the last. */
@@ -64,7 +65,6 @@ static void gather_from_tree(fc_gathering *gather) {
 fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit) {
     const fc_view *view = &pair->view;
     pair->work->nearby.count = pair->work->culled.count = 0;
-    pair->gathered = fc_body_bounds(&pair->body, pair->margin);
     pair->is_buried = pair->is_at_rim = false;
 
     fc_gathering gather;
@@ -85,6 +85,12 @@ fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit) {
     } else {
         gather_from_tree(&gather);
     }
-    if (gather.status == FC_OK && gather.pending_count) fc_flush_pending(&gather);
+    if (gather.status != FC_OK || gather.pending_count == 0) return gather.status;
+#if FC_DIM == 2
+    if (view->shape->type == FC_CHAIN && pair->work->nearby.count == 0)
+        FC_TRY(fc_collide_pending_floor(&gather));
+    if (pair->is_on_floor) return FC_OK;
+#endif
+    fc_flush_pending(&gather);
     return gather.status;
 }

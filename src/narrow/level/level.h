@@ -84,6 +84,7 @@ typedef struct fc_level_pair {
     fc_aabb gathered;
     bool has_rough_normals; /* those of a cast may be a degree off */
     bool is_at_rim;         /* of a heightfield, where the body may meet an outer wall */
+    bool is_on_floor;       /* floor.h has dealt with the pair */
     bool is_buried; /* `inner` lies in a tile, or under a heightfield's triangle: this part */
     fc_part burying_part;
 } fc_level_pair;
@@ -197,7 +198,8 @@ FC_INLINE uint32_t fc_mix_id(uint32_t id, uint32_t with) {
     return mixed ^ mixed >> 15;
 }
 
-/* Fills work->nearby, with at most `limit` facets, and finds whether the body is buried. */
+/* Fills work->nearby with at most `limit` facets from the box `gathered`, and finds whether the
+ * body is buried. If they are a 2D floor, it adds that manifold instead. */
 fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit);
 
 /* Visits the facets that were gathered, but culled as out of reach, and may touch a box of the
