@@ -73,9 +73,11 @@ FC_INLINE i4 may_lie(const search *s, const wpair *w) {
 
 void fc_collide_capsule_cylinder(fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
-        wmat turn = wrot_matrix(w.b.rotation);
-        wvec axis = wrot_matrix(w.a.rotation).column[1];
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, batch->pairs + i, batch->count - i);
+        wmat turn = turns[1];
+        wvec axis = turns[0].column[1];
         f4 zero = f4_splat(0);
         search s = {wvec_negate(wmat_unapply(turn, w.offset)),
                     wmat_unapply(turn, axis),

@@ -253,8 +253,10 @@ static void collide(fc_pair_batch *batch, fc_pair pair, search *s, float margin)
 
 void fc_collide_hull_cylinder(fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
-        wmat frame = wrot_matrix(w.a.rotation), turn = wrot_matrix(w.b.rotation);
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, batch->pairs + i, batch->count - i);
+        wmat frame = turns[0], turn = turns[1];
         wvec center = wmat_unapply(frame, w.offset);
         FC_EACH_AXIS(k) turn.column[k] = wmat_unapply(frame, turn.column[k]);
         for (uint32_t lane = 0; w.live >> lane; lane++) {

@@ -193,10 +193,11 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
 
 void fc_collide_round_hull(fc_pair_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i += 4) {
-        wpair w = wpair_gather(batch, batch->pairs + i, batch->count - i);
-        wmat turn = wrot_matrix(w.b.rotation);
-        wvec half =
-            wmat_unapply(turn, wvec_scale(wrot_matrix(w.a.rotation).column[1], w.a.half.at[1]));
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, batch->pairs + i, batch->count - i);
+        wmat turn = turns[1];
+        wvec half = wmat_unapply(turn, wvec_scale(turns[0].column[1], w.a.half.at[1]));
         wvec start = wvec_negate(wvec_add(wmat_unapply(turn, w.offset), half)),
              run = wvec_add(half, half);
         f4 length2 = wvec_dot(run, run);

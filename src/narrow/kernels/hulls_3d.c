@@ -68,8 +68,6 @@ static f4 find_corners(wside *side, const wvec *directions) {
 FC_INLINE f4 try_axis(wside *a, wside *b, wvec *tried, const fc_body *bodies, const wpair *w,
                       bool a_is_box) {
     const fc_pair *p = w->pairs;
-    a->turn = wrot_matrix(w->a.rotation);
-    b->turn = wrot_matrix(w->b.rotation);
     gather_hulls(b, bodies, (uint32_t[]){p[0].b, p[1].b, p[2].b, p[3].b});
     wvec axis = wmat_unapply(a->turn, wvec_add(w->offset, wmat_apply(b->turn, b->center)));
     wvec half = w->a.half;
@@ -162,7 +160,11 @@ void fc_collide_hulls(fc_pair_batch *batch) {
     fc_axis_entry *entries = fc_axis_cache_recall(batch->axes, batch->found_axes, pairs, count);
     wside sides[2] = {0};
     for (uint32_t i = 0; i < count; i += 4) {
-        wpair w = wpair_gather(batch, pairs + i, count - i);
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, pairs + i, count - i);
+        sides[0].turn = turns[0];
+        sides[1].turn = turns[1];
         fc_axis_entry *entry = entries + i;
         wvec tried = wvec_gather(&entry[0].axis, &entry[1].axis, &entry[2].axis, &entry[3].axis);
         f4 bound = try_axis(sides, sides + 1, &tried, batch->bodies, &w, a_is_box);

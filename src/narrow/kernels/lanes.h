@@ -38,20 +38,32 @@ FC_INLINE f4 wpair_margin(const fc_margins *margins, const fc_pair *p) {
 }
 
 /* `left` is how many pairs there are from `pairs` on. */
-FC_INLINE wpair wpair_gather(const fc_pair_batch *batch, const fc_pair *pairs, uint32_t left) {
+FC_INLINE void wpair_read(wpair *w, const fc_pair_batch *batch, const fc_pair *pairs,
+                          uint32_t left) {
     const fc_body *bodies = batch->bodies;
+    w->pairs = pairs;
+    w->margin = wpair_margin(&batch->margins, pairs);
+    w->live = (1u << fc_minu(left, 4)) - 1;
+    w->a = wbody_gather((const fc_body *const[]){bodies + pairs[0].a, bodies + pairs[1].a,
+                                                 bodies + pairs[2].a, bodies + pairs[3].a});
+    w->b = wbody_gather((const fc_body *const[]){bodies + pairs[0].b, bodies + pairs[1].b,
+                                                 bodies + pairs[2].b, bodies + pairs[3].b});
+    w->offset = wvec_sub(w->b.position, w->a.position);
+    w->tolerance = wbody_tolerance(&w->a, &w->b);
+}
+
+FC_INLINE wpair wpair_gather(const fc_pair_batch *batch, const fc_pair *pairs, uint32_t left) {
     wpair w; /* not initialised, which in wasm would be a call into the engine */
-    w.pairs = pairs;
-    w.margin = wpair_margin(&batch->margins, pairs);
-    w.live = (1u << fc_minu(left, 4)) - 1;
-    w.a = wbody_gather((const fc_body *const[]){bodies + pairs[0].a, bodies + pairs[1].a,
-                                                bodies + pairs[2].a, bodies + pairs[3].a});
-    w.b = wbody_gather((const fc_body *const[]){bodies + pairs[0].b, bodies + pairs[1].b,
-                                                bodies + pairs[2].b, bodies + pairs[3].b});
-    w.offset = wvec_sub(w.b.position, w.a.position);
-    w.tolerance = wbody_tolerance(&w.a, &w.b);
+    wpair_read(&w, batch, pairs, left);
     return w;
 }
+
+#if FC_DIM == 3
+/* The same as a call, which also gives the rotations of A and B as matrices. It is for kernels so
+ * long that they keep all this in memory anyway. */
+void fc_load_pairs(wpair *w, wmat turns[2], const fc_pair_batch *batch, const fc_pair *pairs,
+                   uint32_t left);
+#endif
 
 /* A vector and a depth as four rows. 2D has room for `extra` too. */
 FC_INLINE void wvec_rows(f4 rows[4], wvec v, f4 depth, i4 extra) {
