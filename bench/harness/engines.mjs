@@ -39,13 +39,23 @@ export const peerLoader = async (peer, dim) => (await importPeer(PEERS[peer][dim
 export const importFlatcollide = (dim) => import(dim === 3 ? 'flatcollide' : 'flatcollide/2d');
 
 /**
+ * @param {number} dim
+ * @param {Record<string, unknown>} options with `threads`, it is the threads entry's
+ * @returns {Promise<import('flatcollide').World>}
+ */
+export async function createWorld(dim, options) {
+  if (!options.threads) return new (await importFlatcollide(dim)).World(options);
+  return (await import(dim === 3 ? 'flatcollide/threads' : 'flatcollide/2d/threads')).World.create(options);
+}
+
+/**
  * Builds a flatcollide world at frame 0.
  * @param {Scene} scene
- * @param {object} [options] for `new World`
+ * @param {object} [options] for `createWorld`
  */
 export async function loadFlatcollide(scene, options = {}) {
-  const { World, STATIC } = await importFlatcollide(scene.dim);
-  const world = new World({ capacity: scene.count, ...options });
+  const { STATIC } = await importFlatcollide(scene.dim);
+  const world = await createWorld(scene.dim, { capacity: scene.count, ...options });
   const ids = scene.shapes.map((shape) => world.createShape(/** @type {any} */ (shape)));
   const shapes = scene.shape.map((index) => ids[index]);
   const flags = new Uint32Array(scene.isStatic).map((isStatic) => (isStatic ? STATIC : 0));

@@ -1,6 +1,6 @@
 // flatcollide's `step` and the peers' behind one interface.
 import { DT, FRICTION, GRAVITY, volumeOf } from '../step-scenes.mjs';
-import { importFlatcollide, importPeer } from './engines.mjs';
+import { createWorld, importFlatcollide, importPeer } from './engines.mjs';
 
 /**
  * @typedef {import('../step-scenes.mjs').StepScene} StepScene
@@ -11,10 +11,11 @@ import { importFlatcollide, importPeer } from './engines.mjs';
 /** The peers with a solver adapter, by dimension. @type {Record<number, string[]>} */
 export const SOLVERS = { 3: ['rapier', 'jolt', 'havok'], 2: ['rapier', 'box2d'] };
 
-/** @param {StepScene} scene */
-export async function makeWorld({ dim, bodies }, sleep = false) {
-  const { World, STATIC } = await importFlatcollide(dim);
-  const world = new World({ capacity: bodies.length, gravity: [0, -GRAVITY, 0].slice(0, dim), sleep });
+/** @param {StepScene} scene @param {object} [options] for `createWorld` */
+export async function makeWorld({ dim, bodies }, sleep = false, options = {}) {
+  const { STATIC } = await importFlatcollide(dim);
+  const gravity = [0, -GRAVITY, 0].slice(0, dim);
+  const world = await createWorld(dim, { capacity: bodies.length, gravity, sleep, ...options });
   const ids = new Map();
   for (const { shape, position, rotation, isStatic } of bodies) {
     if (!ids.has(shape)) ids.set(shape, world.createShape(/** @type {any} */ (shape)));

@@ -1,4 +1,4 @@
-// Jolt. Only the multithreaded build has SIMD, so that is the one used, with no worker threads.
+// Jolt. Only the multithreaded build has SIMD, so that is the one used, by default with no worker threads.
 // Movers are kinematic sensors that may meet other non-dynamic ones: Jolt then makes manifolds but no
 // constraints, and its solver has nothing to do. Core is the whole step, with no listener attached.
 
@@ -72,7 +72,7 @@ function holdMade(settings) {
   return shape;
 }
 
-export function makeEngine(bodyCount) {
+export function makeEngine(bodyCount, workers = 0) {
   const pairFilter = new Jolt.ObjectLayerPairFilterTable(2);
   pairFilter.EnableCollision(MOVING, MOVING);
   pairFilter.EnableCollision(MOVING, STATIC);
@@ -84,7 +84,7 @@ export function makeEngine(bodyCount) {
   }
 
   const settings = new Jolt.JoltSettings();
-  settings.mMaxWorkerThreads = 0;
+  settings.mMaxWorkerThreads = workers;
   settings.mMaxBodies = bodyCount;
   settings.mMaxBodyPairs = MOST_BODY_PAIRS;
   settings.mMaxContactConstraints = MOST_CONSTRAINTS;
@@ -142,9 +142,10 @@ function makeListener(contacts) {
   return listener;
 }
 
-export async function load(scene, { fresh = false } = {}) {
+/** With `workers`, no frame may be read: a JavaScript listener cannot be called from their threads. */
+export async function load(scene, { fresh = false, workers = 0 } = {}) {
   requireDim(scene, 3);
-  const engine = makeEngine(scene.count);
+  const engine = makeEngine(scene.count, workers);
   const system = engine.GetPhysicsSystem();
   const hasMesh = scene.shapes.some(({ type }) => type === 'mesh');
   detectOnly(system, fresh, hasMesh);

@@ -66,7 +66,7 @@ test('importing adds no global, and does not compile the wasm', () => {
   const source = `
     delete globalThis.WebAssembly;
     const before = new Set(Reflect.ownKeys(globalThis));
-    for (const entry of ['', '/2d', '/external', '/2d/external', '/core', '/2d/core', '/three']) await import('flatcollide' + entry);
+    for (const entry of ['', '/2d', '/external', '/2d/external', '/core', '/2d/core', '/threads', '/2d/threads', '/three']) await import('flatcollide' + entry);
     console.log(Reflect.ownKeys(globalThis).filter((key) => !before.has(key)).length);`;
   assert.equal(consumer.node('effects.mjs', source), '0');
 });

@@ -44,7 +44,7 @@ const FIREFOX_PREFERENCES = {
 };
 
 /** Each opens a page, and returns a function that closes the browser. */
-const OPENERS = {
+export const OPENERS = {
   async chromium(url) {
     const browser = await launchChromium();
     await (await browser.newPage()).goto(url, { waitUntil: 'commit' });
