@@ -1,57 +1,72 @@
-/* Sweeps bodies along straight lines through one frame, and finds each pair's time of impact. */
+/* A body's move through some span of time: its pivot travels in a straight line while it turns
+ * about that at a steady rate. */
 #pragma once
 
-#include "base/sort.h"
-#include "narrow/manifold.h"
-#include "query/cast.h"
-#include "query/index.h"
+#include "base/dvec.h"
+#include "shapes/body.h"
 
-typedef struct fc_swept_body {
-    uint32_t slot;
-    dvec from; /* where the sweep starts, from the body's position */
+/* An angle, in 3D times its axis. With a time of 1 it is an angular velocity too. */
+#if FC_DIM == 3
+typedef fc_vec fc_turn;
+FC_INLINE fc_turn fc_turn_scale(fc_turn turn, float by) { return fc_scale(turn, by); }
+FC_INLINE float fc_turn_angle(fc_turn turn) { return fc_length(turn); }
+FC_INLINE fc_turn fc_turn_unrotate(fc_rot frame, fc_turn turn) { return fc_unrotate(frame, turn); }
+FC_INLINE fc_vec fc_turn_velocity(fc_turn turn, fc_vec arm) { return fc_cross(turn, arm); }
+#else
+typedef float fc_turn;
+FC_INLINE fc_turn fc_turn_scale(fc_turn turn, float by) { return turn * by; }
+FC_INLINE float fc_turn_angle(fc_turn turn) { return fabsf(turn); }
+FC_INLINE fc_turn fc_turn_unrotate(fc_rot frame, fc_turn turn) { return (void)frame, turn; }
+FC_INLINE fc_vec fc_turn_velocity(fc_turn turn, fc_vec arm) {
+    return (fc_vec){{-turn * arm.y, turn * arm.x}};
+}
+#endif
+
+#define FC_NO_TURN ((fc_turn){0})
+
+/* The identity for a turn that is not finite. */
+fc_rot fc_turn_rotation(fc_turn turn);
+
+#if FC_DIM == 3
+/* The shortest turn from one rotation to another. */
+fc_turn fc_turn_between(fc_rot from, fc_rot to);
+#endif
+
+/* However far a point turns, it moves by no more than this many times its distance from the axis.
+ */
+#define FC_LONGEST_CHORD 2.0f
+
+/* Times are fractions of the move. */
+typedef struct fc_sweep {
+    const fc_body *body; /* for its shape and scale */
+    fc_vec pivot;        /* from the body's origin, on its own axes */
+    float reach;         /* no point that turning moves is farther from the pivot */
+    dvec center;         /* where the pivot starts, in the world */
+    fc_rot rotation;     /* at the start */
     dvec travel;
-    bool can_stop;   /* a solid hit ends its move */
-    bool in_contact; /* it may have sunk a little into something, which must not stop it */
+    fc_turn turn;
+} fc_sweep;
 
-    /* Set by the sweep. */
-    float radius;    /* the inner one */
-    float stop_time; /* that of the hit that ends its move; else 1 */
-    float share;     /* of the travel that leaves it just short of that hit */
-} fc_swept_body;
-
-/* Where a body that is not swept ends the frame, from its position. False leaves it out. */
-typedef bool fc_end_of(const void *context, uint32_t slot, dvec *shift);
-
-typedef struct fc_impact {
-    fc_manifold manifold; /* at the time of impact, with depth 0 */
-    float time;           /* as a fraction of the frame */
-} fc_impact;
-
-/* Scratch. All zeros at first. */
-typedef struct fc_sweeps {
-    FC_LIST(fc_swept_body) bodies;
-    fc_index_list body_index; /* by slot: an index of `bodies`, valid if that one has the slot */
-    fc_aabb_list aabbs;       /* of each one's whole sweep */
-    fc_bvh tree;              /* of those */
-    fc_bvh_scratch tree_scratch;
-    FC_LIST(fc_impact) hits;
-    fc_sort_list order, spare; /* the values are indices of the hits that count, sorted by pair */
-} fc_sweeps;
-
-/* Null if the body is not swept. At least one must be. */
-FC_INLINE fc_swept_body *fc_swept_body_of(const fc_sweeps *sweeps, uint32_t slot) {
-    uint32_t index = sweeps->body_index.items[slot];
-    bool is_swept = index < sweeps->bodies.count && sweeps->bodies.items[index].slot == slot;
-    return is_swept ? sweeps->bodies.items + index : NULL;
+FC_INLINE fc_sweep fc_sweep_at_rest(const fc_body *body) {
+    return (fc_sweep){.body = body, .center = dvec_from(body->position), .rotation = body->rotation};
 }
 
-/* False when memory ran out. */
-bool fc_sweeps_add(fc_sweeps *sweeps, const fc_scene *scene, fc_swept_body body);
+/* How far turning carries the body's surface, at most. */
+FC_INLINE float fc_sweep_swing(const fc_sweep *move) {
+    return fc_minf(fc_turn_angle(move->turn), FC_LONGEST_CHORD) * move->reach;
+}
 
-/* Fills `hits` and `order` with each pair's first touch. A pair that touches at the start has none,
- * unless one of its bodies would have to be stopped. `end_of` may be null if the other bodies stay
- * where they are. */
-fc_status fc_sweeps_run(fc_sweeps *sweeps, fc_index *index, fc_scene *scene, uint32_t max_pairs,
-                        fc_end_of *end_of, const void *context);
+/* The part of a move between two of its times. */
+fc_sweep fc_sweep_between(const fc_sweep *move, double from, double to);
 
-void fc_sweeps_free(fc_sweeps *sweeps);
+/* The body at the start of its move, with its position taken from `origin`. */
+fc_body fc_sweep_body(const fc_sweep *move, dvec origin);
+
+/* A box that holds the body all through the move, if it goes along by the travel. */
+fc_aabb fc_sweep_bounds(const fc_sweep *move);
+
+/* How far the body's point that starts at `point` would go at the speed that it starts with. */
+FC_INLINE fc_vec fc_sweep_velocity_at(const fc_sweep *move, dvec point) {
+    return fc_add(dvec_round(move->travel),
+                  fc_turn_velocity(move->turn, dvec_round(dvec_sub(point, move->center))));
+}

@@ -42,8 +42,7 @@ void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, in
 
 bool fc_ccd_is_linked(void) { return false; }
 
-fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, fc_index *index,
-                                  fc_scene *scene) {
+fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, const fc_scene *scene) {
     return FC_INVALID_ARGUMENT;
 }
 

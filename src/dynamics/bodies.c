@@ -1,6 +1,6 @@
 #include "dynamics/bodies.h"
 
-#include "base/angle.h"
+#include "query/cast.h"
 
 #define TURN 6.283185307179586
 
@@ -13,14 +13,14 @@
 /* The share of the least size that bounds a radius of gyration from below, for a point. */
 #define LEAST_GYRATION (0.01f * FC_MIN_SIZE)
 
-FC_INLINE float gyration_of(const fc_body *body, int axis) {
-    return fc_maxf(body->shape->mass.gyration[axis] * body->scale, LEAST_GYRATION);
+void fc_measure_shape(fc_shape *shape) {
+    fc_body body = fc_body_make(shape, FC_VEC_ZERO, FC_ROT_IDENTITY, 1);
+    fc_mass_measure(shape);
+    shape->mass.inner_radius = fc_inner_radius(&body);
 }
 
-/* From the body's origin to the point that it turns about: its centre of mass if it is dynamic,
- * and else the origin itself, as the hinge of a door or a paddle. */
-FC_INLINE fc_vec pivot_of(const fc_body *body, float inverse_mass) {
-    return fc_scale(body->shape->mass.center, inverse_mass > 0 ? body->scale : 0);
+FC_INLINE float gyration_of(const fc_body *body, int axis) {
+    return fc_maxf(body->shape->mass.gyration[axis] * body->scale, LEAST_GYRATION);
 }
 
 FC_INLINE void gather_body(fc_solver_bodies *bodies, const fc_scene *scene,
@@ -32,7 +32,7 @@ FC_INLINE void gather_body(fc_solver_bodies *bodies, const fc_scene *scene,
     fc_solver_body *made = bodies->list.items + index;
     fc_twist *velocity = bodies->velocity.items + index;
 
-    made->center = fc_add(body->position, fc_rotate(body->rotation, pivot_of(body, inverse_mass)));
+    made->center = fc_add(body->position, fc_rotate(body->rotation, fc_pivot_of(body, inverse_mass)));
     made->inverse_mass = inverse_mass;
     made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
     made->slot = slot;
@@ -86,15 +86,21 @@ FC_INLINE float bounded(float x, float otherwise) {
 
 FC_INLINE float bounded_speed(float x) { return fabsf(x) < LEAST_SPEED ? 0 : bounded(x, 0); }
 
+fc_spin_axes fc_turned_spin_axes(const fc_solver_body *solved, const fc_body *body,
+                                 fc_rot rotation) {
+    fc_spin_axes axes = solved->spin_axes;
 #if FC_DIM == 3
-static fc_rot rotation_by(fc_vec turn) {
-    float angle = sqrtf(fc_length2(turn));
-    if (!(angle > 0 && angle <= FLT_MAX)) return FC_ROT_IDENTITY;
-    fc_heading half = fc_cos_sin(angle / 2);
-    fc_vec axis = fc_scale(turn, half.sine / angle);
-    return (fc_rot){{axis.x, axis.y, axis.z, half.cosine}};
+    if (body->shape->mass.isotropic) return axes; /* they are the world's */
+    fc_rot turned = fc_rot_mul(rotation, fc_rot_inverse(body->rotation));
+    FC_EACH_SPIN(k) axes.col[k] = fc_rotate(turned, axes.col[k]);
+#else
+    (void)body;
+    (void)rotation;
+#endif
+    return axes;
 }
 
+#if FC_DIM == 3
 FC_INLINE fc_vec euler_rates(fc_vec coupling, fc_vec spin) {
     return glms_vec3_mul(coupling, (fc_vec){{spin.y * spin.z, spin.z * spin.x, spin.x * spin.y}});
 }
@@ -125,13 +131,16 @@ FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_sc
     fc_vec spin = fc_vec_load(bodies->velocity.items[index].spin);
     fc_vec turn = fc_mat_apply(moved->spin_axes, fc_vec_load(bodies->shift.items[index].spin));
     float *column = motion->angular_velocity + 3 * (size_t)moved->slot;
-    fc_vec angular =
-        moved->constraint_count ? fc_mat_apply(moved->spin_axes, spin) : fc_vec_load(column);
     fc_rot rotation = body->rotation;
     if (fc_length2(turn) > 0) {
-        rotation = fc_rot_mul(rotation_by(turn), rotation);
+        rotation = fc_rot_mul(fc_turn_rotation(turn), rotation);
         memcpy(scene->columns.rotation + 4 * (size_t)moved->slot, &rotation, sizeof rotation);
     }
+    /* Through the axes that it ends with: through the first ones, a rod's cheap spin about its
+     * length would leak into an end-over-end one, with hundreds of times the energy. */
+    fc_vec angular = fc_vec_load(column);
+    if (moved->constraint_count)
+        angular = fc_mat_apply(fc_turned_spin_axes(moved, body, rotation), spin);
     if (!mass->isotropic && moved->inverse_mass > 0) {
         fc_vec change = tumble(body, spin, dt);
         angular = fc_add(angular, fc_rotate(fc_rot_mul(rotation, mass->axes), change));
@@ -173,12 +182,21 @@ fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *ste
     return fc_sub(bodies->shift.items[index].linear, overshoot_of(bodies, step, index));
 }
 
-void fc_cut_shift_short(fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index,
-                        float share) {
-    fc_twist *shift = bodies->shift.items + index;
-    shift->linear = fc_add_scaled(overshoot_of(bodies, step, index),
-                                  fc_solved_shift(bodies, step, index), share);
-    FC_EACH_SPIN(k) shift->spin[k] *= share;
+void fc_redirect_body(fc_solver_bodies *bodies, uint32_t index, fc_vec shift, fc_turn turn,
+                      const fc_twist *velocity) {
+    fc_solver_body *body = bodies->list.items + index;
+    fc_twist *own = bodies->shift.items + index;
+    body->constraint_count++; /* it is no longer in free flight */
+    bodies->velocity.items[index] = *velocity;
+    own->linear = shift;
+#if FC_DIM == 3
+    FC_EACH_SPIN(k) {
+        float length2 = fc_length2(body->spin_axes.col[k]);
+        own->spin[k] = length2 > 0 ? fc_dot(body->spin_axes.col[k], turn) / length2 : 0;
+    }
+#else
+    own->spin[0] = body->spin_axes > 0 ? turn / body->spin_axes : 0;
+#endif
 }
 
 void fc_store_bodies(fc_solver_bodies *bodies, const fc_step_params *step, fc_scene *scene,
@@ -199,7 +217,7 @@ void fc_store_bodies(fc_solver_bodies *bodies, const fc_step_params *step, fc_sc
         const fc_body *body = scene->bodies + slot;
         fc_vec shift = fc_solved_shift(bodies, step, i);
         fc_rot rotation = turns ? turn_body(bodies, i, scene, motion, step->dt) : body->rotation;
-        fc_vec pivot = pivot_of(body, moved->inverse_mass);
+        fc_vec pivot = fc_pivot_of(body, moved->inverse_mass);
         if (fc_length2(pivot) > 0) {
             shift =
                 fc_add(shift, fc_sub(fc_rotate(body->rotation, pivot), fc_rotate(rotation, pivot)));

@@ -10,11 +10,7 @@
 typedef struct fc_solver_body {
     fc_vec center;      /* of mass, in the world */
     float inverse_mass; /* 0 for a kinematic body */
-#if FC_DIM == 3
-    fc_mat spin_axes; /* column k: the angular velocity that a spin of 1 about axis k stands for */
-#else
-    float spin_axes;
-#endif
+    fc_spin_axes spin_axes;
     float thickness; /* infinite for a kinematic body */
     uint32_t slot;
     uint32_t constraint_count; /* of those that can move it */
@@ -42,16 +38,45 @@ FC_INLINE float fc_solver_thickness(const fc_body *body) {
     return fc_maxf(body->shape->mass.thickness * body->scale, FC_MIN_SIZE);
 }
 
+/* From the body's origin to the point that it turns about: its centre of mass if it is dynamic,
+ * and else the origin itself, as the hinge of a door or a paddle. */
+FC_INLINE fc_vec fc_pivot_of(const fc_body *body, float inverse_mass) {
+    return fc_scale(body->shape->mass.center, inverse_mass > 0 ? body->scale : 0);
+}
+
+/* How far from there the farthest point is that turning moves into new space. */
+FC_INLINE float fc_turning_reach(const fc_body *body, bool is_dynamic) {
+    if (body->shape->type == FC_SPHERE) return 0;
+    return body->scale * (is_dynamic ? body->shape->mass.reach : body->shape->reach);
+}
+
+/* Fills shape->mass, with its inner radius. */
+void fc_measure_shape(fc_shape *shape);
+
+/* Speculative contacts alone hold a body that moves less than this share of its inner radius in a
+ * step. Past it, the move is swept. */
+#define FC_SAFE_TRAVEL 0.5f
+
 /* Takes in the dynamic and the moving kinematic bodies that are awake. False when memory ran out.
  */
 bool fc_gather_bodies(fc_solver_bodies *bodies, const fc_step_params *step, const fc_scene *scene,
                       const fc_motion_store *motion, const fc_sleeping_set *sleeping);
 
-/* Once solved: how far the body with this index will move, and a way to make it move and turn by
- * only a share of that. */
+FC_INLINE fc_vec fc_gravity_on(const fc_solver_bodies *bodies, const fc_step_params *step,
+                               uint32_t index) {
+    return fc_scale(step->gravity, bodies->list.items[index].inverse_mass > 0);
+}
+
+/* Once solved: how far the body with this index will move. */
 fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index);
-void fc_cut_shift_short(fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index,
-                        float share);
+
+/* Gives it another move and another velocity. */
+void fc_redirect_body(fc_solver_bodies *bodies, uint32_t index, fc_vec shift, fc_turn turn,
+                      const fc_twist *velocity);
+
+/* Its spin axes once it has turned to `rotation`. */
+fc_spin_axes fc_turned_spin_axes(const fc_solver_body *solved, const fc_body *body,
+                                 fc_rot rotation);
 
 /* Writes the new velocities and poses to the columns, and fills `moved`. A body that has just
  * fallen asleep stays where it is. */

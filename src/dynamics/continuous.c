@@ -1,46 +1,51 @@
 #include "dynamics/continuous.h"
 
-static bool end_of_step(const void *context, uint32_t slot, dvec *shift) {
-    const fc_solved_step *solved = context;
-    uint32_t index = solved->bodies->index.items[slot];
-    *shift = dvec_from(fc_solved_shift(solved->bodies, solved->step, index));
-    return !solved->faults[slot];
+#include "dynamics/fast_pairs.h"
+#include "dynamics/obstacles.h"
+
+/* Whether the body could get its centre to a surface that the solver does not hold it off. */
+FC_INLINE bool is_quick(const fc_continuous *continuous, uint32_t index) {
+    const fc_paths *paths = &continuous->paths;
+    const fc_solver_body *solved = paths->bodies->list.items + index;
+    const fc_twist *shift = paths->bodies->shift.items + index;
+    const fc_body *body = paths->scene->bodies + solved->slot;
+    float room = FC_SAFE_TRAVEL * body->shape->mass.inner_radius * body->scale -
+                 continuous->loads[index].depth - fc_length(shift->linear);
+    float angle = fc_turn_angle(fc_turn_of_spin(&solved->spin_axes, shift->spin));
+    return !(angle * fc_turning_reach(body, true) < room);
 }
 
-static bool add_moves(fc_sweeps *sweeps, const fc_solved_step *solved, const fc_scene *scene) {
-    sweeps->bodies.count = 0;
-    for (uint32_t i = 1; i < solved->bodies->list.count; i++) {
-        const fc_solver_body *body = solved->bodies->list.items + i;
-        if (!(scene->columns.flags[body->slot] & FC_FAST)) continue;
-        fc_vec shift = fc_solved_shift(solved->bodies, solved->step, i);
-        if (!fc_vec_is_coordinate(shift) || fc_length2(shift) == 0) continue;
-        fc_swept_body swept = {
-            .slot = body->slot, .travel = dvec_from(shift), .can_stop = body->inverse_mass > 0};
-        if (!fc_sweeps_add(sweeps, scene, swept)) return false;
+static bool list_swept(fc_continuous *continuous, bool fast) {
+    const fc_solver_bodies *bodies = continuous->paths.bodies;
+    const uint32_t *flags = continuous->paths.scene->columns.flags;
+    fc_index_list *swept = &continuous->ccd->targets.swept;
+    if (!FC_RESERVE(*swept, bodies->list.count)) return false;
+    swept->count = 0;
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        const fc_solver_body *body = bodies->list.items + i;
+        if (!(body->inverse_mass > 0) ||
+            (flags[body->slot] & (FC_FAST | FC_SENSOR)) != (fast ? FC_FAST : 0))
+            continue;
+        if (fast || is_quick(continuous, i)) swept->items[swept->count++] = body->slot;
     }
     return true;
 }
 
-static void note_contacts(fc_sweeps *sweeps, const fc_report_list *contacts) {
-    for (uint32_t i = 0; sweeps->bodies.count && i < contacts->entries.count; i++) {
-        const fc_report_entry *entry = contacts->entries.items + i;
-        const fc_manifold *m = entry->manifold;
-        if (m->point_count == 0 || (m->depth < 0 && !(entry->impulse > 0))) continue;
-        fc_swept_body *a = fc_swept_body_of(sweeps, m->a), *b = fc_swept_body_of(sweeps, m->b);
-        if (a) a->in_contact = true;
-        if (b) b->in_contact = true;
+fc_status fc_continuous_run(fc_continuous *continuous) {
+    continuous->ccd->hits.list.count = 0;
+    if (!list_swept(continuous, false)) return FC_OUT_OF_MEMORY;
+    FC_TRY(fc_sweep_obstacles(continuous, false));
+    if (continuous->paths.scene->flags_seen & FC_FAST) {
+        if (!list_swept(continuous, true)) return FC_OUT_OF_MEMORY;
+        FC_TRY(fc_sweep_obstacles(continuous, true));
+        FC_TRY(fc_sweep_fast_pairs(continuous));
     }
+    fc_paths_close(&continuous->paths);
+    return FC_OK;
 }
 
-fc_status fc_sweep_solved_moves(fc_sweeps *sweeps, const fc_solved_step *solved, fc_index *index,
-                                fc_scene *scene, uint32_t max_pairs) {
-    if (!add_moves(sweeps, solved, scene)) return FC_OUT_OF_MEMORY;
-    note_contacts(sweeps, solved->contacts);
-    FC_TRY(fc_sweeps_run(sweeps, index, scene, max_pairs, end_of_step, solved));
-    for (uint32_t i = 0; i < sweeps->bodies.count; i++) {
-        const fc_swept_body *swept = sweeps->bodies.items + i;
-        uint32_t body = solved->bodies->index.items[swept->slot];
-        if (swept->share < 1) fc_cut_shift_short(solved->bodies, solved->step, body, swept->share);
-    }
-    return FC_OK;
+void fc_continuous_free(fc_continuous *continuous) {
+    fc_paths_free(&continuous->paths);
+    fc_concave_free(&continuous->concave);
+    FC_FREE_ALL(continuous->manifolds.items, continuous->stops.items);
 }

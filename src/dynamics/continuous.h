@@ -1,18 +1,15 @@
-/* Continuous collision in a step: sweeps the moves that the solver found for FC_FAST bodies, and
- * cuts each short at its first solid hit. */
+/* Continuous collision in a step. The solver holds what a body is near when the step begins; this
+ * sweeps the moves that it found, and mends those that run into anything else.
+ *
+ * 1. obstacles.c: each body that is quick for its size is swept against what it cannot move,
+ *    bounces or slides off it, and goes on for the rest of the step. No body depends on another.
+ * 2. fast_pairs.c: the paths of FC_FAST bodies are swept against dynamic bodies and sensors. */
 #pragma once
 
-#include "ccd/sweep.h"
-#include "dynamics/bodies.h"
+#include "dynamics/sweep_state.h"
 
-/* The step, once solved. */
-typedef struct fc_solved_step {
-    fc_solver_bodies *bodies;
-    const fc_step_params *step;
-    const uint8_t *faults;          /* the motion store's */
-    const fc_report_list *contacts; /* those that are to be reported */
-} fc_solved_step;
+/* With the fields of the step set, and its paths open: changes the moves and the velocities of the
+ * solver's bodies, and leaves the hits in `ccd`. */
+fc_status fc_continuous_run(fc_continuous *continuous);
 
-/* Leaves the hits in `sweeps`. */
-fc_status fc_sweep_solved_moves(fc_sweeps *sweeps, const fc_solved_step *solved, fc_index *index,
-                                fc_scene *scene, uint32_t max_pairs);
+void fc_continuous_free(fc_continuous *continuous);

@@ -14,6 +14,11 @@ typedef struct fc_step_params {
     float spring_h;
 } fc_step_params;
 
+/* Nothing bounces that is slower than gravity makes it in two steps: it comes to rest. */
+FC_INLINE float fc_resting_speed(const fc_step_params *step) {
+    return 2 * fc_length(step->gravity) * step->dt;
+}
+
 fc_step_params fc_step_params_of(fc_vec gravity, float dt, float last_spring_h);
 
 /* Adds sub-steps if a stack with a body this thin would sag too far without them. */

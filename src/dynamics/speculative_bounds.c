@@ -6,10 +6,6 @@
  * known however it trembles. */
 #define SKIN_OF_THICKNESS 0.01f
 
-/* However far a point turns, it moves by no more than this many times its distance from the axis.
- */
-#define LONGEST_CHORD 2.0f
-
 /* Storing a position in float32 can move it by this share of its distance from the origin. */
 #define POSITION_ROUNDING (2 * FLT_EPSILON)
 
@@ -33,8 +29,7 @@ FC_INLINE float swing_of(const fc_scene *scene, const fc_motion_store *motion, u
     const float *angular = motion->angular_velocity + (size_t)FC_SPIN_AXES * slot;
     float speed2 = 0;
     FC_EACH_SPIN(k) speed2 += angular[k] * angular[k];
-    float reach = body->scale * (is_dynamic ? body->shape->mass.reach : body->shape->reach);
-    return fc_minf(sqrtf(speed2) * dt, LONGEST_CHORD) * reach;
+    return fc_minf(sqrtf(speed2) * dt, FC_LONGEST_CHORD) * fc_turning_reach(body, is_dynamic);
 }
 
 /* Takes in whatever is along the body's path, or within its skin and swing of that. `fall` is what
@@ -43,14 +38,18 @@ FC_INLINE void bound_move(fc_speculative_bounds *bounds, const fc_scene *scene,
                           const fc_motion_store *motion, uint32_t slot, float dt, float fall) {
     const fc_body *body = scene->bodies + slot;
     bool is_dynamic = fc_inverse_mass(motion, scene, slot) > 0;
-    float around = swing_of(scene, motion, slot, is_dynamic, dt);
-    if (is_dynamic) around += SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall;
+    float swing = swing_of(scene, motion, slot, is_dynamic, dt);
+    float around = is_dynamic ? SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall : 0;
     fc_vec travel = fc_scale(fc_velocity(motion, slot), dt);
     if (is_dynamic && (scene->columns.flags[slot] & FC_FAST)) {
-        /* Its path is swept instead, and it must then see what it was stopped at. */
-        travel = FC_VEC_ZERO;
+        /* The rest of its path is swept instead, and it must then see what it was stopped at. */
+        float safe = FC_SAFE_TRAVEL * body->shape->mass.inner_radius * body->scale;
+        float length = fc_length(travel);
+        if (length > safe) travel = fc_scale(travel, safe / length);
+        swing = fc_minf(swing, safe);
         around += POSITION_ROUNDING * fc_length(body->position);
     }
+    around += swing;
     bounds->margins[slot] = scene->padding + (around + fc_length(travel));
     fc_aabb grown = fc_aabb_grown(scene->bounds + slot, around);
     bounds->aabbs[slot] = fc_aabb_swept(&grown, travel);
@@ -64,7 +63,7 @@ void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_p
         uint32_t slot = scene->active[i];
         bool moves = fc_may_move(motion, scene, slot);
         if (moves && !scene->bodies[slot].shape->mass.known)
-            fc_mass_measure(fc_registry_find(shapes, scene->columns.shape[slot]));
+            fc_measure_shape(fc_registry_find(shapes, scene->columns.shape[slot]));
         if (!moves || (scene->columns.flags[slot] & FC_SENSOR)) {
             fc_speculative_bounds_reset(bounds, scene, slot);
         } else if (island[slot] && !motion->dirty[slot]) {

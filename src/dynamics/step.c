@@ -1,7 +1,6 @@
 #include "dynamics/step.h"
 
 #include "bodies/bounds.h"
-#include "dynamics/continuous.h"
 #include "dynamics/islands.h"
 #include "dynamics/parking.h"
 #include "dynamics/speculative.h"
@@ -140,23 +139,28 @@ static bool choose_reported(fc_report_list *list, const fc_contact_list *contact
     return true;
 }
 
-/* Sweeps the FC_FAST bodies on the way, which may cut their moves short. */
+static fc_status sweep(fc_dynamics *dynamics, const fc_step_context *context) {
+    fc_continuous *continuous = &dynamics->continuous;
+    continuous->ccd = context->ccd;
+    continuous->motion = context->motion;
+    continuous->loads = dynamics->solver.contacts.loads.items;
+    continuous->max_pairs = context->pipeline->max_pairs;
+    if (!fc_paths_open(&continuous->paths, &dynamics->solver.bodies, &dynamics->step,
+                       context->scene))
+        return FC_OUT_OF_MEMORY;
+    return fc_continuous_run(continuous);
+}
+
 static fc_status report(fc_dynamics *dynamics, const fc_step_context *context) {
     fc_pipeline *pipeline = context->pipeline;
     fc_report_list *list = &dynamics->report;
+    fc_impacts *hits = &context->ccd->hits;
     if (!choose_reported(list, &dynamics->solver.contacts.list, pipeline) ||
         !fc_parked_report(&dynamics->sleeping.parked, list, dynamics->step.dt))
         return FC_OUT_OF_MEMORY;
-    if (!(context->scene->flags_seen & FC_FAST)) return fc_pipeline_report(pipeline, list);
-
-    fc_ccd *ccd = context->ccd;
-    fc_solved_step solved = {&dynamics->solver.bodies, &dynamics->step, context->motion->faults,
-                             list};
-    FC_TRY(fc_sweep_solved_moves(&ccd->sweeps, &solved, context->index, context->scene,
-                                 pipeline->max_pairs));
-    if (ccd->sweeps.order.count == 0) return fc_pipeline_report(pipeline, list);
-    FC_TRY(fc_ccd_merge_hits(ccd, list, FC_FOUND_AT_START, pipeline->max_pairs));
-    return fc_pipeline_report(pipeline, &ccd->merged);
+    if (hits->list.count == 0) return fc_pipeline_report(pipeline, list);
+    FC_TRY(fc_impacts_merge(hits, list, FC_FOUND_AT_START, context->scene->end, pipeline->max_pairs));
+    return fc_pipeline_report(pipeline, &hits->merged);
 }
 
 /* Moves the bodies. Nothing here can fail. */
@@ -198,6 +202,7 @@ fc_status fc_step_finish(fc_dynamics *dynamics, const fc_step_context *context) 
         dynamics->solver.last_spring_h = dynamics->step.spring_h;
     } else {
         FC_TRY(solve(dynamics, context));
+        FC_TRY(sweep(dynamics, context));
         FC_TRY(report(dynamics, context));
         if (dynamics->step.dt > 0) commit(dynamics, context);
     }
@@ -214,6 +219,7 @@ void fc_dynamics_forget(fc_dynamics *dynamics) { dynamics->solver.last_spring_h 
 
 void fc_dynamics_free(fc_dynamics *dynamics) {
     fc_solver_free(&dynamics->solver);
+    fc_continuous_free(&dynamics->continuous);
     fc_seams_free(&dynamics->seams);
     fc_sleeping_set_free(&dynamics->sleeping);
     fc_speculative_bounds_free(&dynamics->speculative);

@@ -2,7 +2,7 @@
  * its report. */
 #pragma once
 
-#include "ccd/ccd.h"
+#include "dynamics/continuous.h"
 #include "dynamics/seams.h"
 #include "dynamics/solver.h"
 #include "dynamics/speculative_bounds.h"
@@ -29,6 +29,7 @@ typedef struct fc_dynamics {
     fc_step_params step;
     bool is_idle;
     fc_seams seams;
+    fc_continuous continuous;
 } fc_dynamics;
 
 /* The parts of a world that a step drives. */
@@ -38,7 +39,6 @@ typedef struct fc_step_context {
     fc_motion_store *motion; /* with the scene's capacity */
     fc_pipeline *pipeline;
     fc_ccd *ccd;
-    fc_index *index;
 } fc_step_context;
 
 /* The three stages of a step. Until the last one succeeds, no body has moved. */

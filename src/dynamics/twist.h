@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/wide.h"
+#include "ccd/sweep.h"
 #include "shapes/mass.h"
 
 #define FC_TWIST_ROWS (FC_DIM - 1)
@@ -25,6 +26,52 @@ typedef union fc_twist {
 
 FC_ASSERT_WORD(fc_twist, spin, FC_DIM, "the rows are transposed as velocity, then spin");
 _Static_assert(sizeof(fc_twist) == FC_TWIST_ROWS * sizeof(f4), "the rows hold all of a twist");
+
+FC_INLINE float fc_twist_dot(const fc_twist *a, const fc_twist *b) {
+    float sum = fc_dot(a->linear, b->linear);
+    FC_EACH_SPIN(k) sum += a->spin[k] * b->spin[k];
+    return sum;
+}
+
+FC_INLINE fc_twist fc_twist_scale(const fc_twist *twist, float by) {
+    fc_twist scaled;
+    FC_EACH_ROW(r) scaled.row[r] = twist->row[r] * by;
+    return scaled;
+}
+
+/* a + s * b */
+FC_INLINE fc_twist fc_twist_add_scaled(const fc_twist *a, const fc_twist *b, float s) {
+    fc_twist sum;
+    FC_EACH_ROW(r) sum.row[r] = a->row[r] + b->row[r] * s;
+    return sum;
+}
+
+/* Column k is the angular velocity that a spin of 1 about principal axis k stands for. */
+#if FC_DIM == 3
+typedef fc_mat fc_spin_axes;
+#else
+typedef float fc_spin_axes;
+#endif
+
+FC_INLINE fc_turn fc_turn_of_spin(const fc_spin_axes *axes, const float spin[FC_SPIN_AXES]) {
+#if FC_DIM == 3
+    return fc_mat_apply(*axes, fc_vec_load(spin));
+#else
+    return *axes * spin[0];
+#endif
+}
+
+/* What an impulse at `arm` from the centre of mass adds to the velocity of a mass of 1. */
+FC_INLINE fc_twist fc_twist_of_impulse(const fc_spin_axes *axes, fc_vec arm, fc_vec impulse) {
+    fc_twist twist = {.row = {{0}}};
+    twist.linear = impulse;
+#if FC_DIM == 3
+    FC_EACH_SPIN(k) twist.spin[k] = fc_dot(axes->col[k], fc_cross(arm, impulse));
+#else
+    twist.spin[0] = *axes * fc_cross(arm, impulse);
+#endif
+    return twist;
+}
 
 typedef struct wspin {
     f4 at[FC_SPIN_AXES];

@@ -12,7 +12,7 @@ static void run_general(fc_narrow_scratch *scratch, const fc_narrow_input *input
     for (uint32_t i = 0; i < count; i++, entry++) {
         const fc_body *a = input->bodies + pairs[i].a, *b = input->bodies + pairs[i].b;
         fc_manifold *manifold = manifolds->items + manifolds->count;
-        float margin = fc_pair_margin(&input->margins, pairs[i]);
+        float margin = fc_concave_margin(&input->margins, input->bodies, pairs[i]);
         if (!fc_collide_convex(manifold, a, b, margin, &entry->axis)) continue;
         fc_manifold_name(manifold, pairs[i].a, pairs[i].b);
         manifolds->count++;

@@ -246,5 +246,6 @@ void fc_mass_measure(fc_shape *shape) {
     float shortest = INFINITY;
     FC_EACH_AXIS(k) shortest = fc_minf(shortest, box->max.raw[k] - box->min.raw[k]);
     mass->thickness = fc_maxf(shortest, LEAST_THICKNESS_OF_LENGTH * fc_aabb_longest_side(box));
+    mass->volume = (float)sum.volume;
     mass->known = true;
 }

@@ -16,6 +16,8 @@ typedef struct fc_mass {
     float gyration[FC_SPIN_AXES]; /* about each of those, inertia = mass * gyration^2 */
     float reach;                  /* no point is farther from the centre */
     float thickness;              /* the length that the solver's tolerances follow */
+    float inner_radius;           /* see fc_inner_radius; the dynamics sets it */
+    float volume;
 } fc_mass;
 
 /* Fills shape->mass. A flat hull is a plate, a rod or a point; a mesh, a heightfield, a chain or a

@@ -15,9 +15,6 @@
 /* Points that land within this share of the thickness of each other land together. */
 #define LANDING_BAND 0.001f
 
-/* Nothing bounces that is slower than gravity makes it in so many steps: it comes to rest. */
-#define RESTING_STEPS 2.0f
-
 typedef struct landing {
     i4 lanes;
     i4 points[FC_MAX_POINTS];
@@ -32,7 +29,7 @@ FC_INLINE bool find_landing(landing *found, const fc_step_params *step,
     f4 downward = wvec_dot(wvec_splat(step->gravity), batch->normal);
     f4 pull =
         f4_keep(batch->inverse_mass_a > 0, downward) - f4_keep(batch->inverse_mass_b > 0, downward);
-    float resting = RESTING_STEPS * fc_length(step->gravity) * step->dt;
+    float resting = fc_resting_speed(step);
     float h = step->h;
     f4 soonest = f4_splat(FLT_MAX), gap = f4_splat(0), speed = f4_splat(1);
     for (uint32_t k = 0; k < batch->row_count; k++) {

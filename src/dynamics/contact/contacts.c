@@ -3,10 +3,11 @@
 #include "dynamics/contact/batch.h"
 
 FC_INLINE void add_load(fc_body_load *loads, const fc_solver_body *bodies, uint32_t body,
-                        float force) {
+                        uint32_t other, float force, float depth) {
     if (!(bodies[body].inverse_mass > 0)) return;
     loads[body].contact_count++;
     loads[body].force += force;
+    if (bodies[other].inverse_mass == 0) loads[body].depth = fc_maxf(loads[body].depth, depth);
 }
 
 bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph *graph,
@@ -34,8 +35,9 @@ bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph 
             contact->impulse = force * dt;
             continue;
         }
-        add_load(loads, bodies->list.items, index[constraint->a], force);
-        add_load(loads, bodies->list.items, index[constraint->b], force);
+        uint32_t a = index[constraint->a], b = index[constraint->b];
+        add_load(loads, bodies->list.items, a, b, force, contact->manifold.depth);
+        add_load(loads, bodies->list.items, b, a, force, contact->manifold.depth);
     }
     return true;
 }

@@ -10,6 +10,7 @@
 typedef struct fc_body_load {
     uint32_t contact_count;
     float force; /* the sum of their normal forces, as the last step left them */
+    float depth; /* of the deepest with an immovable body, or 0 */
 } fc_body_load;
 
 /* Scratch. All zeros at first. */

@@ -1,0 +1,143 @@
+#include "ccd/approach.h"
+
+#include "narrow/convex.h"
+
+/* Against one plane. A straight move takes two, and each radian of turning near it about five. */
+#define MOST_SLICES 64
+
+/* Flat faces take one or two, and a glancing hit on a curved one halves its distance with each. */
+#define MOST_PLANES 32
+
+#define MOST_STEPS_BACK 8
+
+/* GJK's share of the tolerance. The error of a curved surface's normal is about its square root. */
+#define GJK_SHARE 0.02
+
+/* How far from the turn's axis through its position the points of the body's core are. */
+static float turning_radius(const fc_body *body, fc_turn turn) {
+    float radius = fc_maxf(0, body->shape->reach * body->scale - body->radius);
+#if FC_DIM == 3
+    if (body->shape->type == FC_CAPSULE && fc_normalize(&turn))
+        return fc_length(fc_cross(turn, fc_rotate(body->rotation, body->half)));
+#else
+    (void)turn;
+#endif
+    return radius;
+}
+
+void fc_approach_prepare(fc_approach *p) {
+    double angle = fc_turn_angle(p->turn), other_angle = fc_turn_angle(p->other_turn);
+    double arm = fc_length(p->arm), travel = dvec_length(p->travel);
+    double radius = angle > 0 ? arm + turning_radius(&p->body, p->turn) : 0;
+    p->turns = radius > 0;
+    p->other_turns = other_angle > 0;
+    p->speed = travel + angle * radius;
+    p->acceleration = angle * angle * radius;
+    if (!p->other_turns) return;
+    double distance = dvec_length(dvec_sub(p->center, p->other_center)) + travel + arm +
+                      p->body.shape->reach * p->body.scale;
+    /* The centrifugal and the Coriolis terms. */
+    p->acceleration += other_angle * (other_angle * distance + 2 * p->speed);
+    p->speed += other_angle * distance;
+}
+
+dvec fc_approach_pose(const fc_approach *p, double time, fc_rot *rotation) {
+    fc_vec arm = p->arm;
+    *rotation = p->body.rotation;
+    if (p->turns && time > 0) {
+        fc_rot turned = fc_turn_rotation(fc_turn_scale(p->turn, (float)time));
+        arm = fc_rotate(turned, arm);
+        *rotation = fc_rot_mul(turned, *rotation);
+    }
+    dvec position = dvec_add(dvec_add_scaled(p->center, p->travel, time), dvec_from(arm));
+    if (!p->other_turns) return position;
+    fc_rot back = fc_turn_rotation(fc_turn_scale(p->other_turn, (float)-time));
+    dmat matrix = dmat_from(back);
+    *rotation = fc_rot_mul(back, *rotation);
+    return dvec_add(p->other_center, dmat_apply(&matrix, dvec_sub(position, p->other_center)));
+}
+
+static double extent_along(const fc_body *body, fc_vec normal) {
+    if (body->shape->type == FC_SPHERE) return body->radius;
+    return fc_dot(fc_convex_support(body, normal), normal);
+}
+
+double fc_approach_gap(const fc_approach *p, const fc_nearness *near, double time) {
+    fc_body body = p->body;
+    dvec position = fc_approach_pose(p, time, &body.rotation);
+    return near->plane - dvec_dot(position, dvec_from(near->normal)) -
+           extent_along(&body, near->normal);
+}
+
+/* The offset is split over the two float positions, whose difference the narrow phase takes in
+ * double: so nothing is lost to a floor's width, or to the distance from the origin. */
+void fc_approach_measure(const fc_approach *p, const fc_body *other, fc_nearness *near,
+                         double tolerance) {
+    fc_body a = p->body, b = *other;
+    dvec position = fc_approach_pose(p, near->time, &a.rotation);
+    dvec offset = dvec_sub(dvec_from(other->position), position);
+    b.position = dvec_round(offset);
+    a.position = dvec_round(dvec_sub(dvec_from(b.position), offset));
+    fc_separation found = {.distance = INFINITY};
+    fc_separate_convex(&found, &a, &b, INFINITY, (float)(GJK_SHARE * tolerance), &near->normal);
+    near->gap = found.distance;
+    near->point = fc_sub(found.point_a, a.position);
+    near->plane =
+        dvec_dot(position, dvec_from(near->normal)) + extent_along(&a, near->normal) + near->gap;
+}
+
+/* The least that a gap can be between two times, if no point strays from its chord by more than
+ * `bulge`. */
+static double least_between(double first, double last, double bulge) {
+    double fall = first - last;
+    if (fabs(fall) >= 4 * bulge) return fall > 0 ? last : first;
+    return (first + last) / 2 - bulge - fall * fall / (16 * bulge);
+}
+
+bool fc_approach_plane(const fc_approach *p, fc_nearness *near, const fc_approach_goal *goal) {
+    double least = goal->gap - goal->tolerance, end = goal->limit;
+    for (int slice = 0; slice < MOST_SLICES && near->gap > goal->gap + goal->tolerance; slice++) {
+        double span = end - near->time, gap = fc_approach_gap(p, near, end);
+        if (least_between(near->gap, gap, p->acceleration * span * span / 8) >= least) {
+            if (end >= goal->limit) return false;
+            near->time = end;
+            near->gap = gap;
+            end = end + 2 * span < goal->limit ? end + 2 * span : goal->limit;
+        } else {
+            end = near->time + span * (gap < least ? (near->gap - goal->gap) / (near->gap - gap) : 0.5);
+        }
+    }
+    return true;
+}
+
+fc_approach_end fc_approach_body(const fc_approach *p, const fc_body *other, fc_nearness *near,
+                                 const fc_approach_goal *goal) {
+    double reached = goal->gap + 2 * goal->tolerance;
+    for (int plane = 0; plane < MOST_PLANES; plane++) {
+        if (near->gap <= reached) return FC_ARRIVES;
+        if (!fc_approach_plane(p, near, goal)) return FC_STAYS_CLEAR;
+        fc_nearness before = *near;
+        fc_approach_measure(p, other, near, goal->tolerance);
+        /* Two flat things are never deep in each other: the normal just flips as they cross. */
+        if (before.gap < 0 && before.gap <= reached && fc_dot(before.normal, near->normal) < 0) {
+            *near = before;
+        }
+    }
+    return FC_UNDECIDED;
+}
+
+void fc_approach_back_off(const fc_approach *p, fc_nearness *near, const fc_approach_goal *goal) {
+    double instant = (goal->gap - near->gap) / p->speed;
+    for (int step = 0; step < MOST_STEPS_BACK && near->time > 0; step++) {
+        double lacking = goal->gap - near->gap;
+        if (lacking <= goal->tolerance) return;
+        double earlier = near->time > instant ? near->time - instant : 0;
+        double closing = (fc_approach_gap(p, near, earlier) - near->gap) / (near->time - earlier);
+        if (!(closing > 0)) return;
+        double time = near->time > lacking / closing ? near->time - lacking / closing : 0;
+        double gap = fc_approach_gap(p, near, time);
+        if (gap <= near->gap) return;
+        near->time = time;
+        near->gap = gap;
+    }
+}
