@@ -10,6 +10,9 @@
 
 #define MOST_STEPS_BACK 8
 
+/* The cosine below which a normal has flipped. */
+#define OPPOSITE (-0.9f)
+
 /* GJK's share of the tolerance. The error of a curved surface's normal is about its square root. */
 #define GJK_SHARE 0.02
 
@@ -119,7 +122,7 @@ fc_approach_end fc_approach_body(const fc_approach *p, const fc_body *other, fc_
         fc_nearness before = *near;
         fc_approach_measure(p, other, near, goal->tolerance);
         /* Two flat things are never deep in each other: the normal just flips as they cross. */
-        if (before.gap < 0 && before.gap <= reached && fc_dot(before.normal, near->normal) < 0) {
+        if (before.gap < 0 && before.gap <= reached && fc_dot(before.normal, near->normal) < OPPOSITE) {
             *near = before;
         }
     }

@@ -59,8 +59,10 @@ static double stop_gap(const sweep *s, float other_size) {
 
 static bool starts_with_touch(const sweep *s) { return s->mode <= FC_SWEEP_TOUCH; }
 
+/* A part that is sunk into only after the first hit so far may have been touched before it. */
 static fc_approach_goal goal_of(const sweep *s, double gap, double scale) {
-    return (fc_approach_goal){gap, GOAL_SHARE * scale, s->limit};
+    bool backs_off = gap < 0 && s->mode != FC_SWEEP_SINK;
+    return (fc_approach_goal){gap, GOAL_SHARE * scale, backs_off ? 1 : s->limit};
 }
 
 /* Every hit is accepted here. `part` is the other body's. */
@@ -138,6 +140,11 @@ static bool reaches_plane(const sweep *s, const fc_facet *facet, fc_nearness *ne
     fc_approach_goal goal = starts_with_touch(s) ? goal_of(s, gap, gap) : goal_of(s, -slop, slop);
     if (s->is_flat && !starts_with_touch(s)) return true;
     if (near->gap < -slop / 2) return true;
+    fc_approach_goal touch = goal_of(s, gap, gap);
+    if (s->found && !starts_with_touch(s)) {
+        fc_nearness first = *near;
+        if (!fc_approach_plane(approach, &first, &touch)) return false;
+    }
     return fc_approach_plane(approach, near, &goal);
 }
 

@@ -7,7 +7,7 @@
  * step to find the contact, but with a gap, which the solver holds rigidly. */
 #define FC_STOP_GAP 0.001f
 /* A body that leans on something may sink in this far, so that it slides on over seams. */
-#define FC_SWEEP_SLOP 0.125f
+#define FC_SWEEP_SLOP 0.0625f
 
 /* What counts as a hit. With any of them a body's *core* does: a small ball at its centre, or at
  * that of each child, which nothing gets past however deep the rest has sunk. */

@@ -32,6 +32,14 @@ FC_INLINE bool can_stop(const fc_continuous *continuous, uint32_t slot) {
            !has_flag(continuous, slot, FC_SENSOR);
 }
 
+/* Whether `a` sweeps its pair with `b`, which is swept. Of two, the smaller does: it is the one
+ * whose core could get through the other. */
+static bool goes_first(const fc_continuous *continuous, uint32_t a, uint32_t b) {
+    if (!is_swept(continuous, a)) return false;
+    const fc_body *bodies = continuous->paths.scene->bodies;
+    return bodies[a].size == bodies[b].size ? a < b : bodies[a].size < bodies[b].size;
+}
+
 static bool bound_path(fc_sweeper *sweeper, uint32_t slot, fc_aabb *box) {
     const fc_continuous *continuous = ((const pair_sweeper *)sweeper)->continuous;
     const fc_paths *paths = &continuous->paths;
@@ -71,7 +79,7 @@ static void sweep_pair(fc_sweeper *sweeper, uint32_t other) {
     const fc_paths *paths = &continuous->paths;
     uint32_t slot = s->slot, count = fc_leg_count(paths, other);
     bool stops = can_stop(continuous, slot);
-    if (continuous->motion->faults[other] || (other < slot && is_swept(continuous, other)) ||
+    if (continuous->motion->faults[other] || goes_first(continuous, other, slot) ||
         (stops && fc_is_obstacle(continuous, other, true)) ||
         (can_stop(continuous, other) && fc_is_obstacle(continuous, slot, true)))
         return;

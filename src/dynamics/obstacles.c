@@ -14,6 +14,9 @@
 #define IMPACT_BAND 0.25f
 #define LEAST_CHANGE 0.05f
 
+/* About how far an obstacle turns, in radians, between two strikes at a body that it drives. */
+#define HOP_ANGLE 0.1f
+
 /* A hit is head-on from this sine of its angle to the surface: 45 degrees. */
 #define HEAD_ON 0.7f
 
@@ -161,6 +164,35 @@ static float rebound(obstacle_sweeper *s, fc_leg *next, uint32_t first) {
     return impulse <= FLT_MAX ? impulse : 0;
 }
 
+static bool is_idle(const obstacle_sweeper *s, float impulse, float slop) {
+    return impulse * s->continuous->paths.step->dt < LEAST_CHANGE * slop;
+}
+
+/* A surface that turns would catch the body again at once, and again. So the body hops ahead of
+ * it, with no change of velocity, and is struck a few times in the step instead. */
+static void hop_ahead(const obstacle_sweeper *s, fc_leg *next, const fc_meeting *meeting) {
+    fc_sweep rest = fc_sweep_between(&s->obstacle_move, s->hit.time, 1);
+    float angle = rest.reach > 0 ? fc_minf(fc_turn_angle(rest.turn), HOP_ANGLE) : 0;
+    fc_vec carried = fc_sweep_velocity_at(&rest, next->move.center);
+    float slip = fc_length(fc_sub(dvec_round(next->move.travel), carried));
+    float hop = angle * (slip + angle * fc_length(carried));
+    if (fc_is_coordinate(hop))
+        next->move.travel = dvec_add_scaled(next->move.travel, dvec_from(meeting->normal), -hop);
+}
+
+/* On a wall that curves toward it, a body may be stopped by a facet that the narrow phase does not
+ * count yet, since the one before it is nearer. The plane that the sweep found then turns it. */
+static float take_impact(obstacle_sweeper *s, fc_leg *next, const fc_meeting *meeting,
+                         uint32_t first, float slop) {
+    float impulse = rebound(s, next, first);
+    if (is_idle(s, impulse, slop)) {
+        add_point(s, meeting, fc_negate(s->hit.normal), meeting->point);
+        impulse += rebound(s, next, first);
+    }
+    hop_ahead(s, next, meeting);
+    return impulse;
+}
+
 /* Ends the leg at its hit. Returns one that stays there. */
 static fc_leg cut_at_hit(obstacle_sweeper *s) {
     fc_leg *leg = &s->leg, next = {.move = fc_sweep_between(&leg->move, s->hit.time, s->hit.time)};
@@ -201,7 +233,7 @@ static fc_status follow_hits(obstacle_sweeper *s) {
 
         bool stops = stops_at(s, &meeting, radius);
         fc_leg next = cut_at_hit(s);
-        float impulse = stops ? 0 : rebound(s, &next, first);
+        float impulse = stops ? 0 : take_impact(s, &next, &meeting, first, slop);
         if (!fc_paths_add(paths, s->slot, &s->leg, legs == 1)) return FC_OUT_OF_MEMORY;
         if (stops || impulse > 0) {
             float inverse_mass = fc_inverse_mass(continuous->motion, paths->scene, s->slot);
@@ -209,8 +241,7 @@ static fc_status follow_hits(obstacle_sweeper *s) {
                                continuous->max_pairs));
         }
 
-        bool is_idle = impulse * paths->step->dt < LEAST_CHANGE * slop;
-        idle_hits = is_idle ? idle_hits + 1 : 0;
+        idle_hits = is_idle(s, impulse, slop) ? idle_hits + 1 : 0;
         bool ends = stops || legs == MOST_LEGS || next.from >= 1 || idle_hits > MOST_IDLE_HITS + 1;
         if (s->mode != FC_SWEEP_CORE) s->mode = mode_after(idle_hits);
         if (ends) next.move.travel = DVEC_ZERO;
