@@ -11,9 +11,8 @@ static fc_status run(fc_world *world, uint32_t stage) {
     }
     if (stage == FC_STAGE_NARROW) return fc_pipeline_find_manifolds(pipeline, &input);
     FC_TRY(fc_pipeline_sort(pipeline, &input));
-    FC_TRY(scene->flags_seen & FC_FAST
-               ? fc_ccd_sweep_and_report(&world->ccd, pipeline, scene)
-               : fc_pipeline_report(pipeline, NULL));
+    FC_TRY(scene->flags_seen & FC_FAST ? fc_ccd_sweep_and_report(&world->ccd, pipeline, scene)
+                                       : fc_pipeline_report(pipeline, NULL));
     fc_scene_end_frame(scene);
     return FC_OK;
 }

@@ -16,7 +16,7 @@ fc_status FC_API(set_sleep)(fc_world *world, uint32_t enabled) {
 }
 
 static fc_status run(fc_world *world, uint32_t stage, float dt) {
-    const fc_step_context context = {&world->shapes,   &world->scene, &world->motion,
+    const fc_step_context context = {&world->shapes, &world->scene, &world->motion,
                                      &world->pipeline, &world->ccd};
     if (stage == FC_STAGE_BROAD) {
         if (!(dt >= 0 && dt <= FLT_MAX)) return FC_INVALID_ARGUMENT;

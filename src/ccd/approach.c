@@ -107,7 +107,8 @@ bool fc_approach_plane(const fc_approach *p, fc_nearness *near, const fc_approac
             near->gap = gap;
             end = end + 2 * span < goal->limit ? end + 2 * span : goal->limit;
         } else {
-            end = near->time + span * (gap < least ? (near->gap - goal->gap) / (near->gap - gap) : 0.5);
+            end = near->time +
+                  span * (gap < least ? (near->gap - goal->gap) / (near->gap - gap) : 0.5);
         }
     }
     return true;
@@ -122,7 +123,8 @@ fc_approach_end fc_approach_body(const fc_approach *p, const fc_body *other, fc_
         fc_nearness before = *near;
         fc_approach_measure(p, other, near, goal->tolerance);
         /* Two flat things are never deep in each other: the normal just flips as they cross. */
-        if (before.gap < 0 && before.gap <= reached && fc_dot(before.normal, near->normal) < OPPOSITE) {
+        if (before.gap < 0 && before.gap <= reached &&
+            fc_dot(before.normal, near->normal) < OPPOSITE) {
             *near = before;
         }
     }

@@ -97,14 +97,15 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, const fc_s
         uint32_t slot = scene->active[i];
         if (dvec_length2(travel_of(scene, slot)) > 0) swept->items[swept->count++] = slot;
     }
-    line_sweeper lines = {.sweeper = {&ccd->targets, scene, bound_line, sweep_line, cast_pair, FC_OK},
-                          .hits = &ccd->hits,
-                          .max_pairs = pipeline->max_pairs};
+    line_sweeper lines = {
+        .sweeper = {&ccd->targets, scene, bound_line, sweep_line, cast_pair, FC_OK},
+        .hits = &ccd->hits,
+        .max_pairs = pipeline->max_pairs};
     FC_TRY(fc_targets_sweep_all(&lines.sweeper));
     if (ccd->hits.list.count == 0) return fc_pipeline_report(pipeline, NULL);
     if (!list_manifolds(&ccd->found, pipeline)) return FC_OUT_OF_MEMORY;
-    FC_TRY(
-        fc_impacts_merge(&ccd->hits, &ccd->found, FC_FOUND_AT_END, scene->end, pipeline->max_pairs));
+    FC_TRY(fc_impacts_merge(&ccd->hits, &ccd->found, FC_FOUND_AT_END, scene->end,
+                            pipeline->max_pairs));
     return fc_pipeline_report(pipeline, &ccd->hits.merged);
 }
 

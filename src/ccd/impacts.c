@@ -34,7 +34,7 @@ static fc_manifold describe(const fc_meeting *meeting) {
 }
 
 fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time, float impulse,
-                      uint32_t max_pairs) {
+                         uint32_t max_pairs) {
     if (hits->list.count >= max_pairs) return FC_TOO_MANY_PAIRS;
     fc_impact hit = {describe(meeting), time, impulse};
     return FC_PUSH(hits->list, hit) ? FC_OK : FC_OUT_OF_MEMORY;
@@ -83,7 +83,7 @@ static fc_report_entry take_pair(const fc_impacts *hits, uint32_t *next) {
 }
 
 fc_status fc_impacts_merge(fc_impacts *hits, const fc_report_list *found, fc_manifold_time when,
-                        uint32_t slot_end, uint32_t max_pairs) {
+                           uint32_t slot_end, uint32_t max_pairs) {
     const fc_report_entry *entries = found->entries.items;
     uint32_t count = found->entries.count, next = 0, total = 0;
     if (!list_hits(hits, 0) || !sort_by_time(hits) || !sort_by_pair(hits, slot_end) ||

@@ -1,4 +1,5 @@
-/* The hits that sweeps find in one frame. They join the pipeline's manifolds only to be reported. */
+/* The hits that sweeps find in one frame. They join the pipeline's manifolds only to be reported.
+ */
 #pragma once
 
 #include "base/dvec.h"
@@ -28,7 +29,7 @@ typedef struct fc_meeting {
 } fc_meeting;
 
 fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time, float impulse,
-                      uint32_t max_pairs);
+                         uint32_t max_pairs);
 
 /* Fills `order` with the hits from `first` on, by time and then by pair. False when memory ran out.
  */
@@ -42,6 +43,6 @@ typedef enum fc_manifold_time {
 
 /* Fills `merged` from `found` and each pair's first hit, which gets the impulse of them all. */
 fc_status fc_impacts_merge(fc_impacts *hits, const fc_report_list *found, fc_manifold_time when,
-                        uint32_t slot_end, uint32_t max_pairs);
+                           uint32_t slot_end, uint32_t max_pairs);
 
 void fc_impacts_free(fc_impacts *hits);

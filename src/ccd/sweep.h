@@ -48,7 +48,8 @@ typedef struct fc_sweep {
 } fc_sweep;
 
 FC_INLINE fc_sweep fc_sweep_at_rest(const fc_body *body) {
-    return (fc_sweep){.body = body, .center = dvec_from(body->position), .rotation = body->rotation};
+    return (fc_sweep){
+        .body = body, .center = dvec_from(body->position), .rotation = body->rotation};
 }
 
 /* How far turning carries the body's surface, at most. */

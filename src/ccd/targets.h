@@ -12,7 +12,8 @@ typedef struct fc_targets {
     fc_index_list swept; /* slots, which the caller fills in */
     FC_LIST(uint8_t) group_of;
 
-    /* Of the group at hand: the active bodies that it may meet. Settled ones have their own tree. */
+    /* Of the group at hand: the active bodies that it may meet. Settled ones have their own tree.
+     */
     fc_index_list slots;
     fc_aabb_list aabbs;
     bool has_tree;

@@ -25,7 +25,7 @@
 
 static float inner_radius(const fc_body *body) {
     const fc_mass *mass = &body->shape->mass;
-    return mass->inner_radius > 0 ? mass->inner_radius * body->scale : fc_inner_radius(body);
+    return mass->is_measured_for_step ? mass->inner_radius * body->scale : fc_inner_radius(body);
 }
 
 float fc_sweep_radius(const fc_sweep *move) {
@@ -95,8 +95,8 @@ static void sweep_core(sweep *s, const fc_body *piece, uint32_t part) {
     fc_approach_measure(&core, piece, &near, gap);
     double clearance = near.gap + radius, deepest = near.gap - CORE_CREEP * clearance;
     if (!(clearance > 0)) return; /* it was put inside, and the solver is bringing it out */
-    fc_approach_goal deep = goal_of(s, fmin(-CORE_SLOP * radius, deepest),
-                                    CORE_CREEP * fmin(clearance, radius));
+    fc_approach_goal deep =
+        goal_of(s, fmin(-CORE_SLOP * radius, deepest), CORE_CREEP * fmin(clearance, radius));
     if (fc_approach_body(&core, piece, &near, &deep) == FC_STAYS_CLEAR) return;
     fc_approach_goal touch = goal_of(s, 0, gap);
     fc_approach_back_off(&core, &near, &touch);

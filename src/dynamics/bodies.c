@@ -17,6 +17,7 @@ void fc_measure_shape(fc_shape *shape) {
     fc_body body = fc_body_make(shape, FC_VEC_ZERO, FC_ROT_IDENTITY, 1);
     fc_mass_measure(shape);
     shape->mass.inner_radius = fc_inner_radius(&body);
+    shape->mass.is_measured_for_step = true;
 }
 
 FC_INLINE float gyration_of(const fc_body *body, int axis) {
@@ -32,7 +33,8 @@ FC_INLINE void gather_body(fc_solver_bodies *bodies, const fc_scene *scene,
     fc_solver_body *made = bodies->list.items + index;
     fc_twist *velocity = bodies->velocity.items + index;
 
-    made->center = fc_add(body->position, fc_rotate(body->rotation, fc_pivot_of(body, inverse_mass)));
+    made->center =
+        fc_add(body->position, fc_rotate(body->rotation, fc_pivot_of(body, inverse_mass)));
     made->inverse_mass = inverse_mass;
     made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
     made->slot = slot;

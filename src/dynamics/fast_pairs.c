@@ -83,19 +83,23 @@ static void sweep_pair(fc_sweeper *sweeper, uint32_t other) {
         (stops && fc_is_obstacle(continuous, other, true)) ||
         (can_stop(continuous, other) && fc_is_obstacle(continuous, slot, true)))
         return;
-    bool is_solid = !has_flag(continuous, slot, FC_SENSOR) && !has_flag(continuous, other, FC_SENSOR);
+    bool is_solid =
+        !has_flag(continuous, slot, FC_SENSOR) && !has_flag(continuous, other, FC_SENSOR);
     for (uint32_t i = 0; i < count; i++) {
         fc_leg leg = fc_leg_of(paths, other, i);
         float from = fc_maxf(leg.from, s->leg.from), to = fc_minf(leg.to, s->leg.to);
         if (!(from < to)) continue;
         fc_sweep a = fc_leg_between(&s->leg, from, to), b = fc_leg_between(&leg, from, to);
-        if (is_solid && stops && to - from == 1 && fc_is_slow_pair(continuous, slot, &a, &b)) return;
+        if (is_solid && stops && to - from == 1 && fc_is_slow_pair(continuous, slot, &a, &b))
+            return;
         fc_sweep_hit hit;
-        if (!(is_solid && stops ? find_stop(&hit, s, &a, &b) : find_overlap(&hit, &a, &b))) continue;
+        if (!(is_solid && stops ? find_stop(&hit, s, &a, &b) : find_overlap(&hit, &a, &b)))
+            continue;
         fc_meeting meeting = fc_meeting_of(slot, other, &a, &b, &hit);
         meeting.is_solid = is_solid;
-        sweeper->status = fc_impacts_add(&continuous->ccd->hits, &meeting,
-                                      from + (float)hit.time * (to - from), 0, continuous->max_pairs);
+        sweeper->status =
+            fc_impacts_add(&continuous->ccd->hits, &meeting, from + (float)hit.time * (to - from),
+                           0, continuous->max_pairs);
         return;
     }
 }
@@ -218,7 +222,8 @@ fc_status fc_sweep_fast_pairs(fc_continuous *continuous) {
     targets->swept.count = 0;
     for (uint32_t i = 1; i < bodies->list.count; i++) {
         uint32_t slot = bodies->list.items[i].slot;
-        if (has_flag(continuous, slot, FC_FAST)) targets->swept.items[targets->swept.count++] = slot;
+        if (has_flag(continuous, slot, FC_FAST))
+            targets->swept.items[targets->swept.count++] = slot;
     }
     uint32_t first = continuous->ccd->hits.list.count;
     pair_sweeper s = {

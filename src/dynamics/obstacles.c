@@ -127,7 +127,8 @@ static fc_status add_points(obstacle_sweeper *s, fc_meeting *meeting, float slop
     for (uint32_t i = 0; i < found->count; i++) {
         const fc_manifold *m = found->items + i;
         for (uint32_t k = 0; k < m->point_count; k++) {
-            if (m->points[k].depth >= least) add_point(s, meeting, m->normal, m->points[k].position);
+            if (m->points[k].depth >= least)
+                add_point(s, meeting, m->normal, m->points[k].position);
         }
         if (m->depth < least || -fc_dot(m->normal, s->hit.normal) <= alignment) continue;
         alignment = -fc_dot(m->normal, s->hit.normal);
@@ -237,8 +238,8 @@ static fc_status follow_hits(obstacle_sweeper *s) {
         if (!fc_paths_add(paths, s->slot, &s->leg, legs == 1)) return FC_OUT_OF_MEMORY;
         if (stops || impulse > 0) {
             float inverse_mass = fc_inverse_mass(continuous->motion, paths->scene, s->slot);
-            FC_TRY(fc_impacts_add(&continuous->ccd->hits, &meeting, next.from, impulse / inverse_mass,
-                               continuous->max_pairs));
+            FC_TRY(fc_impacts_add(&continuous->ccd->hits, &meeting, next.from,
+                                  impulse / inverse_mass, continuous->max_pairs));
         }
 
         idle_hits = is_idle(s, impulse, slop) ? idle_hits + 1 : 0;

@@ -51,7 +51,7 @@ fc_sweep fc_leg_between(const fc_leg *leg, float from, float to) {
     double span = (double)leg->to - leg->from;
     if (!(span > 0)) return fc_sweep_between(&leg->move, 1, 1);
     return fc_sweep_between(&leg->move, ((double)from - leg->from) / span,
-                           ((double)to - leg->from) / span);
+                            ((double)to - leg->from) / span);
 }
 
 fc_twist fc_leg_velocity(const fc_paths *paths, uint32_t slot, const fc_leg *leg, dvec center) {

@@ -62,7 +62,7 @@ void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_p
     for (uint32_t i = 0; i < scene->active_count; i++) {
         uint32_t slot = scene->active[i];
         bool moves = fc_may_move(motion, scene, slot);
-        if (moves && !scene->bodies[slot].shape->mass.known)
+        if (moves && !scene->bodies[slot].shape->mass.is_measured_for_step)
             fc_measure_shape(fc_registry_find(shapes, scene->columns.shape[slot]));
         if (!moves || (scene->columns.flags[slot] & FC_SENSOR)) {
             fc_speculative_bounds_reset(bounds, scene, slot);

@@ -159,7 +159,8 @@ static fc_status report(fc_dynamics *dynamics, const fc_step_context *context) {
         !fc_parked_report(&dynamics->sleeping.parked, list, dynamics->step.dt))
         return FC_OUT_OF_MEMORY;
     if (hits->list.count == 0) return fc_pipeline_report(pipeline, list);
-    FC_TRY(fc_impacts_merge(hits, list, FC_FOUND_AT_START, context->scene->end, pipeline->max_pairs));
+    FC_TRY(
+        fc_impacts_merge(hits, list, FC_FOUND_AT_START, context->scene->end, pipeline->max_pairs));
     return fc_pipeline_report(pipeline, &hits->merged);
 }
 

@@ -16,7 +16,8 @@ typedef struct fc_mass {
     float gyration[FC_SPIN_AXES]; /* about each of those, inertia = mass * gyration^2 */
     float reach;                  /* no point is farther from the centre */
     float thickness;              /* the length that the solver's tolerances follow */
-    float inner_radius;           /* see fc_inner_radius; the dynamics sets it */
+    bool is_measured_for_step;    /* `inner_radius` is set too, which the dynamics does */
+    float inner_radius;           /* see fc_inner_radius */
     float volume;
 } fc_mass;
 

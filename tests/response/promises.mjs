@@ -13,7 +13,8 @@ const { STATIC, FAST } = flatcollide3d;
 const WORLDS = { 2: flatcollide2d.World, 3: flatcollide3d.World };
 const SHOT = { layer: 2, mask: 1 };
 
-const stageOf = (dim, gravity = G) => new Stage(WORLDS[dim], dim, { gravity: vector(dim, 0, -gravity), capacity: 4096 });
+const stageOf = (dim, gravity = G) =>
+  new Stage(WORLDS[dim], dim, { gravity: vector(dim, 0, -gravity), capacity: 4096 });
 const ball = (dim, radius) => ({ type: dim === 3 ? 'sphere' : 'circle', radius });
 const box = (dim, ...half) => ({ type: 'box', halfExtents: half.slice(0, dim) });
 const spinOf = (random, dim, speed) => (dim === 3 ? scaled(randomDirection(random, 3), speed) : speed);
@@ -313,7 +314,8 @@ export function energyNeverRises({ dim, seed, size }) {
         contacts += count;
         for (const [i, energy] of measure().entries()) {
           const name = isCrowd ? 'the crowd' : bodies[i].name;
-          if (isRise(energy, least[i])) assert.fail(`${kind}, step ${step}: ${name} rose from ${least[i]} to ${energy}`);
+          if (isRise(energy, least[i]))
+            assert.fail(`${kind}, step ${step}: ${name} rose from ${least[i]} to ${energy}`);
           least[i] = Math.min(least[i], energy);
         }
       });
