@@ -173,6 +173,8 @@ export class Model {
       if (!isStep) assert.ok(isSwept, `${pair} was swept, though neither has a move to sweep`);
       return;
     }
+    const hasObstacle = [a, b].some((body) => body.flags & STATIC || this.isLevel(body));
+    if (isStep && hasObstacle && !isSensor && manifold.time < 1) return; // a step sweeps any quick body against those
     assert.equal(manifold.time, 1);
     if (isStep && manifold.depth < -this.options.margin) return;
     assert.ok(this.excess(pair) > -DOUBT, `${pair} is reported, and does not touch`);
