@@ -89,7 +89,7 @@ static fc_status find_manifolds(fc_continuous *continuous, const fc_meeting *mee
     fc_manifold_list *found = &continuous->manifolds;
     if (!fc_is_convex(meeting->body.shape) || !fc_is_convex(meeting->other.shape)) {
         fc_concave_options options = {.margin = margin, .max_pairs = continuous->max_pairs};
-        return fc_collide_concave(&continuous->concave, &meeting->body, &meeting->other, &options,
+        return fc_collide_concave(continuous->concave, &meeting->body, &meeting->other, &options,
                                   found);
     }
     fc_manifold m = {0};

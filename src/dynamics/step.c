@@ -144,6 +144,7 @@ static fc_status sweep(fc_dynamics *dynamics, const fc_step_context *context) {
     continuous->ccd = context->ccd;
     continuous->motion = context->motion;
     continuous->loads = dynamics->solver.contacts.loads.items;
+    continuous->concave = &context->pipeline->narrow.concave;
     continuous->max_pairs = context->pipeline->max_pairs;
     if (!fc_paths_open(&continuous->paths, &dynamics->solver.bodies, &dynamics->step,
                        context->scene))

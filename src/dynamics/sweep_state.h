@@ -20,10 +20,10 @@ typedef struct fc_continuous {
     fc_ccd *ccd;
     const fc_motion_store *motion;
     const fc_body_load *loads; /* by solver body */
+    fc_concave *concave;       /* the narrow phase's working memory */
     uint32_t max_pairs;
 
     fc_paths paths;
-    fc_concave concave;
     fc_manifold_list manifolds;
     FC_LIST(fc_stop) stops; /* by solver body */
 } fc_continuous;
