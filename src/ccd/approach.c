@@ -28,36 +28,38 @@ static float turning_radius(const fc_body *body, fc_turn turn) {
     return radius;
 }
 
-void fc_approach_prepare(fc_approach *p) {
-    double angle = fc_turn_angle(p->turn), other_angle = fc_turn_angle(p->other_turn);
-    double arm = fc_length(p->arm), travel = dvec_length(p->travel);
-    double radius = angle > 0 ? arm + turning_radius(&p->body, p->turn) : 0;
-    p->turns = radius > 0;
-    p->other_turns = other_angle > 0;
-    p->speed = travel + angle * radius;
-    p->acceleration = angle * angle * radius;
-    if (!p->other_turns) return;
-    double distance = dvec_length(dvec_sub(p->center, p->other_center)) + travel + arm +
-                      p->body.shape->reach * p->body.scale;
+void fc_approach_prepare(fc_approach *approach) {
+    double angle = fc_turn_angle(approach->turn), other_angle = fc_turn_angle(approach->other_turn);
+    double arm = fc_length(approach->arm), travel = dvec_length(approach->travel);
+    double radius = angle > 0 ? arm + turning_radius(&approach->body, approach->turn) : 0;
+    approach->turns = radius > 0;
+    approach->other_turns = other_angle > 0;
+    approach->speed = travel + angle * radius;
+    approach->acceleration = angle * angle * radius;
+    if (!approach->other_turns) return;
+    double distance = dvec_length(dvec_sub(approach->center, approach->other_center)) + travel +
+                      arm + approach->body.shape->reach * approach->body.scale;
     /* The centrifugal and the Coriolis terms. */
-    p->acceleration += other_angle * (other_angle * distance + 2 * p->speed);
-    p->speed += other_angle * distance;
+    approach->acceleration += other_angle * (other_angle * distance + 2 * approach->speed);
+    approach->speed += other_angle * distance;
 }
 
-dvec fc_approach_pose(const fc_approach *p, double time, fc_rot *rotation) {
-    fc_vec arm = p->arm;
-    *rotation = p->body.rotation;
-    if (p->turns && time > 0) {
-        fc_rot turned = fc_turn_rotation(fc_turn_scale(p->turn, (float)time));
+dvec fc_approach_pose(const fc_approach *approach, double time, fc_rot *rotation) {
+    fc_vec arm = approach->arm;
+    *rotation = approach->body.rotation;
+    if (approach->turns && time > 0) {
+        fc_rot turned = fc_turn_rotation(fc_turn_scale(approach->turn, (float)time));
         arm = fc_rotate(turned, arm);
         *rotation = fc_rot_mul(turned, *rotation);
     }
-    dvec position = dvec_add(dvec_add_scaled(p->center, p->travel, time), dvec_from(arm));
-    if (!p->other_turns) return position;
-    fc_rot back = fc_turn_rotation(fc_turn_scale(p->other_turn, (float)-time));
+    dvec position =
+        dvec_add(dvec_add_scaled(approach->center, approach->travel, time), dvec_from(arm));
+    if (!approach->other_turns) return position;
+    fc_rot back = fc_turn_rotation(fc_turn_scale(approach->other_turn, (float)-time));
     dmat matrix = dmat_from(back);
     *rotation = fc_rot_mul(back, *rotation);
-    return dvec_add(p->other_center, dmat_apply(&matrix, dvec_sub(position, p->other_center)));
+    return dvec_add(approach->other_center,
+                    dmat_apply(&matrix, dvec_sub(position, approach->other_center)));
 }
 
 static double extent_along(const fc_body *body, fc_vec normal) {
@@ -65,19 +67,19 @@ static double extent_along(const fc_body *body, fc_vec normal) {
     return fc_dot(fc_convex_support(body, normal), normal);
 }
 
-double fc_approach_gap(const fc_approach *p, const fc_nearness *near, double time) {
-    fc_body body = p->body;
-    dvec position = fc_approach_pose(p, time, &body.rotation);
+double fc_approach_gap(const fc_approach *approach, const fc_nearness *near, double time) {
+    fc_body body = approach->body;
+    dvec position = fc_approach_pose(approach, time, &body.rotation);
     return near->plane - dvec_dot(position, dvec_from(near->normal)) -
            extent_along(&body, near->normal);
 }
 
 /* The offset is split over the two float positions, whose difference the narrow phase takes in
  * double: so nothing is lost to a floor's width, or to the distance from the origin. */
-void fc_approach_measure(const fc_approach *p, const fc_body *other, fc_nearness *near,
+void fc_approach_measure(const fc_approach *approach, const fc_body *other, fc_nearness *near,
                          double tolerance) {
-    fc_body a = p->body, b = *other;
-    dvec position = fc_approach_pose(p, near->time, &a.rotation);
+    fc_body a = approach->body, b = *other;
+    dvec position = fc_approach_pose(approach, near->time, &a.rotation);
     dvec offset = dvec_sub(dvec_from(other->position), position);
     b.position = dvec_round(offset);
     a.position = dvec_round(dvec_sub(dvec_from(b.position), offset));
@@ -97,11 +99,12 @@ static double least_between(double first, double last, double bulge) {
     return (first + last) / 2 - bulge - fall * fall / (16 * bulge);
 }
 
-bool fc_approach_plane(const fc_approach *p, fc_nearness *near, const fc_approach_goal *goal) {
+bool fc_approach_plane(const fc_approach *approach, fc_nearness *near,
+                       const fc_approach_goal *goal) {
     double least = goal->gap - goal->tolerance, end = goal->limit;
     for (int slice = 0; slice < MOST_SLICES && near->gap > goal->gap + goal->tolerance; slice++) {
-        double span = end - near->time, gap = fc_approach_gap(p, near, end);
-        if (least_between(near->gap, gap, p->acceleration * span * span / 8) >= least) {
+        double span = end - near->time, gap = fc_approach_gap(approach, near, end);
+        if (least_between(near->gap, gap, approach->acceleration * span * span / 8) >= least) {
             if (end >= goal->limit) return false;
             near->time = end;
             near->gap = gap;
@@ -114,14 +117,14 @@ bool fc_approach_plane(const fc_approach *p, fc_nearness *near, const fc_approac
     return true;
 }
 
-fc_approach_end fc_approach_body(const fc_approach *p, const fc_body *other, fc_nearness *near,
-                                 const fc_approach_goal *goal) {
+fc_approach_end fc_approach_body(const fc_approach *approach, const fc_body *other,
+                                 fc_nearness *near, const fc_approach_goal *goal) {
     double reached = goal->gap + 2 * goal->tolerance;
     for (int plane = 0; plane < MOST_PLANES; plane++) {
         if (near->gap <= reached) return FC_ARRIVES;
-        if (!fc_approach_plane(p, near, goal)) return FC_STAYS_CLEAR;
+        if (!fc_approach_plane(approach, near, goal)) return FC_STAYS_CLEAR;
         fc_nearness before = *near;
-        fc_approach_measure(p, other, near, goal->tolerance);
+        fc_approach_measure(approach, other, near, goal->tolerance);
         /* Two flat things are never deep in each other: the normal just flips as they cross. */
         if (before.gap < 0 && before.gap <= reached &&
             fc_dot(before.normal, near->normal) < OPPOSITE) {
@@ -131,16 +134,18 @@ fc_approach_end fc_approach_body(const fc_approach *p, const fc_body *other, fc_
     return FC_UNDECIDED;
 }
 
-void fc_approach_back_off(const fc_approach *p, fc_nearness *near, const fc_approach_goal *goal) {
-    double instant = (goal->gap - near->gap) / p->speed;
+void fc_approach_back_off(const fc_approach *approach, fc_nearness *near,
+                          const fc_approach_goal *goal) {
+    double instant = (goal->gap - near->gap) / approach->speed;
     for (int step = 0; step < MOST_STEPS_BACK && near->time > 0; step++) {
         double lacking = goal->gap - near->gap;
         if (lacking <= goal->tolerance) return;
         double earlier = near->time > instant ? near->time - instant : 0;
-        double closing = (fc_approach_gap(p, near, earlier) - near->gap) / (near->time - earlier);
+        double closing =
+            (fc_approach_gap(approach, near, earlier) - near->gap) / (near->time - earlier);
         if (!(closing > 0)) return;
         double time = near->time > lacking / closing ? near->time - lacking / closing : 0;
-        double gap = fc_approach_gap(p, near, time);
+        double gap = fc_approach_gap(approach, near, time);
         if (gap <= near->gap) return;
         near->time = time;
         near->gap = gap;
