@@ -45,13 +45,36 @@ FC_INLINE void fc_manifold_name(fc_manifold *manifold, uint32_t from, uint32_t t
     manifold->part_a = manifold->part_b = 0;
 }
 
+FC_INLINE void fc_manifold_start(fc_manifold *manifold, const fc_point *first) {
+    manifold->points[0] = *first;
+    manifold->point_count = 1;
+    manifold->depth = first->depth;
+}
+
+/* Ids are hashes, and clipping can name two near corners of a face alike, so they may clash. */
+FC_INLINE void fc_manifold_add(fc_manifold *m, fc_point point) {
+    for (uint32_t tries = 0; tries < m->point_count; tries++) {
+        for (uint32_t i = 0; i < m->point_count; i++) point.id += m->points[i].id == point.id;
+    }
+    m->points[m->point_count++] = point;
+    m->depth = fc_maxf(m->depth, point.depth);
+}
+
+/* On a flat contact rounding decides which point is deepest. Within this share of the tolerance the
+ * lowest id does instead, so that the same points are picked from frame to frame. */
+#define FC_EQUAL_DEPTH 0.0625f
+
+/* For the same reason, a rival must beat the best spread so far by this factor. */
+#define FC_RIVAL 1.02f
+
+/* Twice the area that a point must add to two whose distance has this square. A thin plate's edge
+ * is two tolerances wide, so a height of half of one must count. */
+FC_INLINE float fc_least_area(float length2, float tolerance) {
+    return 0.5f * tolerance * sqrtf(length2);
+}
+
 /* Sets the manifold's points to at most FC_MAX_POINTS well-spread ones of `count` (at least one),
  * the deepest among them, and its depth to theirs. Its normal must be set. Points within
  * `tolerance` of each other count as one, and depths within a fraction of it as equal. */
 void fc_manifold_reduce(fc_manifold *manifold, const fc_point *points, uint32_t count,
                         float tolerance);
-
-/* The same for points that come in no set order, and may come twice. Where they are nearly as good,
- * those with low ids win instead of the first. */
-void fc_manifold_reduce_unordered(fc_manifold *manifold, const fc_point *points, uint32_t count,
-                                  float tolerance);

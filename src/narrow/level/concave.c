@@ -180,5 +180,5 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
 void fc_concave_free(fc_concave *work) {
     FC_FREE_ALL(work->nearby.items, work->culled.items, work->hits.items, work->listed.items,
                 work->points.items, work->found.items, work->order.items, work->next_merged.items,
-                work->spare.items);
+                work->spare.items, work->point_blocks.items);
 }

@@ -14,6 +14,7 @@ typedef struct fc_concave {
     fc_pair_list hits;
     fc_index_list listed; /* what the block lists point into */
     FC_LIST(fc_point) points;
+    FC_LIST(struct fc_point_block) point_blocks;
     fc_manifold_list found;
     fc_index_list
         next_merged; /* by manifold of `found`: the next that has joined the same leader */

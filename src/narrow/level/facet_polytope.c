@@ -1,6 +1,6 @@
-/* A box or a small hull: separating axes, and across a gap the closest pair of edges as well. Only
- * the body's edges that come near the facets' planes are looked at. The work is in the unscaled
- * shape's frame. */
+/* A box or a small hull: separating axes, and across a gap the closest corner and edge as well.
+ * Only the body's edges that come near the facets' planes are looked at. The work is in the
+ * unscaled shape's frame. */
 #include "narrow/level/facet_kernels.h"
 #include "shapes/hull/small.h"
 
@@ -15,6 +15,7 @@ typedef struct polytope {
 
 /* Its edges are named by their numbers in the tables; in 2D, by their first corners. */
 typedef struct edge_list {
+    uint64_t corners; /* a bit for each that is low itself */
     uint32_t count;
     uint8_t items[FC_DIM == 3 ? 128 : FC_SMALL_HULL_CORNERS];
 } edge_list;
@@ -66,15 +67,18 @@ FC_STEP void list_low_edges(edge_list *edges, const fc_facet_batch *batch, const
     limit = f4_select(batch->depth >= batch->least_depth, limit, f4_splat(-INFINITY));
     limit += wvec_dot(normal, batch->facets.corners[0]);
     i4 set = i4_splat(0);
+    uint64_t corners = 0;
     for (uint32_t i = 0; i < shape->corner_count; i++) {
         f4 height = wvec_dot(normal, wvec_splat(shape->corners[i]));
         int32_t is_low = -(int32_t)i4_any(height <= limit);
+        corners |= (uint64_t)(is_low & 1) << i;
 #if FC_DIM == 3
         set |= shape->tables->edges_of_corner[i] & is_low;
 #else
         set[0] |= (int32_t)(1u << i | 1u << ((i ? i : shape->corner_count) - 1)) & is_low;
 #endif
     }
+    edges->corners = corners;
     edges->count = 0;
     for (uint32_t word = 0; word < (FC_DIM == 3 ? 4 : 1); word++) {
         for (uint32_t bits = (uint32_t)set[word]; bits; bits &= bits - 1) {
@@ -131,45 +135,71 @@ FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_li
 }
 #endif
 
-/* Of the facets' edges, the points that are closest to one segment. Returns the squared distance.
- */
-FC_INLINE f4 closest_to_segment(wvec *point, wvec *between, f4 least, const fc_wide_facet *facets,
-                                wvec from, wvec along) {
-    for (int side = 0; side < FC_FACET_EDGES; side++) {
-        wvec start = facets->corners[side];
-        wvec edge = wvec_sub(facets->corners[side + 1 < FC_DIM ? side + 1 : 0], start);
-        f4 on_facet, on_body;
-        fc_wide_closest_shares(&on_facet, &on_body, start, edge, from, along);
-        wvec closest = wvec_add_scaled(start, edge, on_facet);
-        wvec offset = wvec_sub(closest, wvec_add_scaled(from, along, on_body));
-        /* Rounding leaves it askew to a long edge, whose far end would then seem the nearer. */
-        f4 askew = wvec_dot(offset, edge) / wvec_dot(edge, edge);
-        offset = wvec_add_scaled(offset, edge, -f4_keep((on_facet > 0) & (on_facet < 1), askew));
+/* The closest that a corner of the body or of a facet has come to an edge of the other. */
+typedef struct closest {
+    f4 distance2;
+    wvec point;   /* on the facet */
+    wvec between; /* to there from the body */
+} closest;
+
+FC_INLINE void near_facet_edge(closest *best, wvec start, wvec edge, const polytope *shape,
+                               uint64_t corners) {
+    const f4 zero = f4_splat(0), one = f4_splat(1);
+    const wvec per_share = wvec_scale(edge, 1 / f4_max(f4_splat(FLT_MIN), wvec_dot(edge, edge)));
+    f4 least = best->distance2, best_share = zero;
+    wvec between = best->between;
+    for (; corners; corners &= corners - 1) {
+        wvec offset = wvec_sub(start, wvec_splat(shape->corners[__builtin_ctzll(corners)]));
+        f4 share = f4_clamp(-wvec_dot(offset, per_share), zero, one);
+        offset = wvec_add_scaled(offset, edge, share);
         f4 distance2 = wvec_dot(offset, offset);
-        i4 nearer = distance2 < least;
-        *point = wvec_select(nearer, closest, *point);
-        *between = wvec_select(nearer, offset, *between);
+        between = wvec_select(distance2 < least, offset, between);
+        best_share = f4_select(distance2 < least, share, best_share);
         least = f4_min(least, distance2);
     }
-    return least;
+    /* Rounding leaves it askew to a long edge, whose far end would then seem the nearer. */
+    f4 askew = f4_keep((best_share > 0) & (best_share < 1), wvec_dot(between, per_share));
+    best->between = wvec_add_scaled(between, edge, -askew);
+    best->point =
+        wvec_select(least < best->distance2, wvec_add_scaled(start, edge, best_share), best->point);
+    best->distance2 = least;
 }
 
-/* Separating axes understate a gap between a corner and an edge, or two corners. */
-FC_STEP void try_closest_edges(fc_facet_batch *batch, const polytope *shape, const edge_list *edges,
-                               i4 lanes) {
-    f4 least = f4_splat(INFINITY);
-    wvec point = batch->point, between = batch->axis;
+FC_INLINE void near_facet_corner(closest *best, wvec corner, const polytope *shape,
+                                 const edge_list *edges) {
+    f4 least = best->distance2;
+    wvec between = best->between;
     for (uint32_t i = 0; i < edges->count; i++) {
         fc_vec ends[2];
         edge_ends(ends, shape, edges->items[i]);
-        least = closest_to_segment(&point, &between, least, &batch->facets, wvec_splat(ends[0]),
-                                   wvec_splat(fc_sub(ends[1], ends[0])));
+        wvec from = wvec_splat(ends[0]), along = wvec_sub(wvec_splat(ends[1]), from);
+        wvec offset = wvec_sub(corner, from);
+        f4 share = wvec_dot(offset, along) / wvec_dot(along, along);
+        offset = wvec_add_scaled(offset, along, -f4_min(f4_splat(1), f4_max(f4_splat(0), share)));
+        f4 distance2 = wvec_dot(offset, offset);
+        between = wvec_select(distance2 < least, offset, between);
+        least = f4_min(least, distance2);
     }
-    wvec axis = wvec_unit(between);
+    best->between = between;
+    best->point = wvec_select(least < best->distance2, corner, best->point);
+    best->distance2 = least;
+}
+
+/* Separating axes understate a gap between a corner and an edge, or two corners. */
+FC_STEP void try_corners(fc_facet_batch *batch, const polytope *shape, const edge_list *edges,
+                         i4 lanes) {
+    const wvec *corners = batch->facets.corners;
+    closest best = {f4_splat(INFINITY), batch->point, batch->axis};
+    for (int i = 0; i < FC_FACET_EDGES; i++) {
+        wvec edge = wvec_sub(corners[i + 1 < FC_DIM ? i + 1 : 0], corners[i]);
+        near_facet_edge(&best, corners[i], edge, shape, edges->corners);
+    }
+    for (int i = 0; i < FC_DIM; i++) near_facet_corner(&best, corners[i], shape, edges);
+    wvec axis = wvec_unit(best.between);
     f4 reach = reach_along(shape, axis) + FC_FACE_BIAS * batch->tolerance;
     i4 better = fc_try_axis(batch, axis, reach, lanes & (wvec_dot(axis, axis) > 0.5f));
     batch->depth -= f4_keep(better, f4_splat(FC_FACE_BIAS * batch->tolerance));
-    batch->point = wvec_select(better, point, batch->point);
+    batch->point = wvec_select(better, best.point, batch->point);
 }
 
 /* Moves `point` to the facet's corner that is farthest into the body, in these lanes. */
@@ -192,10 +222,19 @@ FC_STEP void point_at_crossing(fc_facet_batch *batch, const polytope *shape, i4 
         wvec_set_lane(&from, lane, ends[0]);
         wvec_set_lane(&along, lane, fc_sub(ends[1], ends[0]));
     }
-    wvec point = batch->point, between = point;
-    closest_to_segment(&point, &between, f4_splat(INFINITY), &batch->facets,
-                       wvec_add_scaled(from, batch->axis, -batch->depth), along);
-    batch->point = wvec_select(edges >= 0, point, batch->point);
+    from = wvec_add_scaled(from, batch->axis, -batch->depth);
+    f4 least = f4_select(edges >= 0, f4_splat(INFINITY), f4_splat(0));
+    for (int side = 0; side < 3; side++) {
+        wvec start = batch->facets.corners[side];
+        wvec edge = wvec_sub(batch->facets.corners[side < 2 ? side + 1 : 0], start);
+        f4 on_facet, on_body;
+        fc_wide_closest_shares(&on_facet, &on_body, start, edge, from, along);
+        wvec point = wvec_add_scaled(start, edge, on_facet);
+        wvec offset = wvec_sub(point, wvec_add_scaled(from, along, on_body));
+        f4 distance2 = wvec_dot(offset, offset);
+        batch->point = wvec_select(distance2 < least, point, batch->point);
+        least = f4_min(least, distance2);
+    }
 }
 #endif
 
@@ -220,7 +259,7 @@ static void search_axes(fc_facet_batch *batch, const polytope *shape) {
     i4 is_witnessed = is_face & batch->is_over_face;
     batch->certainty = i4_select(is_witnessed, i4_splat(FC_WITNESSED), batch->certainty);
     i4 across_gap = in_reach & ~is_witnessed & (batch->depth < 0);
-    if (i4_any(across_gap)) try_closest_edges(batch, shape, &edges, across_gap);
+    if (i4_any(across_gap)) try_corners(batch, shape, &edges, across_gap);
 }
 
 static void rescale(fc_facet_batch *batch, float factor) {

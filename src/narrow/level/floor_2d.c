@@ -1,6 +1,7 @@
 #include "narrow/level/floor.h"
 
 #include "narrow/level/footprint.h"
+#include "narrow/level/lanes.h"
 #include "narrow/level/merge.h"
 #include "narrow/level/points.h"
 
@@ -104,11 +105,6 @@ fc_status fc_collide_tile_floor(fc_level_pair *pair) {
     return add_manifold(pair, plane, &found, parts);
 }
 
-FC_INLINE i4 least_of(i4 a) {
-    a = i4_min(a, (i4)F4_SHUFFLE(a, a, 2, 3, 0, 1));
-    return i4_min(a, (i4)F4_SHUFFLE(a, a, 1, 0, 3, 2));
-}
-
 /* The lanes whose value in `of` is also in some lane of `among`. */
 FC_INLINE i4 is_among(f4 of, f4 among) {
     return (of == among) | (of == F4_SHUFFLE(among, among, 1, 2, 3, 0)) |
@@ -127,7 +123,7 @@ fc_status fc_collide_pending_floor(const fc_gathering *gather) {
     }
     /* The line is that of the least part, so that the order of the search does not show. */
     const i4 index = i4_permute(i4_load(gather->pending_index), order);
-    const uint32_t lane = fc_lowest_bit(i4_bits(index == least_of(index)));
+    const uint32_t lane = fc_lowest_bit(i4_bits(index == i4_least(index)));
     const wvec runs = wvec_sub(own[1], own[0]);
     const fc_vec run = fc_vec_in(&runs, lane), start = fc_vec_in(ends, lane);
     const float length = fc_length(run);
@@ -158,7 +154,7 @@ fc_status fc_collide_pending_floor(const fc_gathering *gather) {
     uint32_t parts[FC_MAX_POINTS];
     for (uint32_t i = 0; i < found.count; i++) {
         float foot = fc_dot(found.points[i].position, along);
-        parts[i] = (uint32_t)least_of(
+        parts[i] = (uint32_t)i4_least(
             i4_select((from <= foot) & (foot <= to), index, i4_splat(INT32_MAX)))[0];
     }
     return add_manifold(pair, plane, &found, parts);

@@ -58,3 +58,9 @@ FC_INLINE void fc_wide_closest_shares(f4 *s, f4 *t, wvec p, wvec u, wvec q, wvec
     *t = f4_clamp((uv * *s - wvec_dot(v, offset)) / vv, zero, one);
     *s = f4_clamp((uv * *t + wvec_dot(u, offset)) / uu, zero, one);
 }
+
+/* The least lane, in every lane. */
+FC_INLINE i4 i4_least(i4 a) {
+    a = i4_min(a, (i4)F4_SHUFFLE(a, a, 2, 3, 0, 1));
+    return i4_min(a, (i4)F4_SHUFFLE(a, a, 1, 0, 3, 2));
+}

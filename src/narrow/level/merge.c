@@ -1,6 +1,7 @@
 #include "narrow/level/merge.h"
 
-#include "narrow/level/points.h"
+#include "narrow/level/level.h"
+#include "narrow/level/reduce.h"
 
 /* Manifolds within 3.6 degrees of a deeper one join it. */
 #define MERGE_COSINE 0.998f
@@ -14,49 +15,31 @@
 /* Points this many tolerances apart hold a body alike. */
 #define SAME_POINT 4.0f
 
-static fc_status add_reduced(fc_concave *work, fc_vec normal, uint32_t part, uint32_t count,
-                             float tolerance) {
-    if (!FC_RESERVE(work->found, work->found.count + 1)) return FC_OUT_OF_MEMORY;
-    fc_manifold *manifold = work->found.items + work->found.count++;
+/* Two bands and the manifold that they follow. */
+#define MOST_FOUND 3
+
+FC_INLINE fc_manifold *next_found(fc_concave *work, fc_vec normal, uint32_t part) {
+    fc_manifold *manifold = work->found.items + work->found.count;
     manifold->normal = normal;
     manifold->part_a = part;
-    fc_manifold_reduce_unordered(manifold, work->points.items, count, tolerance);
-    return FC_OK;
-}
-
-/* Takes the points of the last manifold out of work->points, and those next to them. Of the rest,
- * moves those that are at least so deep to the front, and returns how many they are. */
-static uint32_t set_aside(fc_concave *work, float least_depth, float tolerance) {
-    const fc_manifold *last = work->found.items + work->found.count - 1;
-    fc_point *points = work->points.items;
-    uint32_t kept = 0, deep = 0;
-    for (uint32_t i = 0; i < work->points.count; i++) {
-        fc_point point = points[i];
-        bool is_new = true;
-        for (uint32_t k = 0; k < last->point_count; k++) {
-            float distance2 = fc_length2(fc_sub(point.position, last->points[k].position));
-            is_new &= distance2 > SAME_POINT * SAME_POINT * tolerance * tolerance;
-        }
-        if (!is_new) continue;
-        points[kept++] = point;
-        if (point.depth < least_depth) continue;
-        points[kept - 1] = points[deep];
-        points[deep++] = point;
-    }
-    work->points.count = kept;
-    return deep;
+    return manifold;
 }
 
 fc_status fc_add_found(fc_concave *work, fc_vec normal, uint32_t part, float tolerance) {
-    uint32_t count = work->points.count;
-    FC_TRY(add_reduced(work, normal, part, count, tolerance));
-    const fc_manifold *first = work->found.items + work->found.count - 1;
-    if (!work->with_details || first->point_count == count) return FC_OK;
+    if (!FC_RESERVE(work->found, work->found.count + MOST_FOUND)) return FC_OUT_OF_MEMORY;
+    fc_manifold *first = next_found(work, normal, part);
+    work->found.count++;
+    fc_manifold_start(first, work->points.items);
+    if (work->points.count == 1) return FC_OK;
+    if (!fc_open_points(work)) return FC_OUT_OF_MEMORY;
+    fc_reduce_points(first, work, -INFINITY, tolerance);
+    if (!work->with_details || first->point_count == work->points.count) return FC_OK;
 
     const float bands[] = {TOUCHING_BAND, NEARLY_TOUCHING_BAND}, top = fc_minf(first->depth, 0);
     for (size_t i = 0; i < sizeof bands / sizeof *bands; i++) {
-        count = set_aside(work, top - bands[i] * tolerance, tolerance);
-        if (count) FC_TRY(add_reduced(work, normal, part, count, tolerance));
+        fc_close_points(work, work->found.items + work->found.count - 1, SAME_POINT * tolerance);
+        work->found.count += fc_reduce_points(next_found(work, normal, part), work,
+                                              top - bands[i] * tolerance, tolerance);
     }
     return FC_OK;
 }
@@ -100,7 +83,8 @@ static fc_status append_merged(fc_concave *work, uint32_t leader, float toleranc
         }
         if (work->with_details) append(manifolds, member)->part_a |= FC_DETAIL_BIT;
     }
-    fc_manifold_reduce_unordered(merged, work->points.items, work->points.count, tolerance);
+    if (!fc_open_points(work)) return FC_OUT_OF_MEMORY;
+    fc_reduce_points(merged, work, -INFINITY, tolerance);
     return FC_OK;
 }
 

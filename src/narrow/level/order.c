@@ -1,5 +1,7 @@
 #include "narrow/level/order.h"
 
+#include "narrow/level/lanes.h"
+
 /* Up to this many facets are put in order by counting, for each, those that go before it. That has
  * no branch to mispredict. A multiple of four. */
 #define MOST_RANKED 24u
@@ -21,8 +23,7 @@ uint32_t fc_find_likely_face(const fc_concave *work, float *greatest_depth) {
     *greatest_depth = f4_greatest(greatest)[0];
     i4 is_deepest = best_depth == f4_greatest(best_depth);
     best_name = i4_select(is_deepest, best_name, i4_splat(INT32_MAX));
-    i4 least = i4_min(best_name, (i4)F4_SHUFFLE(best_name, best_name, 2, 3, 0, 1));
-    least = i4_min(least, (i4)F4_SHUFFLE(least, least, 1, 0, 3, 2));
+    i4 least = i4_least(best_name);
     return (uint32_t)best_place[fc_lowest_bit(i4_bits(is_deepest & (best_name == least)) | 8)];
 }
 

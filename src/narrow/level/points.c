@@ -31,12 +31,17 @@ typedef struct clipping {
     fc_footprint print;
     float depth;        /* of the lowest foot */
     float least_height; /* above the plane, of a point on the level's edges */
-    uint64_t is_low;    /* a bit for each foot */
+    uint64_t low_edges; /* bit i: the footprint's edge that ends at foot i has a low end */
+    f4 edge_depth;      /* the greatest in each lane, of the points on the level's edges */
+    i4 edge_part;       /* where that is */
+#if FC_DIM == 3
+    fc_vec outward[FC_MAX_FEATURE]; /* from each of those edges, if they are a polygon's */
+#endif
     uint32_t low_count;
     low_foot low[FC_MAX_FEATURE + 1];
 } clipping;
 
-_Static_assert(FC_MAX_FEATURE < 64, "`is_low` has a bit for each foot");
+_Static_assert(FC_MAX_FEATURE < 64, "`low_edges` has a bit for each foot");
 
 /* Four facets, of which `lanes` lend points. */
 typedef struct lenders {
@@ -80,7 +85,9 @@ FC_INLINE void find_low_feet(clipping *clip) {
         count += low->depth >= pair->least_depth;
     }
     clip->depth = deepest;
-    clip->is_low = is_low;
+    const uint32_t last = clip->print.count - 1;
+    clip->low_edges = is_low | is_low << 1 | (is_low >> last & 1);
+    if (last == 1) clip->low_edges &= 2; /* a segment is one edge */
     clip->low_count = count;
     clip->least_height = fc_maxf(pair->least_depth - deepest,
                                  -LOWEST_OUTLINE * pair->body.size - fc_maxf(deepest, 0));
@@ -191,29 +198,44 @@ FC_INLINE fc_status add_feet(clipping *clip, bool *complete) {
             stand_sunk_foot(clip, low);
         i4 is_best = low->score == f4_greatest(low->score);
         float depth = f4_greatest(f4_select(is_best, low->depth_in_lender, f4_splat(-INFINITY)))[0];
-        i4 parts = i4_select(is_best, low->part, i4_splat(INT32_MAX));
-        parts = i4_min(parts, (i4)F4_SHUFFLE(parts, parts, 2, 3, 0, 1));
+        i4 parts = i4_least(i4_select(is_best, low->part, i4_splat(INT32_MAX)));
         *complete &= depth >= low->depth - pair->tolerance;
         if (depth >= pair->least_depth) {
             FC_TRY(add_body_point(search, clip->print.feet[low->foot], depth,
-                                  clip->print.ids[low->foot],
-                                  fc_minu((uint32_t)parts[0], (uint32_t)parts[1])));
+                                  clip->print.ids[low->foot], (uint32_t)parts[0]));
         }
     }
     return FC_OK;
 }
 
 /* Points of the level, and how deep each is in the body. */
-FC_INLINE fc_status add_level_points(fc_point_search *search, const lenders *group, i4 lanes,
-                                     wvec points, f4 depth, u4 ids) {
+FC_INLINE fc_status add_level_points(clipping *clip, const lenders *group, i4 lanes, wvec points,
+                                     f4 depth, u4 ids) {
+    const fc_point_search *search = clip->search;
     lanes &= depth >= search->pair->least_depth;
-    if (!i4_any(lanes)) return FC_OK;
+    fc_concave *work = search->pair->work;
+    if (!FC_RESERVE(work->points, work->points.count + 4)) return FC_OUT_OF_MEMORY;
     wvec middle = wvec_add_scaled(points, wvec_splat(search->plane.normal), -0.5f * depth);
-    for (uint32_t bits = i4_bits(lanes); bits; bits &= bits - 1) {
-        uint32_t lane = fc_lowest_bit(bits);
-        fc_point point = {wvec_lane(&middle, lane), depth[lane], ids[lane] | FC_PART_ID_BIT};
-        FC_TRY(fc_add_point(search, point, FC_LANE(const uint32_t, group->wide->index, lane)));
+    depth = f4_max(depth, f4_splat(0 - search->pair->margin));
+    ids |= FC_PART_ID_BIT;
+    f4 rows[4] = {[3] = (f4)ids};
+    FC_EACH_AXIS(k) rows[k] = middle.at[k];
+    rows[FC_DIM] = depth;
+    f4_transpose(rows);
+    /* Every lane is written, and those that miss are overwritten, so there is no branch. */
+    const uint32_t kept = i4_bits(lanes);
+    fc_point *next = work->points.items + work->points.count;
+    FC_UNROLL for (int lane = 0; lane < 4; lane++) {
+        f4_store(next, rows[lane]);
+        if (FC_DIM == 3) next->id = ids[lane];
+        next += kept >> lane & 1;
     }
+    work->points.count += fc_count_bits(kept);
+
+    const i4 parts = group->wide->index;
+    lanes &= (depth > clip->edge_depth) | ((depth == clip->edge_depth) & (parts < clip->edge_part));
+    clip->edge_depth = f4_select(lanes, depth, clip->edge_depth);
+    clip->edge_part = i4_select(lanes, parts, clip->edge_part);
     return FC_OK;
 }
 
@@ -224,8 +246,8 @@ FC_INLINE f4 depth_in_footprint(i4 *lanes, const clipping *clip, wvec points) {
     wvec offset = wvec_sub(points, wvec_splat(print->feet[0]));
 #if FC_DIM == 3
     if (print->count > 2) {
-        for (uint32_t i = 0, last = print->count - 1; i < print->count; last = i++) {
-            wvec outward = wvec_splat(fc_cross(normal, fc_sub(print->feet[i], print->feet[last])));
+        for (uint32_t i = 0; i < print->count; i++) {
+            wvec outward = wvec_splat(clip->outward[i]);
             *lanes &= wvec_dot(outward, wvec_sub(points, wvec_splat(print->feet[i]))) <= 0;
         }
         return wvec_dot(wvec_splat(print->face_normal), offset) /
@@ -243,47 +265,86 @@ FC_INLINE f4 depth_in_footprint(i4 *lanes, const clipping *clip, wvec points) {
     return depth;
 }
 
-FC_STEP fc_status add_corners(const clipping *clip, const lenders *group) {
+FC_STEP fc_status add_corners(clipping *clip, const lenders *group) {
     for (int i = 0; i < FC_DIM; i++) {
         i4 lanes = group->lanes & (group->heights[i] >= clip->least_height);
         f4 depth = depth_in_footprint(&lanes, clip, group->wide->facets.corners[i]);
-        FC_TRY(add_level_points(clip->search, group, lanes, group->wide->facets.corners[i], depth,
+        if (!i4_any(lanes)) continue;
+        FC_TRY(add_level_points(clip, group, lanes, group->wide->facets.corners[i], depth,
                                 group->wide->corner_names[i]));
     }
     return FC_OK;
 }
 
 #if FC_DIM == 3
-FC_STEP fc_status add_crossings(const clipping *clip, const lenders *group, int side) {
+FC_STEP fc_status add_crossings(clipping *clip, const lenders *group, int side) {
     const fc_footprint *print = &clip->print;
     int other = side < 2 ? side + 1 : 0;
+    f4 low = group->heights[side], rise = group->heights[other] - low;
+    i4 lanes = group->lanes & (f4_max(low, group->heights[other]) >= clip->least_height);
     wvec from = group->wide->facets.corners[side];
     wvec edge = wvec_sub(group->wide->facets.corners[other], from);
-    wvec across = wvec_cross(clip->normal, edge), along = wvec_cross(across, clip->normal);
+    wvec across = wvec_cross(clip->normal, edge);
     f4 length2 = wvec_dot(across, across), slack = clip->search->pair->tolerance / f4_sqrt(length2);
-    f4 rise = group->heights[other] - group->heights[side];
-    i4 lanes = group->lanes & (slack < 1); /* else the edge is seen end on */
+    lanes &= slack < 1; /* else the edge is seen end on */
+
+    /* Listing the footprint's edges that pass over these lines spares branches that cannot be
+     * foreseen. */
+    f4 beside[FC_MAX_FEATURE];
+    uint64_t passing = 0;
+    const uint32_t last = print->count - 1;
+    f4 before = beside[last] = wvec_dot(across, wvec_sub(wvec_splat(print->feet[last]), from));
+    for (uint32_t i = 0; i <= last; before = beside[i++]) {
+        beside[i] = wvec_dot(across, wvec_sub(wvec_splat(print->feet[i]), from));
+        passing |= (uint64_t)i4_any(lanes & ((before < 0) != (beside[i] < 0))) << i;
+    }
+    passing &= clip->low_edges;
+
+    wvec along = wvec_scale(wvec_cross(across, clip->normal), 1 / length2);
     u4 name = group->wide->corner_names[side] + group->wide->corner_names[other];
-    for (uint32_t i = print->count > 2 ? 0 : 1, last = i ? 0 : print->count - 1; i < print->count;
-         last = i++) {
-        if (!((clip->is_low >> i | clip->is_low >> last) & 1)) continue;
-        wvec start = wvec_sub(wvec_splat(print->feet[last]), from);
-        wvec run = wvec_splat(fc_sub(print->feet[i], print->feet[last]));
-        f4 t = -wvec_dot(across, start) / wvec_dot(across, run);
-        wvec on_body = wvec_add_scaled(start, run, t);
-        f4 share = wvec_dot(along, on_body) / length2;
+    for (; passing; passing &= passing - 1) {
+        uint32_t to = (uint32_t)__builtin_ctzll(passing), start = to ? to - 1 : last;
+        f4 t = beside[start] / (beside[start] - beside[to]);
+        wvec foot = wvec_splat(print->feet[start]);
+        wvec on_body =
+            wvec_add_scaled(wvec_sub(foot, from), wvec_sub(wvec_splat(print->feet[to]), foot), t);
+        f4 share = wvec_dot(along, on_body);
         i4 crosses = lanes & (t > 0) & (t < 1) & (share >= -slack) & (share <= 1 + slack);
         f4 height = f4_clamp(share, f4_splat(0), f4_splat(1)) * rise;
-        crosses &= group->heights[side] + height >= clip->least_height;
+        crosses &= low + height >= clip->least_height;
         f4 depth = height - wvec_dot(clip->normal, on_body);
-        u4 ids = (name ^ (fc_mix_id(print->ids[i], 1) + fc_mix_id(print->ids[last], 1))) *
+        u4 ids = (name ^ (fc_mix_id(print->ids[to], 1) + fc_mix_id(print->ids[start], 1))) *
                  FC_HASH_FACTOR;
         wvec points = wvec_add_scaled(wvec_add(from, on_body), clip->normal, depth);
-        FC_TRY(add_level_points(clip->search, group, crosses, points, depth, ids));
+        FC_TRY(add_level_points(clip, group, crosses, points, depth, ids));
     }
     return FC_OK;
 }
 #endif
+
+static fc_status add_edge_points(clipping *clip) {
+    fc_point_search *search = clip->search;
+    clip->edge_depth = f4_splat(search->depth);
+    clip->edge_part = i4_splat((int32_t)fc_minu(search->part, INT32_MAX));
+#if FC_DIM == 3
+    const fc_vec *feet = clip->print.feet;
+    for (uint32_t i = 0, last = clip->print.count - 1; i < clip->print.count; last = i++)
+        clip->outward[i] = fc_cross(search->plane.normal, fc_sub(feet[i], feet[last]));
+#endif
+    lenders group;
+    for (const fc_nearby_group *wide = search->first; wide < search->end; wide++) {
+        if (!choose_lenders(&group, clip, wide)) continue;
+        FC_TRY(add_corners(clip, &group));
+#if FC_DIM == 3
+        for (int side = 0; side < 3; side++) FC_TRY(add_crossings(clip, &group, side));
+#endif
+    }
+    f4 depth = f4_greatest(clip->edge_depth);
+    i4 parts = i4_select(clip->edge_depth == depth, clip->edge_part, i4_splat(INT32_MAX));
+    search->depth = depth[0];
+    search->part = (uint32_t)i4_least(parts)[0];
+    return FC_OK;
+}
 
 fc_status fc_clip_against_facets(fc_point_search *search) {
     clipping clip;
@@ -300,13 +361,5 @@ fc_status fc_clip_against_facets(fc_point_search *search) {
     }
     bool complete;
     FC_TRY(add_feet(&clip, &complete));
-    if (complete || search->only_feet || clip.print.count < 2) return FC_OK;
-    for (const fc_nearby_group *wide = search->first; wide < search->end; wide++) {
-        if (!choose_lenders(&group, &clip, wide)) continue;
-        FC_TRY(add_corners(&clip, &group));
-#if FC_DIM == 3
-        for (int side = 0; side < 3; side++) FC_TRY(add_crossings(&clip, &group, side));
-#endif
-    }
-    return FC_OK;
+    return complete || search->only_feet || clip.print.count < 2 ? FC_OK : add_edge_points(&clip);
 }
