@@ -108,6 +108,7 @@ static bool move_upright(fc_moving *m, const wish *w) {
     bool is_rising = w->rise > 0 && w->rise > FC_PARALLEL * dvec_length(w->whole);
     bool is_standing = has_footing && height <= underfoot && !is_rising;
     dvec start = m->at;
+    m->stood_here &= is_standing && dvec_length2(w->level) == 0;
 
     if (!is_standing) {
         fc_touch touch;
@@ -248,6 +249,7 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
     m.corner_room = 0;
     m.first_hit = search->queries->hits.count;
     m.has_reached = false;
+    m.stood_here = state.ground != 0;
     m.flags = 0;
     wish w = take_apart(&m, with_remainder(translation, &state));
     m.around.range = expected_range(&m, &w);

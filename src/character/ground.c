@@ -158,3 +158,22 @@ bool fc_stands_on_face(fc_moving *m) {
     }
     return false;
 }
+
+bool fc_is_beside_ground(fc_moving *m, dvec at, double reach, fc_ground *ground) {
+    fc_surroundings *s = &m->around;
+    fc_surroundings_cover(s, at, at);
+    fc_aabb span = fc_surroundings_span(s, at, at);
+    bool is_found = false;
+    for (uint32_t i = 0; i < s->work->obstacles.count; i++) {
+        fc_obstacle *obstacle = s->work->obstacles.items + i;
+        if (!fc_surroundings_reach(s, obstacle, &span, at, reach)) continue;
+        fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
+        double gap = fc_obstacle_gap(obstacle, &gauge, &obstacle->bound, at, reach);
+        dvec normal = obstacle->bound.normal;
+        if (gap > reach || gap < FC_INTRUDER_GAP * s->slop || !fc_is_walkable(m, normal)) continue;
+        *ground = (fc_ground){{obstacle->body, obstacle->part, i, gauge.point, normal}, normal};
+        reach = gap;
+        is_found = true;
+    }
+    return is_found;
+}

@@ -28,6 +28,7 @@ typedef struct fc_moving {
     fc_ground ground;   /* what it last stood on */
     double corner_room; /* the corner correction, until it is used */
     bool has_reached;   /* for a foothold, past its wish */
+    bool stood_here;    /* its last move left it on the ground, and it has not walked since */
     dvec walk_start;    /* where its level part began */
     uint32_t first_hit; /* its own, among the search's */
     uint32_t flags;     /* the result's */
@@ -65,6 +66,10 @@ bool fc_is_low_step(const fc_moving *m, const fc_touch *touch, double height, dv
 /* Whether the character rests within a walkable face, which is quicker to see than ground of any
  * kind. If so that becomes m->ground. */
 bool fc_stands_on_face(fc_moving *m);
+
+/* Whether something walkable is within `reach` of the character at `at`, in any direction. If so
+ * the nearest becomes `ground`. */
+bool fc_is_beside_ground(fc_moving *m, dvec at, double reach, fc_ground *ground);
 
 /* slide.c */
 

@@ -5,6 +5,10 @@
 /* A fall grazes a surface whose normal rises by less. */
 #define GRAZING_RISE 0.1
 
+/* Slops. Ground that a character has stood on may be this far from it, once its position is
+ * rounded. */
+#define KEPT_GROUND (FC_GROUND_SLOPS + 1.5)
+
 /* A slide under way. The wish keeps its direction, so the slide never turns back on it. */
 typedef struct slide {
     dvec wish, translation;
@@ -110,6 +114,10 @@ bool fc_find_ground(fc_moving *m, double reach, fc_ground *ground, double *dista
      */
     fc_touch steep = ground->touch;
     if (slide_down(m, &at, FC_GROUND_SLOPS * m->around.slop, ground, false)) return true;
+    /* Where the two meet at a small angle, rounding makes that slide many times as long. */
+    if (m->stood_here && *distance <= FC_GROUND_SLOPS * m->around.slop &&
+        fc_is_beside_ground(m, m->at, KEPT_GROUND * m->around.slop, ground))
+        return true;
     ground->touch = steep;
     return false;
 }

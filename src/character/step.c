@@ -38,14 +38,17 @@ static bool is_tall(const fc_moving *m, const fc_touch *riser, double height) {
 }
 
 /* A round foot touches a step from some way off, so on a ramp the step's top may be more than a
- * step above the foot. It is then measured from the ramp. */
+ * step above the foot. It is then measured from the ramp. So it is from an edge or a bevel that the
+ * foot only leans on, but those are no way up to what is more than a step above its own ground. */
 static bool is_within_step(const fc_moving *m, const fc_touch *landing) {
     const fc_ground *ground = &m->ground;
     double height = m->rules->step_height, most = height + FC_GROUND_SLOPS * m->around.slop;
     dvec from_ground = dvec_sub(landing->point, ground->touch.point), unused;
     if (fc_height_of(m, dvec_sub(landing->point, m->at)) - m->foot <= most) return true;
-    if (fc_height_of(m, from_ground) <= most) return true;
-    return dvec_dot(from_ground, ground->surface) <= most * fc_height_of(m, ground->surface) &&
+    bool is_low = fc_height_of(m, from_ground) <= most;
+    if (is_low && fc_is_walkable(m, ground->touch.normal)) return true;
+    return (is_low ||
+            dvec_dot(from_ground, ground->surface) <= most * fc_height_of(m, ground->surface)) &&
            fc_is_low_step(m, landing, height, &unused);
 }
 

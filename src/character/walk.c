@@ -15,25 +15,40 @@ typedef struct walk {
     dvec translation; /* the same, among the planes of this spot */
     fc_nook nook;
     bool has_floor;
-    dvec floor;    /* the normal of the ground that it is following */
-    double lifted; /* by that, in this stride */
+    bool has_left_spot; /* where it last touched that */
+    dvec floor;         /* the normal of the ground that it is following */
+    double lifted;      /* by that, in this stride */
     int slides;
 } walk;
 
 static void begin_stride(walk *w, double share_gone) {
     w->translation = w->wish = dvec_scale(w->wish, 1 - share_gone);
     w->nook.met.count = 0;
-    w->has_floor = false;
+    w->has_floor = w->has_left_spot = false;
     w->lifted = 0;
     w->slides = 0;
 }
 
-static void deflect(walk *w, const fc_moving *m, dvec normal, bool has_moved) {
+/* A ramp and a leaning wall lift the character together. Past the ramp's end they must not, or it
+ * would tack up a gully. */
+static bool keeps_floor(walk *w, fc_moving *m, dvec wall) {
+    bool may_lift =
+        fc_height_of(m, wall) > FC_PARALLEL && fc_height_of(m, w->floor) < 1 - FC_PARALLEL;
+    if (!w->has_left_spot || !may_lift) return true;
+    fc_ground ground;
+    w->has_left_spot = false;
+    w->has_floor = fc_is_beside_ground(m, m->at, FC_GROUND_SLOPS * m->around.slop, &ground);
+    if (w->has_floor) w->floor = ground.surface;
+    return w->has_floor;
+}
+
+static void deflect(walk *w, fc_moving *m, dvec normal, bool has_moved) {
     fc_nook_meet(&w->nook, normal, has_moved);
     if (fc_is_walkable(m, normal)) {
         w->has_floor = true;
         w->floor = normal;
-    } else if (w->has_floor && fc_height_of(m, normal) >= 0) {
+        w->has_left_spot = false;
+    } else if (w->has_floor && fc_height_of(m, normal) >= 0 && keeps_floor(w, m, normal)) {
         fc_planes_add(&w->nook.in_use, w->floor); /* so that it follows the wall's foot */
     }
     w->translation = fc_planes_walk(&w->nook.in_use, w->wish, m->rules->up, m->rules->least_cosine);
@@ -46,13 +61,19 @@ static double share_of_stride(const walk *w, const fc_moving *m) {
     return is_level || length2 <= stride * stride ? 1 : stride / sqrt(length2);
 }
 
-static void come_down(fc_moving *m, double height) {
+static bool come_down(fc_moving *m, double height) {
     fc_ground ground;
     double distance;
     if (height <= m->around.slop || !fc_find_ground(m, height + m->around.slop, &ground, &distance))
-        return;
+        return false;
     m->at = dvec_add_scaled(m->at, m->rules->up, -distance);
     m->ground = ground;
+    return true;
+}
+
+static void follow_ground(walk *w, const fc_moving *m) {
+    w->floor = m->ground.touch.normal;
+    w->has_floor = fc_is_walkable(m, w->floor);
 }
 
 static bool is_same_plane(dvec a, dvec b) { return dvec_length2(dvec_sub(a, b)) <= FC_PARALLEL; }
@@ -93,10 +114,8 @@ double fc_walk(fc_moving *m, dvec wish, bool is_standing) {
     w.wish = wish;
     m->walk_start = m->at;
     begin_stride(&w, 0);
-    dvec underfoot = m->ground.touch.normal;
-    w.has_floor = is_standing && fc_is_walkable(m, underfoot);
-    w.floor = underfoot;
-    if (w.has_floor && dvec_dot(underfoot, wish) < 0) deflect(&w, m, underfoot, false);
+    if (is_standing) follow_ground(&w, m);
+    if (w.has_floor && dvec_dot(w.floor, wish) < 0) deflect(&w, m, w.floor, false);
 
     for (int strides = 0; strides < MAX_STRIDES && w.slides < FC_MAX_SLIDES;) {
         fc_touch touch;
@@ -105,14 +124,16 @@ double fc_walk(fc_moving *m, dvec wish, bool is_standing) {
         w.lifted += share * fc_height_of(m, w.translation);
         if (touch.body == FC_NONE) {
             if (share == 1) break;
-            come_down(m, w.lifted);
+            bool is_down = come_down(m, w.lifted);
             begin_stride(&w, share);
+            if (is_down) follow_ground(&w, m);
             strides++;
             continue;
         }
         double distance = share * dvec_length(w.translation);
         bool has_moved = distance > m->around.slop;
         w.has_floor &= distance <= SLOPE_STRIDE * m->around.thickness;
+        w.has_left_spot |= has_moved;
         w.wish = dvec_scale(w.wish, 1 - share);
         if (fc_is_walkable(m, touch.normal)) {
             m->ground = (fc_ground){touch, touch.normal};
