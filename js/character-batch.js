@@ -42,6 +42,28 @@ const SLOPE = { test: (x) => x >= 0 && x <= STEEPEST, wanted: 'an angle in radia
 /** Small enough to be inlined, unlike checkNumber, to which a fraction is passed as garbage. @param {unknown} x */
 const isAmount = (x) => typeof x === 'number' && x >= 0 && x <= MAX_COORDINATE;
 
+/**
+ * Stores a direction of ordinary length, with none of the garbage that checking one makes. False for anything else.
+ * @param {Float32Array} f32 @param {number} at @param {any} up @param {number} dim
+ */
+function storePlainUp(f32, at, up, dim) {
+  if (typeof up !== 'object') return false;
+  if (up.length === dim) {
+    for (let k = 0; k < dim; k++) {
+      if (typeof up[k] !== 'number') return false;
+      f32[at + k] = up[k];
+    }
+  } else {
+    if (up[0] !== undefined || typeof up.x !== 'number' || typeof up.y !== 'number') return false;
+    if (dim === 3 && typeof up.z !== 'number') return false;
+    f32[at] = up.x;
+    f32[at + 1] = up.y;
+    if (dim === 3) f32[at + 2] = up.z;
+  }
+  const length = Math.abs(f32[at]) + Math.abs(f32[at + 1]) + Math.abs(f32[at + 2]);
+  return length > 1e-10 && length < 1e10;
+}
+
 /** Where the C structs stand in the scratch block, in words. */
 const OPTIONS = INPUT_AT >> 2;
 const BATCH = OPTIONS + fc_character_options.WORDS;
@@ -112,23 +134,36 @@ export class CharacterBatch {
 
   /** @param {MoveOptions} options */
   #writeOptions(options) {
-    const { up, maxSlope = DEFAULT_SLOPE, stepHeight = 0, snapDistance = 0, cornerCorrection = 0 } = options;
     const { ride = false, push } = options;
+    const { up } = options;
     const context = this.#context;
     const { u32, f32 } = context.heap;
     const scratch = context.scratch >> 2;
     const at = scratch + OPTIONS;
     for (let i = 0; i < fc_character_options.WORDS; i++) u32[at + i] = 0;
     if (up === undefined) f32[at + fc_character_options.up + 1] = 1;
-    else if (up !== null) writeDirection(context, 4 * (at + fc_character_options.up), 'up', up);
-    if (!isAmount(maxSlope) || maxSlope > STEEPEST) checkNumber('maxSlope', options.maxSlope, SLOPE);
-    if (!isAmount(stepHeight)) checkNumber('stepHeight', options.stepHeight, NOT_NEGATIVE);
-    if (!isAmount(snapDistance)) checkNumber('snapDistance', options.snapDistance, NOT_NEGATIVE);
-    if (!isAmount(cornerCorrection)) checkNumber('cornerCorrection', options.cornerCorrection, NOT_NEGATIVE);
-    f32[at + fc_character_options.max_slope] = maxSlope;
-    f32[at + fc_character_options.step_height] = stepHeight;
-    f32[at + fc_character_options.snap_distance] = snapDistance;
-    f32[at + fc_character_options.corner_correction] = cornerCorrection;
+    else if (up !== null && !storePlainUp(f32, at + fc_character_options.up, up, context.dim)) {
+      writeDirection(context, 4 * (at + fc_character_options.up), 'up', up);
+    }
+    // A read that may find nothing boxes the fraction that it does find, in a game that has several kinds of options.
+    f32[at + fc_character_options.max_slope] = DEFAULT_SLOPE;
+    if ('maxSlope' in options && options.maxSlope !== undefined) {
+      const { maxSlope } = options;
+      if (!isAmount(maxSlope) || maxSlope > STEEPEST) checkNumber('maxSlope', options.maxSlope, SLOPE);
+      f32[at + fc_character_options.max_slope] = maxSlope;
+    }
+    if ('stepHeight' in options && options.stepHeight !== undefined) {
+      if (!isAmount(options.stepHeight)) checkNumber('stepHeight', options.stepHeight, NOT_NEGATIVE);
+      f32[at + fc_character_options.step_height] = options.stepHeight;
+    }
+    if ('snapDistance' in options && options.snapDistance !== undefined) {
+      if (!isAmount(options.snapDistance)) checkNumber('snapDistance', options.snapDistance, NOT_NEGATIVE);
+      f32[at + fc_character_options.snap_distance] = options.snapDistance;
+    }
+    if ('cornerCorrection' in options && options.cornerCorrection !== undefined) {
+      if (!isAmount(options.cornerCorrection)) checkNumber('cornerCorrection', options.cornerCorrection, NOT_NEGATIVE);
+      f32[at + fc_character_options.corner_correction] = options.cornerCorrection;
+    }
     u32[at + fc_character_options.flags] = checkBoolean('ride', ride) ? FC_RIDE : 0;
     if (push === undefined) return;
     checkKeys('push', push, PUSH_KEYS);

@@ -86,6 +86,12 @@ inBothDimensions(({ World, dim, vec, ball, box, STATIC }) => {
     assertNoGarbage(runMoves);
     assert.equal(memory.buffer.byteLength, bytes);
     assert.ok(world.bodies.velocity[dim * crate] > 4 && options.out.grounded.every(Boolean));
+
+    for (const up of [vec(0.001, 0.999), { x: 0.001, y: 0.999, z: 0 }]) {
+      Object.assign(options, { up, maxSlope: 0.7, snapDistance: 0.25, cornerCorrection: 0.05 });
+      runMoves(5000);
+      assertNoGarbage(runMoves);
+    }
   });
 
   test('the wasm memory of a dropped or disposed world is freed', async () => {
