@@ -17,6 +17,18 @@ for (const [name, make] of Object.entries(await botLevels(1))) {
   });
 }
 
+test('bots that met rare cases in the soak keep the rules', async () => {
+  for (const [name, level, bot] of [
+    ['crags', 201, 20100674], // Rounding takes it off ground that meets a steep face at a small angle.
+    ['heightfield', 201, 20100603],
+    ['crags', 203, 20300658], // It follows the foot of a steep face for more than a stride.
+    ['blocks', 201, 20100667], // It leans on the side of a stair, or on a rock, beside something higher.
+    ['blocks', 104, 10400402],
+  ]) {
+    assert.deepEqual(runBot(new Arena((await botLevels(level))[name]()), bot, {}), []);
+  }
+});
+
 test('the bots met steps, walls, ceilings and presses', () => {
   for (const event of ['grounded', 'stepped', 'hitWall', 'hitCeiling', 'squeezed']) {
     assert.ok(tally[event] > 100, JSON.stringify(tally));
@@ -60,6 +72,7 @@ test('the judge catches a breach of each rule', () => {
   assert.match(verdict(0, 0, 0.1, [0, 0]), /progress/);
   assert.match(verdict(0, 0, 0.1, [0, 0], wallAt(0.3, 0.9)), /progress/);
   assert.match(verdict(1.7, 0, 0.1, [0, 0], wallAt(2, 0.1)), /progress/);
+  assert.match(verdict(0, 0, 0.1, [0, 0], { ...wallAt(0.3, 0.9), grounded: false }), /progress/);
   assert.match(verdict(0, 0, 0.1, [0.11, 0]), /no gifts/);
   assert.match(verdict(3.7, 0.2, 0.05, [0.05, 0.5]), /no gifts/);
   assert.match(verdict(0, 0, 0, [0, -0.01]), /no crossing/);

@@ -41,6 +41,13 @@ export class Judge {
     return this.geometry.near(at, this.figure.reach + margin, this.figure.half + margin, this.figure.half + margin);
   }
 
+  #trianglesAt(point) {
+    const { geometry, tolerance } = this;
+    return geometry
+      .near(point, tolerance, tolerance, tolerance)
+      .filter((t) => touchHeight(t, POINT, point, tolerance) < Infinity);
+  }
+
   /** Whether a character may be put here. */
   isClear(at) {
     const { tolerance, figure } = this;
@@ -51,7 +58,8 @@ export class Judge {
    * What is wrong with a move, or undefined. `hits` are `{ point, normal }`. While another body shoves the character,
    * only the level's own firmness is judged.
    */
-  check({ from, to, wish, grounded, groundNormal, hits, squeezed, isShoved }) {
+  check({ from, to, wish, grounded, groundNormal, hits: claims, squeezed, isShoved }) {
+    const hits = isShoved ? claims : claims.filter(({ point }) => this.#trianglesAt(point).length > 0);
     const near = this.#around(to, 4 * this.tolerance);
     const wasGrounded = this.#wasGrounded;
     this.#wasGrounded = grounded && !isShoved;
@@ -102,11 +110,7 @@ export class Judge {
       ground = Math.min(ground, below?.point.y ?? bottom[1]);
       hasFoot ||= Math.abs(below?.face.normal.y) > this.cosine + SLOPE_DOUBT;
     }
-    const touched = geometry
-      .near(point, tolerance, tolerance, tolerance)
-      .filter((t) => touchHeight(t, POINT, point, tolerance) < Infinity);
-    if (touched.length === 0) return false;
-    for (const t of touched)
+    for (const t of this.#trianglesAt(point))
       if (t.rise > SLOPE_DOUBT && t.rise < this.cosine + SLOPE_DOUBT) ground = Math.min(ground, t.box.min.y);
     if (!hasFoot || normal[1] < -SLOPE_DOUBT || point[1] - ground > stepHeight - tolerance) return true;
     const middle = Math.max(from[1], to[1]);
@@ -121,7 +125,7 @@ export class Judge {
     const ahead = [
       ...over,
       [...inward, run],
-      [-inward[0], 0, -inward[2], tolerance],
+      [-inward[0], 0, -inward[2], tolerance + Math.max(0, -normal[1]) * stepHeight], // it may lean out a little
       [...aside, 2 * figure.reach],
       [-aside[0], 0, -aside[2], 2 * figure.reach],
     ];
