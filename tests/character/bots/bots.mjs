@@ -11,6 +11,7 @@ import { Judge } from './judge.mjs';
 const GRAVITY = 20;
 const MOVES_A_BOT = 1000;
 const SPOTS = 300;
+const WALL_DEPTH = 5;
 
 /** The rules hold to within this many slops, as docs/characters.md defines them. */
 const SLOPS = 6;
@@ -22,10 +23,25 @@ const FRAMES = [
   { unit: 1, flip: 1, offset: [-4096, 64, 2048] },
 ];
 
-/** A compound's children are descriptions here, not ids. */
+/** A compound's children are descriptions here, not ids. One that needs other ids is a function of the world. */
 function create(world, shape) {
+  if (typeof shape === 'function') return world.createShape(shape(world));
   const children = shape.children?.map((child) => ({ ...child, shape: world.createShape(child.shape) }));
   return world.createShape(children ? { ...shape, children } : shape);
+}
+
+/** A heightfield is solid, so it has walls at its rim and its holes, which its facets leave out. These reach past any bot's foot. */
+function wallsOf({ shape, facets }, { min }) {
+  if (shape.type !== 'heightfield') return [];
+  const edges = facets.flatMap((corners) => corners.map((a, i) => [a, corners[(i + 1) % 3]]));
+  const known = new Set(edges.map(String));
+  const below = ([x, , z]) => [x, min[1] - WALL_DEPTH, z];
+  return edges
+    .filter(([a, b]) => !known.has(`${b},${a}`))
+    .flatMap(([a, b]) => [
+      [a, b, below(b)],
+      [a, below(b), below(a)],
+    ]);
 }
 
 /** A level of bench/levels, ready for any number of bots. */
@@ -36,7 +52,11 @@ export class Arena {
     const surface = new Surface(level);
     this.level = level;
     this.origin = surface.bounds.min.map(Math.round);
-    this.geometry = new Geometry(level, this.origin);
+    this.bottom = surface.bounds.min[1] - this.origin[1];
+    this.geometry = new Geometry(
+      { ...level, facets: [...level.facets, ...wallsOf(level, surface.bounds)] },
+      this.origin,
+    );
     this.spots = surface
       .floorSpots(makeRandom(1), SPOTS)
       .map(({ point }) => vector(3, ...subtract(point, this.origin)));
@@ -81,7 +101,7 @@ class Bot {
     const radius = logBetween(random, 0.12, 0.55);
     const half = Math.min(radius * between(random, 1.5, 4), 1.1);
     Object.assign(this, { arena, random, dim, dt: 1 / pick(random, [30, 60, 60, 144, 360]) });
-    this.figure = makeFigure(dim, pick(random, figureNames(dim)), radius, half);
+    this.figure = makeFigure(dim, pick(random, arena.level.figures ?? figureNames(dim)), radius, half);
     const stepHeight = pick(random, [0, 0.12, 0.3, 0.3, 0.55]);
     this.rules = {
       maxSlope: pick(random, [0.6, Math.PI / 4, Math.PI / 4, 1]),
@@ -220,7 +240,7 @@ class Bot {
   }
 
   get isLost() {
-    return this.stage.read(this.position)[1] < this.arena.geometry.bounds.min.y - 1;
+    return this.stage.read(this.position)[1] < this.arena.bottom - 1;
   }
 
   leave() {

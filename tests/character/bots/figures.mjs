@@ -94,9 +94,24 @@ const FIGURES = {
   }),
   cylinder: (_dim, r, h) => turned('cylinder', r, h, r),
   cone: (_dim, r, h) => turned('cone', r, h, 0),
+  egg: (dim, r, h) => {
+    const count = dim === 3 ? ROUND_SIDES / 2 : 2 * ROUND_SIDES;
+    const angles = times(count + 1, (i) => (Math.PI * i) / count);
+    const { planes } = lathe(
+      dim,
+      ROUND_SIDES,
+      angles.map((angle) => [r * Math.sin(angle), -h * Math.cos(angle)]).map(([x, y]) => [Math.max(x, 1e-9), y]),
+    );
+    return {
+      describe: (world) => ({ type: 'scaled', shape: world.createShape(ballOf(dim, 1)), scale: vector(dim, r, h, r) }),
+      parts: [{ planes, bulge: (dim - 1) * h * (1 - Math.cos(Math.PI / count / 2)) }],
+      footHeight: h,
+    };
+  },
 };
 
-export const figureNames = (dim) => Object.keys(FIGURES).slice(0, dim === 3 ? undefined : -2);
+/** The egg is slow to judge, so it is only on the levels that ask for it. */
+export const figureNames = (dim) => Object.keys(FIGURES).slice(0, dim === 3 ? -1 : -3);
 
 /** `half` is half its height, and no point is farther than `reach` from its upright axis. */
 export function makeFigure(dim, name, r, h) {

@@ -223,7 +223,7 @@ export class Judge {
     if (!last || !grounded) return undefined;
 
     const steps = 1 + Math.floor(gone / (figure.radius / 2));
-    const rolled = figure.parts[0].planes ? 0 : figure.radius * (1 - this.cosine);
+    const rolled = (figure.footHeight ?? figure.parts[0].radius ?? 0) * (1 - this.cosine);
     const slopes = this.tangent * gone + 2 * figure.reach * Math.max(last.slope, ridge ? slopeOf(ridge.normal[1]) : 0);
     const limit = Math.max(steps * stepHeight, rolled) + slopes + 4 * tolerance;
     const bearsHigher = ridge && ridge.point[1] - foot > rolled + tolerance; // by a part above its foot

@@ -79,6 +79,58 @@ function yard(dim, seed) {
   return { dim, shape: { type: 'compound', children: pieces }, position: vec(0), facets, pieces };
 }
 
+/** Ground as a 2D level, whose facets run along these points from left to right and close beneath them. */
+function ground(line, bottom, describe) {
+  const points = [...line, [line.at(-1)[0], bottom], [line[0][0], bottom]];
+  const facets = points.map((from, i) => [from, points[(i + 1) % points.length]]);
+  return { dim: 2, shape: describe(points), position: [0, 0], facets };
+}
+
+function polygonHills(seed) {
+  const random = makeRandom(seed);
+  const line = times(200, (i) => [
+    Math.fround(0.4 * i + between(random, 0, 0.39)),
+    Math.fround(Math.sin(i / 4) + between(random, 0, 0.3)),
+  ]);
+  return ground(line, -3, (points) => ({ type: 'polygon', points: points.flat() }));
+}
+
+/** A row of tiles with flat or sloping tops, at quarters of their height and some of them flipped, on full ones. */
+function slopeTiles(seed) {
+  const random = makeRandom(seed);
+  const columns = 80;
+  const tops = [];
+  for (let x = 0; x < columns; x++) {
+    const quarter = () => pick(random, [1, 2, 3, 4]);
+    tops.push([x > 0 && random() < 0.7 ? tops[x - 1][1] : quarter(), quarter()]);
+  }
+  const line = tops.flatMap((ends, x) => ends.map((top, k) => [x + k, 1 + top / 4]));
+  const corners = line.filter((point, i) => `${point}` !== `${line[i - 1]}`);
+  return ground(corners, 0, () => (world) => {
+    const tileShapes = {};
+    const shaped = tops.map(([left, right]) => {
+      const [low, high] = [Math.min(left, right), Math.max(left, right)];
+      tileShapes[5 * low + high] ??= world.createShape({ type: 'hull', points: [0, 0, 1, 0, 1, high / 4, 0, low / 4] });
+      return 5 * low + high + (left > right ? 2 ** 31 : 0);
+    });
+    return {
+      type: 'tilemap',
+      tiles: [...times(columns, () => 1), ...shaped],
+      rows: 2,
+      columns,
+      tileSize: 1,
+      tileShapes,
+    };
+  });
+}
+
+function holedField(seed) {
+  const level = terrainField({ seed, size: 20, cell: 0.7, bumps: 0.3 });
+  const random = makeRandom(seed);
+  const holes = times(level.facets.length / 2, () => Number(random() < 0.06));
+  return { ...level, shape: { ...level.shape, holes }, facets: level.facets.filter((_, i) => !holes[i >> 1]) };
+}
+
 /** What makes each level, by name. */
 export async function botLevels(seed) {
   const size = 16;
@@ -95,6 +147,11 @@ export async function botLevels(seed) {
     'obstacle course': () => obstacleCourse({ seed }),
     'untidy obstacle course': () => obstacleCourse({ seed: seed + 1, ...untidy(2) }),
     tiles: () => tileMap({ seed, size: 60 }),
+    'slope tiles': () => slopeTiles(seed),
+    polygon: () => polygonHills(seed),
+    'heightfield with holes': () => holedField(seed),
+    'obstacle course, as ellipses': () => ({ ...obstacleCourse({ seed }), figures: ['egg'] }),
+    'kit, as ellipsoids': () => ({ ...kit({ seed, size }), figures: ['egg'] }),
     ...(await folderLevels()),
   };
 }
