@@ -1,6 +1,5 @@
 #include "character/figure.h"
 
-#include "query/cast.h"
 #include "shapes/level/piece.h"
 
 uint32_t fc_figure_count(const fc_body *body) {
@@ -32,14 +31,6 @@ static bool find_spindle(fc_spindle *spindle, const fc_core *core) {
     return length > 0 || spindle->rim == 0;
 }
 
-/* The middle of the ball whose radius fc_inner_radius gives. */
-static dvec inner_point(const fc_body *body) {
-    const fc_hull *hull = body->shape->hull;
-    if (!hull) return dvec_from(body->position);
-    fc_vec local = fc_scale(fc_hull_center(hull), body->scale);
-    return dvec_from(fc_add(body->position, fc_rotate(body->rotation, local)));
-}
-
 void fc_figure_init(fc_figure *figure, const fc_body *body, uint32_t index, double least_radius) {
     fc_body part = *body;
     part.position = FC_VEC_ZERO;
@@ -48,7 +39,7 @@ void fc_figure_init(fc_figure *figure, const fc_body *body, uint32_t index, doub
     if (figure->core.radius < least_radius)
         draw_in(&figure->core, &part, least_radius - figure->core.radius);
     figure->is_spindle = find_spindle(&figure->spindle, &figure->core);
-    figure->inner = inner_point(&part);
+    figure->inner = dvec_from(fc_inner_point(&part));
     figure->bounds = fc_aabb_make(FC_VEC_ZERO, FC_VEC_ZERO);
     FC_EACH_AXIS(k) {
         dvec axis = DVEC_ZERO;

@@ -17,17 +17,10 @@
  * case, where the two are equal, leaves room for 0.618. */
 #define CONE_THICKNESS 0.6f
 
-fc_vec fc_hull_center(const fc_hull *hull) {
-    dvec sum = DVEC_ZERO;
-    for (uint32_t i = 0; i < hull->vertex_count; i++)
-        sum = dvec_add(sum, dvec_from(hull->vertices[i]));
-    return dvec_round(dvec_scale(sum, 1.0 / hull->vertex_count));
-}
-
 static float shape_thickness(const fc_shape *shape) {
     if (shape->type == FC_HULL) {
         const fc_hull *hull = shape->hull;
-        fc_vec inside = fc_hull_center(hull);
+        fc_vec inside = hull->center;
         float least = hull->face_count > 2 ? INFINITY : 0;
         for (uint32_t i = 0; i < hull->face_count; i++)
             least = fc_minf(least, hull->planes[i].offset - fc_dot(hull->planes[i].normal, inside));

@@ -32,9 +32,6 @@ typedef struct fc_cast_hit {
     bool at_start;
 } fc_cast_hit;
 
-/* The mean of its corners. */
-fc_vec fc_hull_center(const fc_hull *hull);
-
 /* The radius of a ball that fits in the body, or in each child of a compound. */
 float fc_inner_radius(const fc_body *body);
 

@@ -1,4 +1,5 @@
 /* Builds a hull: reads the cloud, finds its outline, and lays that out in one block. */
+#include "base/dvec.h"
 #include "shapes/hull/cloud.h"
 #include "shapes/hull/small.h"
 
@@ -153,6 +154,12 @@ static bool find_outline(fc_outline *outline, fc_cloud *cloud, uint32_t limit) {
     return fc_outline_flat(outline, cloud, &span, limit);
 }
 
+fc_vec fc_mean_of(const fc_vec *points, uint32_t count) {
+    dvec sum = DVEC_ZERO;
+    for (uint32_t i = 0; i < count; i++) sum = dvec_add(sum, dvec_from(points[i]));
+    return dvec_round(dvec_scale(sum, 1.0 / count));
+}
+
 fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count,
                         uint32_t max_vertices) {
     fc_cloud cloud;
@@ -160,6 +167,7 @@ fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count,
     bool found = fc_cloud_read(&cloud, points, count) &&
                  find_outline(&outline, &cloud, max_vertices ? max_vertices : UINT32_MAX);
     *hull = found ? make_hull(&outline, &cloud, points) : NULL;
+    if (*hull) (*hull)->center = fc_mean_of((*hull)->vertices, (*hull)->vertex_count);
     fc_cloud_free(&cloud);
     FC_FREE_ALL(outline.corners.items, outline.normals.items, outline.loop_start.items,
                 outline.loops.items);

@@ -37,7 +37,8 @@ typedef struct fc_hull {
     uint32_t vertex_count;
     uint32_t face_count;
     fc_vec *vertices;
-    wvec *blocks; /* the corners four at a time; the last fills them to a multiple of four */
+    fc_vec center; /* their mean */
+    wvec *blocks;  /* the corners four at a time; the last fills them to a multiple of four */
     fc_plane *planes;
     /* Box k of node n holds node 4 * n + k + 1. Nodes from node_count on are not stored: each is a
      * run of FC_HULL_LEAF_BLOCKS blocks. */
@@ -60,6 +61,8 @@ typedef struct fc_hull {
 /* Builds the hull of `count` points (at least one; FC_DIM finite floats each), with at most
  * `max_vertices` corners unless that is 0. Free it with fc_free: it is one block. */
 fc_status fc_hull_build(fc_hull **hull, const float *points, uint32_t count, uint32_t max_vertices);
+
+fc_vec fc_mean_of(const fc_vec *points, uint32_t count);
 
 /* The index of a corner that lies farthest along `direction`, which need not be unit. */
 uint32_t fc_hull_support(const fc_hull *hull, fc_vec direction);

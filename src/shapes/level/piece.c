@@ -8,9 +8,6 @@
 /* A corner is rounded where it was made, and again in the view. */
 #define ROUNDING_STEPS 2
 
-/* A hull's inner point is the mean of about this many corners. */
-#define INNER_SAMPLES 16u
-
 fc_view fc_view_make(const fc_body *concave, fc_vec origin, float radius) {
     dmat turn = dmat_from(concave->rotation);
     dvec focus = dmat_unapply(&turn, dvec_sub(dvec_from(origin), dvec_from(concave->position)));
@@ -52,13 +49,7 @@ fc_body fc_child_body(const fc_body *compound, uint32_t index) {
 fc_vec fc_inner_point(const fc_body *body) {
     const fc_hull *hull = body->shape->hull;
     if (!hull) return body->position;
-    fc_vec sum = FC_VEC_ZERO;
-    float count = 0;
-    for (uint32_t i = 0; i < hull->vertex_count; i += 1 + hull->vertex_count / INNER_SAMPLES) {
-        sum = fc_add(sum, hull->vertices[i]);
-        count++;
-    }
-    return fc_add(body->position, fc_rotate(body->rotation, fc_scale(sum, body->scale / count)));
+    return fc_add(body->position, fc_rotate(body->rotation, fc_scale(hull->center, body->scale)));
 }
 
 FC_INLINE dvec in_view(const fc_view *view, fc_vec point) {
@@ -130,6 +121,7 @@ static const fc_body *finish_hull(fc_piece *piece, uint32_t count) {
     }
     piece->hull.vertex_count = count;
     piece->hull.vertices = piece->vertices;
+    piece->hull.center = fc_mean_of(piece->vertices, count);
     piece->hull.blocks = piece->blocks;
     piece->hull.planes = piece->planes;
     piece->shape = (fc_shape){.type = FC_HULL, .hull = &piece->hull};
