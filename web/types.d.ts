@@ -80,7 +80,7 @@ export interface Orbit {
   distance: number;
   yaw: number;
   pitch: number;
-  /** Pitch that the scene adds, to see over a wall. */
+  /** Pitch that the scene adds, to see past a wall. */
   lift?: number;
   /** How far the eye can go from the target in a direction, up to `distance`. */
   room?(direction: Vector): number;
@@ -120,7 +120,7 @@ export interface Simulation {
   look?: 'sunlit' | 'glass';
   /** 3D: a model to draw as it is, in place of the ground grid. */
   scenery?: Object3D;
-  /** 3D: a body whose silhouette shows through whatever hides it. */
+  /** The player's body. In 3D its silhouette shows through whatever hides it. */
   hero?: number;
   tap?(ray: Ray): void;
   /** Takes a drag from the camera by returning what to do with its moves; `shift` is in stage heights. */

@@ -1,12 +1,16 @@
 import { defineConfig } from 'vite';
 import { manual } from './manual/plugin.js';
 
+/** With these a page can share memory with workers, which `flatcollide/threads` needs. */
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
 export default defineConfig({
   // Relative links, so that the built files work from any sub-path.
   base: './',
+  server: { headers: ISOLATION },
   plugins: [manual()],
-  // three.js is one chunk of about 550 kB, which only the 3D scenes load.
-  build: { chunkSizeWarningLimit: 800 },
+  // Each 3D entry is one chunk with its wasm inside, and is loaded only when a scene needs it.
+  build: { chunkSizeWarningLimit: 1200 },
   // Found at start-up, not on the first visit to a 3D scene, which would reload the page.
   optimizeDeps: {
     include: [

@@ -110,3 +110,9 @@ for (const scene of ['stacks', 'walk']) {
       assert.ok((await demo.pixelsOf(Ink.stage)) < 0.75 * width * height);
     }));
 }
+
+test('on a page that is not isolated, Large world offers no threads, and says why', () =>
+  visit('scene=world&count=200&threads=4', async (demo) => {
+    assert.match(await demo.text('#readout'), /^1 thread.*isolated/);
+    assert.equal(await demo.page.locator('[name=threads]').count(), 0);
+  }));

@@ -14,7 +14,7 @@ async function printedUrl(output) {
   assert.fail('npm start ended without printing a URL');
 }
 
-test('npm start prints a URL at which 2D and 3D scenes run, and the manual is served', async (t) => {
+test('npm start prints a URL at which 2D and 3D scenes run, threads can be chosen, and the manual is served', async (t) => {
   // No build, which would replace dist/ under the other tests. A process group, since npm starts a child of its own.
   const options = { cwd: ROOT, detached: true, stdio: ['ignore', 'pipe', 'inherit'] };
   const server = spawn('npm', ['start', '--', '--no-build'], options);
@@ -31,6 +31,14 @@ test('npm start prints a URL at which 2D and 3D scenes run, and the manual is se
     await page.waitForSelector(`body[data-running="${scene}"]`);
     assert.notEqual(await page.textContent('#contacts'), '0');
   }
+
+  await page.goto(`${url}?scene=world&count=200&paused=1`);
+  await page.waitForSelector('body[data-running]');
+  const contacts = await page.textContent('#contacts');
+  await page.getByLabel('2 threads').check();
+  await page.waitForSelector('body[data-running] #readout:has-text("2 threads")');
+  assert.equal(await page.textContent('#contacts'), contacts);
+
   await page.getByRole('link', { name: 'Manual', exact: true }).click();
   await page.getByRole('combobox').fill('raycastMany');
   await page.locator('pagefind-searchbox a[href*="queries.html"]').first().click();

@@ -1,4 +1,5 @@
 // Runs one scene at a time, and keeps the page and the URL in step with its settings.
+import { download } from '../download.js';
 import { FlatView } from '../view/flat-view.js';
 import { bindControls, showSettings } from './controls.js';
 import { byId, canvasById, setText } from './dom.js';
@@ -6,7 +7,7 @@ import { Gestures } from './gestures.js';
 import { Keys } from './keys.js';
 import { bindLevelFile } from './level-file.js';
 import { Meter } from './meter.js';
-import { hideNotice, LoadFailure, showNotice } from './notice.js';
+import { hideNotice, showNotice } from './notice.js';
 import { closeRace, isRacing, showRace } from './race-chart.js';
 import { isPractical, readSettings, writeSettings } from './settings.js';
 import { Stick } from './stick.js';
@@ -20,9 +21,6 @@ function stageAspect() {
   const { clientWidth, clientHeight } = byId('stage');
   return clientWidth / Math.max(1, clientHeight) || 1;
 }
-
-/** @template T @param {Promise<T>} module */
-const download = (module) => module.catch((cause) => Promise.reject(new LoadFailure('', { cause })));
 
 export class App {
   settings = readSettings(location.search);
@@ -73,6 +71,7 @@ export class App {
     if (!isPractical(settings.broadPhase, settings.count)) settings.broadPhase = settings.scene.defaults.broadPhase;
     history.replaceState(null, '', writeSettings(settings));
     showSettings(settings);
+    if ('level' in changes) this.#camera = undefined;
     if (rebuilds || changes.count || 'level' in changes) this.#build();
     if (changes.options) this.act(() => this.running?.simulation.applyOptions?.());
     if (changes.broadPhase) {

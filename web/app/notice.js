@@ -1,10 +1,8 @@
 // Saying why a scene cannot run, and what else went wrong.
+import { LoadFailure } from '../download.js';
 import { byId, setText } from './dom.js';
 
 export class NoWebGl extends Error {}
-
-/** Some of the page's code did not arrive. */
-export class LoadFailure extends Error {}
 
 /** @param {unknown} error */
 function explain(error) {

@@ -16,9 +16,17 @@ const DOCS = join(ROOT, 'docs');
 /** Of Pagefind's files, the other interfaces are not used. */
 const UNUSED = /pagefind-(ui|modular-ui|highlight)\./;
 
-/** Every page lies in one folder, with the README as its index, so links are relative and work from any sub-path. @param {string} text */
-const relink = (text) =>
+/**
+ * Every page lies in one folder, with the README as its index, so links are relative and work from any sub-path.
+ * A link that reads as a file's name gets the page's title.
+ * @param {string} text @param {{ name: string, title?: string }[]} pages
+ */
+const relink = (text, pages) =>
   text
+    .replace(
+      /\[(?:docs\/)?([\w-]+)\.md\]\(/g,
+      (_, file) => `[${pages.find(({ name }) => name === file)?.title ?? file}](`,
+    )
     .replaceAll('](docs/', '](')
     .replaceAll('](../include/', '](')
     .replaceAll('](../README.md', '](index.md')
@@ -54,7 +62,7 @@ async function render(pages) {
           id: slug(heading),
         }));
         const data = { name, title, sections, permalink: `${name}.html`, templateEngineOverride: 'md' };
-        config.addTemplate(`${name}.md`, relink(text), { ...data, layout: 'layout.njk' });
+        config.addTemplate(`${name}.md`, relink(text, pages), { ...data, layout: 'layout.njk' });
       }
       config.addTemplateFormats('njk');
       config.ignores.add('**/layout.njk');
@@ -82,16 +90,23 @@ async function indexForSearch(pages) {
   }
 }
 
+/** The files under a folder, by their paths from it. @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.includes('.'))
+    .map((name) => name.replaceAll('\\', '/'));
+
 /** The manual's files, by their paths within it. */
 export async function buildManual() {
-  const names = readdirSync(DOCS, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
-  const pages = await render(readPages(names.filter((name) => name.endsWith('.md'))));
+  const isPage = (/** @type {string} */ name) => name.endsWith('.md');
+  const pages = await render(readPages(filesIn(DOCS).filter(isPage)));
   /** @type {Map<string, string | Uint8Array>} */
   const files = new Map(pages);
   for (const [path, bytes] of await indexForSearch(pages)) files.set(path, bytes);
-  for (const name of names.filter((name) => !name.endsWith('.md'))) {
-    files.set(name.replaceAll('\\', '/'), readFileSync(join(DOCS, name)));
+  // The pages link to pictures, examples and the C headers.
+  for (const folder of [DOCS, join(ROOT, 'include')]) {
+    for (const name of filesIn(folder)) if (!isPage(name)) files.set(name, readFileSync(join(folder, name)));
   }
   for (const name of ['site.css', 'manual.css']) files.set(name, readFileSync(join(HERE, '../styles', name)));
-  return files.set('flatcollide.h', readFileSync(join(ROOT, 'include/flatcollide.h')));
+  return files;
 }

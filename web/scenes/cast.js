@@ -15,13 +15,17 @@ export class Cast {
   #World;
   #options;
 
-  /** @param {new (options: WorldOptions) => World} World @param {WorldOptions & { count: number, extra?: number }} options */
-  constructor(World, options) {
+  /**
+   * @param {new (options: WorldOptions) => World} World
+   * @param {WorldOptions & { count: number, extra?: number }} options
+   * @param {World} [world] one that was made with these options, if `new World` will not do
+   */
+  constructor(World, options, world) {
     const { count, extra = 0, ...rest } = options;
     this.#World = World;
     this.#options = options;
     this.count = count;
-    this.world = new World({ ...rest, capacity: count + extra });
+    this.world = world ?? new World({ ...rest, capacity: count + extra });
     this.dim = this.world.bodies.position.length / this.world.capacity;
     /** By slot: an index into the palette's tints. */
     this.tint = new Uint8Array(this.world.capacity);

@@ -1,6 +1,15 @@
 // The scenes and their controls. Each one's code is loaded when it is first shown.
+import { counted } from '../words.js';
 
 const SOLIDS = { box: 'Box', hull: 'Hull', sphere: 'Sphere', capsule: 'Capsule', cylinder: 'Cylinder', cone: 'Cone' };
+
+/** Only an isolated page can share memory. @returns {import('../types.js').Option[]} */
+function threadOptions() {
+  if (!globalThis.crossOriginIsolated) return [];
+  const counts = [1, 2, 4, 8].filter((count) => count <= Math.max(2, navigator.hardwareConcurrency));
+  const choices = Object.fromEntries(counts.map((count) => [count, counted(count, 'thread')]));
+  return [{ key: 'threads', label: 'Threads', choices, rebuilds: true }];
+}
 
 /** @type {import('../types.js').Scene[]} */
 export const SCENES = [
@@ -25,15 +34,16 @@ world.resolve(); // bounces the velocities`,
     name: 'Large world',
     title: 'Octree → AABB → GJK → bounce',
     hint: 'Up to 100,000 solids, which light up as they hit. Drag or use the arrow keys to look; scroll or pinch to zoom.',
-    code: `const world = new World({ capacity: 100_000 });
+    code: `import { World } from 'flatcollide/threads';
+const world = await World.create({ capacity, threads: 4 });
 world.addMany(shapes, { position, rotation, velocity });
 world.setBroadPhase('octree');
-const { count, began, bodyA, bodyB } = world.collide();
-// began[i] is 1 in the frame in which a pair first touches`,
+const { count, began, bodyA, bodyB } = world.collide();`,
     topic: { title: 'broad phases', page: 'broad-phases.html' },
     dim: 3,
     counts: [200, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000],
     defaults: { count: 5000, broadPhase: 'octree', overlays: ['partition', 'points'] },
+    options: threadOptions(),
     load: () => import('./large-world.js'),
   },
   {

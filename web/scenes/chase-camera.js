@@ -1,4 +1,4 @@
-// A camera that keeps a character in sight: it rises to see over a wall, and comes closer where it cannot.
+// A camera that keeps a character in sight: it tilts to see past a wall, and comes closer where it cannot.
 import { axesOf, PITCH_RANGE } from '../view/orbit.js';
 import { withLength } from './vector.js';
 
@@ -8,7 +8,8 @@ import { withLength } from './vector.js';
 const EYE_RADIUS = 0.25;
 /** From nearer than this, too little is seen. */
 const COMFORTABLE = 9;
-const LIFT_STEP = 0.15;
+/** The changes of pitch to try, in radians, smallest first. */
+const LIFTS = Array.from({ length: 19 }, (_, i) => 0.15 * Math.ceil(i / 2) * (i % 2 ? 1 : -1));
 /** The share of the way to its goal that the camera goes in a frame. */
 const EASING = 0.12;
 /** How far the target may lag above or below the character's middle, so that it stays inside the character. */
@@ -43,14 +44,23 @@ export function chaseCamera(cast, target, mask) {
   /** @param {number} lift */
   const freeShareAt = (lift) => freeShare(axesOf({ yaw: orbit.yaw, pitch: orbit.pitch + lift }).back);
 
-  /** The least lift that gives a comfortable distance, or none if none does. */
+  /** The smallest change of pitch that gives a comfortable distance: up for a wall, or down for a ceiling. Failing that, the best. */
   function neededLift() {
     const enough = Math.min(1, COMFORTABLE / orbit.distance);
-    for (let lift = 0; orbit.pitch + lift <= PITCH_RANGE[1]; lift += LIFT_STEP) {
-      if (freeShareAt(lift) >= enough) return lift;
+    let best = { lift: 0, free: 0 };
+    for (const lift of LIFTS) {
+      if (orbit.pitch + lift < PITCH_RANGE[0] || orbit.pitch + lift > PITCH_RANGE[1]) continue;
+      const free = freeShareAt(lift);
+      if (free >= enough) return lift;
+      if (free > best.free) best = { lift, free };
     }
-    return 0;
+    return best.lift;
   }
+
+  // It starts from a side that has room, if there is one.
+  const yaws = Array.from({ length: 8 }, (_, i) => orbit.yaw + (i * Math.PI) / 4);
+  const rooms = yaws.map((yaw) => freeShare(axesOf({ yaw, pitch: orbit.pitch }).back));
+  orbit.yaw = yaws[rooms.indexOf(Math.max(...rooms))];
 
   return {
     orbit,

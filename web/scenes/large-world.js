@@ -1,7 +1,9 @@
 // Solids of every kind, flying about a cube that grows with their number.
 import { World } from 'flatcollide';
+import { download } from '../download.js';
 import { Tint } from '../palette.js';
 import { steerOrbit } from '../view/orbit.js';
+import { counted } from '../words.js';
 import { Cast } from './cast.js';
 import { bouncing, DT } from './motion.js';
 import { seededRandom } from './random.js';
@@ -15,9 +17,16 @@ const HUES = [Tint.blue, Tint.teal, Tint.violet, Tint.sky];
 /** Frames for which a body stays lit after a hit. */
 const GLOW_FRAMES = 4;
 
-/** @param {Settings} settings @returns {Simulation} */
-export function create({ count }) {
-  const cast = new Cast(World, { count });
+/** @param {number} capacity @param {number} threads */
+async function threadedWorld(capacity, threads) {
+  const entry = await download(import('flatcollide/threads'));
+  return entry.World.create({ capacity, threads });
+}
+
+/** @param {Settings} settings @returns {Promise<Simulation>} */
+export async function create({ count, options }) {
+  const threaded = Number(options.threads) > 1 ? await threadedWorld(count, Number(options.threads)) : undefined;
+  const cast = new Cast(World, { count }, threaded);
   const { tint } = cast;
   const random = seededRandom();
   const half = Math.sqrt(AREA_PER_BODY * count) / 2;
@@ -49,5 +58,9 @@ export function create({ count }) {
         tint[body] = litUntil[body] > frame ? Tint.amber : HUES[body % HUES.length];
       return contacts;
     },
+    readout: () =>
+      options.threads
+        ? `${counted(threaded?.threads ?? 1, 'thread')}. Threads share the narrow phase, and the Auto broad phase.`
+        : '1 thread. More need a page that is cross-origin isolated, as npm start serves it.',
   };
 }

@@ -1,4 +1,5 @@
 // Draws a 2D scene with Canvas 2D.
+import { DISABLED } from 'flatcollide/2d';
 import { beginDrawing, pixelRatio } from '../app/dom.js';
 import { Ink, TINTS } from '../palette.js';
 import { drawContacts, LINE_OVERLAYS, LINES_PER_STROKE } from './overlays.js';
@@ -6,8 +7,12 @@ import { Sketch } from './sketch.js';
 
 /** @import { Overlay, Simulation, View } from '../types.js' */
 
-/** A hull's points must be its corners, in order. @param {import('../scenes/cast.js').Shape} shape */
-function pathOf(shape) {
+/**
+ * A hull's points must be its corners, in order. A tile map's tiles must be square, and each have one shape or none.
+ * @param {import('../scenes/cast.js').Shape} shape
+ * @param {Map<number, Path2D>} paths of the earlier shapes
+ */
+function pathOf(shape, paths) {
   const path = new Path2D();
   if (shape.type === 'circle') {
     path.arc(0, 0, shape.radius, 0, 2 * Math.PI);
@@ -19,6 +24,15 @@ function pathOf(shape) {
     path.rect(-x, -y, 2 * x, 2 * y);
   } else if (shape.type === 'hull') {
     for (let i = 0; i < shape.points.length; i += 2) path.lineTo(shape.points[i], shape.points[i + 1]);
+  } else if (shape.type === 'tilemap') {
+    const size = Number(shape.tileSize);
+    const tileShapes = /** @type {Record<number, number> | undefined} */ (shape.tileShapes);
+    Array.from(shape.tiles, Number).forEach((value, i) => {
+      const [x, y] = [size * (i % shape.columns), size * Math.floor(i / shape.columns)];
+      const outline = paths.get(tileShapes?.[value] ?? 0);
+      if (outline) path.addPath(outline, new DOMMatrix().translate(x, y));
+      else if (value) path.rect(x, y, size, size);
+    });
   }
   return path;
 }
@@ -40,7 +54,8 @@ export class FlatView {
 
   /** @param {Simulation} simulation */
   show({ cast }) {
-    this.#paths = new Map([...cast.shapes].map(([id, shape]) => [id, pathOf(shape)]));
+    this.#paths.clear();
+    for (const [id, shape] of cast.shapes) this.#paths.set(id, pathOf(shape, this.#paths));
   }
 
   /** @param {number} x @param {number} y */
@@ -79,14 +94,14 @@ export class FlatView {
 
   /** One colour at a time, since changing it is slow. @param {CanvasRenderingContext2D} context @param {Simulation['cast']} cast */
   #drawBodies(context, { world, tint }) {
-    const { position, rotation, scale, shape } = world.bodies;
+    const { position, rotation, scale, shape, flags } = world.bodies;
     const ratio = pixelRatio();
     context.save();
     TINTS.forEach((color, index) => {
       context.fillStyle = color;
       for (let body = 0; body < tint.length; body++) {
         const path = tint[body] === index && this.#paths.get(shape[body]);
-        if (!path) continue;
+        if (!path || flags[body] & DISABLED) continue;
         const size = ratio * this.#zoom * scale[body];
         const cos = size * Math.cos(rotation[body]);
         const sin = size * Math.sin(rotation[body]);
