@@ -20,8 +20,9 @@ await main(async () => {
   if (!existsSync(file)) throw new ScriptError(`There is no file ${given}.`);
   if (file.endsWith('.c')) return testNative([basename(file, '.c')]);
 
-  // The package's own tests, and those of threads, use other entries. Most others import both full ones, whichever they go on to use.
-  const needsAll = ['package', 'threads'].some((folder) => file.startsWith(join(ROOT, 'tests', folder, '/')));
+  // The package's own tests, and those of threads and the demo, use other entries. Most others import both full ones,
+  // whichever they go on to use.
+  const needsAll = ['package', 'threads', 'web'].some((folder) => file.startsWith(join(ROOT, 'tests', folder, '/')));
   const modules = MODULES.filter(({ variant }) => needsAll || variant === 'full').filter(
     ({ dimension, entries }) => !only || dimension === Number(only) || !existsSync(join(ROOT, `dist/${entries[0]}.js`)),
   );
