@@ -33,6 +33,7 @@ void fc_approach_prepare(fc_approach *approach) {
     double arm = fc_length(approach->arm), travel = dvec_length(approach->travel);
     double radius = angle > 0 ? arm + turning_radius(&approach->body, approach->turn) : 0;
     approach->turns = radius > 0;
+    if (approach->turns) approach->whole_turn = fc_turn_rotation(approach->turn);
     approach->other_turns = other_angle > 0;
     approach->speed = travel + angle * radius;
     approach->acceleration = angle * angle * radius;
@@ -44,11 +45,16 @@ void fc_approach_prepare(fc_approach *approach) {
     approach->speed += other_angle * distance;
 }
 
+FC_INLINE fc_rot turn_by(const fc_approach *approach, double time) {
+    if (time == 1) return approach->whole_turn;
+    return fc_turn_rotation(fc_turn_scale(approach->turn, (float)time));
+}
+
 dvec fc_approach_pose(const fc_approach *approach, double time, fc_rot *rotation) {
     fc_vec arm = approach->arm;
     *rotation = approach->body.rotation;
     if (approach->turns && time > 0) {
-        fc_rot turned = fc_turn_rotation(fc_turn_scale(approach->turn, (float)time));
+        fc_rot turned = turn_by(approach, time);
         arm = fc_rotate(turned, arm);
         *rotation = fc_rot_mul(turned, *rotation);
     }
@@ -62,16 +68,34 @@ dvec fc_approach_pose(const fc_approach *approach, double time, fc_rot *rotation
                     dmat_apply(&matrix, dvec_sub(position, approach->other_center)));
 }
 
-static double extent_along(const fc_body *body, fc_vec normal) {
-    if (body->shape->type == FC_SPHERE) return body->radius;
-    return fc_dot(fc_convex_support(body, normal), normal);
+/* How far the body reaches from its position along a unit vector. */
+FC_INLINE double extent_along(const fc_body *body, fc_vec normal) {
+    fc_shape_type type = body->shape->type;
+    if (type == FC_SPHERE) return body->radius;
+    if (type != FC_CAPSULE && type != FC_BOX && type != FC_CYLINDER)
+        return fc_dot(fc_convex_support(body, normal), normal);
+    fc_vec own = fc_unrotate(body->rotation, normal);
+#if FC_DIM == 3
+    if (type == FC_CYLINDER)
+        return fabsf(own.y) * body->half.y + sqrtf(own.x * own.x + own.z * own.z) * body->half.x;
+#endif
+    float extent = body->radius;
+    FC_EACH_AXIS(k) extent += fabsf(own.raw[k]) * body->half.raw[k];
+    return extent;
 }
 
+/* The plane is turned back, which is less work than turning the mover. */
 double fc_approach_gap(const fc_approach *approach, const fc_nearness *near, double time) {
-    fc_body body = approach->body;
-    dvec position = fc_approach_pose(approach, time, &body.rotation);
-    return near->plane - dvec_dot(position, dvec_from(near->normal)) -
-           extent_along(&body, near->normal);
+    fc_vec normal = near->normal;
+    dvec center = dvec_add_scaled(approach->center, approach->travel, time);
+    if (approach->other_turns) {
+        fc_body body = approach->body;
+        dvec position = fc_approach_pose(approach, time, &body.rotation);
+        return near->plane - dvec_dot(position, dvec_from(normal)) - extent_along(&body, normal);
+    }
+    double gap = near->plane - dvec_dot(center, dvec_from(normal));
+    if (approach->turns && time > 0) normal = fc_unrotate(turn_by(approach, time), normal);
+    return gap - fc_dot(approach->arm, normal) - extent_along(&approach->body, normal);
 }
 
 /* The offset is split over the two float positions, whose difference the narrow phase takes in

@@ -20,6 +20,7 @@ typedef struct fc_approach {
 
     /* Set by fc_approach_prepare. */
     bool turns, other_turns;
+    fc_rot whole_turn;
     double speed, acceleration; /* no point of the mover has more */
 } fc_approach;
 

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "ccd/approach.h"
+#include "ccd/facet_planes.h"
 #include "query/cast.h"
 #include "shapes/level/piece.h"
 
@@ -19,6 +19,9 @@
 
 /* Across a gap of less than this share of the larger size, GJK has no sound normal. */
 #define LEAST_GAP_OF_SIZE 1e-7
+
+/* The share of a view's radius by which rounding may misplace a plane in it. */
+#define BALL_ROUNDING (8 * FLT_EPSILON)
 
 /* A gap or a depth is reached to within this share of it. */
 #define GOAL_SHARE 0.125
@@ -104,7 +107,8 @@ static void sweep_core(sweep *s, const fc_body *piece, uint32_t part) {
 }
 
 /* `near` has a time before which the two are clear of each other. */
-static void sweep_piece(sweep *s, const fc_body *piece, uint32_t part, fc_nearness near) {
+static void sweep_piece(sweep *s, const fc_body *piece, uint32_t part, fc_nearness near,
+                        bool is_near_core) {
     if (s->mode == FC_SWEEP_CORE) {
         sweep_core(s, piece, part);
         return;
@@ -123,42 +127,45 @@ static void sweep_piece(sweep *s, const fc_body *piece, uint32_t part, fc_nearne
         if (slides && s->mode != FC_SWEEP_SINK) fc_approach_back_off(approach, &near, &touch);
         take_hit(s, approach, &near, part, was_touching);
     }
-    if (end == FC_UNDECIDED || starts_deep || (slides && s->is_flat)) sweep_core(s, piece, part);
+    if (is_near_core && (end == FC_UNDECIDED || starts_deep || (slides && s->is_flat)))
+        sweep_core(s, piece, part);
 }
 
-/* Advances to a facet's plane, which most facets that a body passes are never reached by. */
-static bool reaches_plane(const sweep *s, const fc_facet *facet, fc_nearness *near) {
+static void sweep_facet(sweep *s, const fc_facet *facet, uint32_t part) {
     const fc_approach *approach = &s->approach;
     dvec core = dvec_add(approach->center, dvec_from(s->core_arm));
-    dvec corner = dvec_from(facet->corners[0]), normal = dvec_from(facet->normal);
-    bool is_solid = s->view.shape->type == FC_GRID;
-    bool is_above = is_solid || dvec_dot(dvec_sub(core, corner), normal) > 0;
-    near->normal = is_above ? fc_negate(facet->normal) : facet->normal;
-    near->plane = dvec_dot(corner, dvec_from(near->normal));
-    near->gap = fc_approach_gap(approach, near, 0);
+    fc_facet_planes planes = fc_facet_planes_of(facet, s->view.shape->type == FC_GRID, core);
     double gap = stop_gap(s, s->view.radius), slop = FC_SWEEP_SLOP * s->radius;
-    fc_approach_goal goal = starts_with_touch(s) ? goal_of(s, gap, gap) : goal_of(s, -slop, slop);
-    if (s->is_flat && !starts_with_touch(s)) return true;
-    if (near->gap < -slop / 2) return true;
-    fc_approach_goal touch = goal_of(s, gap, gap);
-    if (s->found && !starts_with_touch(s)) {
-        fc_nearness first = *near;
-        if (!fc_approach_plane(approach, &first, &touch)) return false;
+    float padding = 2 * (float)gap + BALL_ROUNDING * s->view.radius;
+    float core_reach = fc_length(s->core_arm) + CORE * s->radius + padding;
+    float reach = fc_length(approach->arm) + approach->body.shape->reach * approach->body.scale;
+    if (!fc_ball_may_reach(&planes, approach, fc_maxf(reach + padding, core_reach), s->limit))
+        return;
+    bool is_near_core = fc_ball_may_reach(&planes, approach, core_reach, s->limit);
+
+    fc_nearness near = {0};
+    fc_approach_goal touch = goal_of(s, gap, gap), deep = goal_of(s, -slop, slop);
+    if (s->mode == FC_SWEEP_CORE || (s->is_flat && !starts_with_touch(s) && is_near_core)) {
+        if (!is_near_core) return;
+    } else if (!fc_approach_facet(&planes, approach, &near, &touch) ||
+               (!starts_with_touch(s) && near.gap >= -slop / 2 &&
+                !fc_approach_plane(approach, &near, &deep))) {
+        return;
     }
-    return fc_approach_plane(approach, near, &goal);
+    fc_piece piece;
+    sweep_piece(s, fc_piece_of_facet(&piece, &s->view, facet), part, near, is_near_core);
 }
 
 static bool visit_part(fc_part_search *search, const fc_part *part) {
     sweep *s = (sweep *)search;
     fc_shape_type type = s->view.shape->type;
-    fc_piece piece;
-    fc_nearness near = {0};
     if (type == FC_FACETS || (FC_DIM == 3 && type == FC_GRID)) {
         fc_facet facet = fc_view_facet(&s->view, part);
-        if (reaches_plane(s, &facet, &near))
-            sweep_piece(s, fc_piece_of_facet(&piece, &s->view, &facet), part->index, near);
+        sweep_facet(s, &facet, part->index);
     } else {
-        sweep_piece(s, fc_piece_of_part(&piece, &s->view, part), part->index, near);
+        fc_piece piece;
+        sweep_piece(s, fc_piece_of_part(&piece, &s->view, part), part->index, (fc_nearness){0},
+                    true);
     }
     return s->limit > 0;
 }
@@ -226,7 +233,7 @@ static bool find_impact(fc_sweep_hit *hit, const fc_sweep *move, const fc_sweep 
         if (has_parts) {
             sweep_parts(&s, &target, origin);
         } else {
-            sweep_piece(&s, &target, 0, (fc_nearness){0});
+            sweep_piece(&s, &target, 0, (fc_nearness){0}, true);
         }
     }
     if (!s.found) return false;
