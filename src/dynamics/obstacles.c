@@ -6,6 +6,10 @@
  * leg for each segment of a curved wall. */
 #define MOST_LEGS 48u
 
+/* A body that rattles or rolls on an edge would hit without end. After so many legs it *glides*:
+ * it keeps its spin for the next step, but goes the rest of its way without turning. */
+#define MOST_TURNING_LEGS 3u
+
 /* After so many hits in a row that changed nothing, only the core is swept. */
 #define MOST_IDLE_HITS 3u
 
@@ -32,7 +36,7 @@ typedef struct obstacle_sweeper {
     /* The leg being swept, and its first hit so far. */
     uint32_t slot;
     fc_leg leg;
-    bool is_solved_move;
+    bool is_solved_move, glides;
     fc_sweep_mode mode;
     uint32_t obstacle; /* FC_NONE if there is none */
     fc_sweep obstacle_move;
@@ -165,8 +169,23 @@ static float rebound(obstacle_sweeper *s, fc_leg *next, uint32_t first) {
     return impulse <= FLT_MAX ? impulse : 0;
 }
 
-static bool is_idle(const obstacle_sweeper *s, float impulse, float slop) {
-    return impulse * s->continuous->paths.step->dt < LEAST_CHANGE * slop;
+/* Takes the turn out of `next`, and of its travel all that would then lead into the obstacle.
+ */
+static void glide(const obstacle_sweeper *s, fc_leg *next) {
+    fc_impact_point smooth[FC_MAX_IMPACT_POINTS];
+    for (uint32_t i = 0; i < s->point_count; i++)
+        smooth[i] = (fc_impact_point){s->points[i].normal, .velocity = s->points[i].velocity};
+    fc_twist velocity = {.row = {{0}}};
+    velocity.linear = next->velocity.linear;
+    fc_solve_impact(&velocity, &(fc_spin_axes){0}, smooth, s->point_count, 0);
+    fc_vec travel = fc_scale(velocity.linear, (1 - next->from) * s->continuous->paths.step->dt);
+    if (fc_vec_is_coordinate(travel)) next->move.travel = dvec_from(travel);
+    next->move.turn = FC_NO_TURN;
+}
+
+/* Whether a hit that changed the speed by so much left the move as good as it was. */
+static bool is_idle(const obstacle_sweeper *s, float change, float slop) {
+    return change * s->continuous->paths.step->dt < LEAST_CHANGE * slop;
 }
 
 /* A surface that turns would catch the body again at once, and again. So the body hops ahead of
@@ -186,10 +205,11 @@ static void hop_ahead(const obstacle_sweeper *s, fc_leg *next, const fc_meeting 
 static float take_impact(obstacle_sweeper *s, fc_leg *next, const fc_meeting *meeting,
                          uint32_t first, float slop) {
     float impulse = rebound(s, next, first);
-    if (is_idle(s, impulse, slop)) {
+    if (is_idle(s, impulse, slop) || s->glides) {
         add_point(s, meeting, fc_negate(s->hit.normal), meeting->point);
-        impulse += rebound(s, next, first);
+        if (is_idle(s, impulse, slop)) impulse += rebound(s, next, first);
     }
+    if (s->glides) glide(s, next);
     hop_ahead(s, next, meeting);
     return impulse;
 }
@@ -233,6 +253,8 @@ static fc_status follow_hits(obstacle_sweeper *s) {
         FC_TRY(add_points(s, &meeting, slop));
 
         bool stops = stops_at(s, &meeting, radius);
+        s->glides = s->leg.move.reach > 0 && legs >= MOST_TURNING_LEGS;
+        dvec unhindered = dvec_scale(s->leg.move.travel, 1 - s->hit.time);
         fc_leg next = cut_at_hit(s);
         float impulse = stops ? 0 : take_impact(s, &next, &meeting, first, slop);
         if (!fc_paths_add(paths, s->slot, &s->leg, legs == 1)) return FC_OUT_OF_MEMORY;
@@ -242,11 +264,14 @@ static fc_status follow_hits(obstacle_sweeper *s) {
                                   impulse / inverse_mass, continuous->max_pairs));
         }
 
-        idle_hits = is_idle(s, impulse, slop) ? idle_hits + 1 : 0;
+        float change = impulse;
+        if (s->glides)
+            change = (float)dvec_length(dvec_sub(next.move.travel, unhindered)) / paths->step->dt;
+        idle_hits = is_idle(s, change, slop) ? idle_hits + 1 : 0;
         bool ends = stops || legs == MOST_LEGS || next.from >= 1 || idle_hits > MOST_IDLE_HITS + 1;
         if (s->mode != FC_SWEEP_CORE) s->mode = mode_after(idle_hits);
         if (ends) next.move.travel = DVEC_ZERO;
-        if (ends || s->mode == FC_SWEEP_CORE) next.move.turn = FC_NO_TURN;
+        if (ends) next.move.turn = FC_NO_TURN;
         s->leg = next;
         if (ends || !find_hit(s))
             return fc_paths_add(paths, s->slot, &next, false) ? FC_OK : FC_OUT_OF_MEMORY;
