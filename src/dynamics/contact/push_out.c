@@ -4,6 +4,9 @@
 
 #define PUSH_OUT_PASSES 3u
 
+/* Over one contact's points. With one, the first would take the whole push, and tip the body. */
+#define MOST_ROUNDS 6
+
 /* Each step takes out this share of what is past the spring's reach, but no more than the second
  * share of the thickness, so that no body is moved past the contacts that are known. */
 #define PUSH_OUT_SHARE 0.3f
@@ -17,13 +20,21 @@ FC_INLINE i4 part_batch(const fc_contact_batch *batch, const fc_point_row *rows,
     const f4 zero = f4_splat(0);
     fc_sides moved = fc_sides_gather(move, batch);
     i4 lanes = i4_splat(0);
-    for (const fc_point_row *row = rows; row < rows + batch->row_count; row++) {
-        f4 excess = f4_max(zero, batch->spring_reach - row->separation);
-        f4 wanted = f4_min(PUSH_OUT_SHARE * excess, GREATEST_PUSH_OUT * batch->thickness) -
-                    f4_max(zero, row->separation);
-        f4 lacking = f4_max(zero, wanted - fc_point_speed(&moved, batch, row));
-        fc_apply_at_point(&moved, batch, row, row->mass * lacking);
-        lanes |= (lacking > LEAST_SPREAD * batch->thickness) & (row->mass > 0);
+    f4 pushed[FC_MAX_POINTS] = {0};
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        i4 unsettled = i4_splat(0);
+        for (uint32_t k = 0; k < batch->row_count; k++) {
+            const fc_point_row *row = rows + k;
+            f4 excess = f4_max(zero, batch->spring_reach - row->separation);
+            f4 wanted = f4_min(PUSH_OUT_SHARE * excess, GREATEST_PUSH_OUT * batch->thickness) -
+                        f4_max(zero, row->separation);
+            f4 push = f4_max(-pushed[k], row->mass * (wanted - fc_point_speed(&moved, batch, row)));
+            fc_apply_at_point(&moved, batch, row, push);
+            pushed[k] += push;
+            unsettled |= f4_abs(push) > LEAST_SPREAD * batch->thickness * row->mass;
+        }
+        lanes |= unsettled;
+        if (batch->row_count == 1 || !i4_any(unsettled)) break;
     }
     fc_sides_scatter(move, batch, &moved);
     return lanes;
