@@ -62,7 +62,8 @@ bool fc_gather_bodies(fc_solver_bodies *bodies, const fc_step_params *step, cons
     bool ready = FC_RESERVE(bodies->list, most) && FC_RESERVE(bodies->velocity, most) &&
                  FC_RESERVE(bodies->warm_start, most) && FC_RESERVE(bodies->move, most) &&
                  FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->moved, most) &&
-                 FC_RESERVE(bodies->index, scene->end);
+                 FC_RESERVE(bodies->gain, most) && FC_RESERVE(bodies->island, most) &&
+                 FC_RESERVE(bodies->balances, most) && FC_RESERVE(bodies->index, scene->end);
     if (!ready) return false;
     bodies->list.items[0] = (fc_solver_body){.thickness = INFINITY};
     memset(bodies->velocity.items, 0, sizeof(fc_twist));
@@ -235,5 +236,6 @@ void fc_store_bodies(fc_solver_bodies *bodies, const fc_step_params *step, fc_sc
 
 void fc_solver_bodies_free(fc_solver_bodies *bodies) {
     FC_FREE_ALL(bodies->list.items, bodies->velocity.items, bodies->warm_start.items,
-                bodies->move.items, bodies->shift.items, bodies->index.items, bodies->moved.items);
+                bodies->move.items, bodies->shift.items, bodies->gain.items, bodies->island.items,
+                bodies->balances.items, bodies->index.items, bodies->moved.items);
 }

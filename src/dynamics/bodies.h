@@ -23,6 +23,14 @@ _Static_assert(sizeof(fc_solver_body) % sizeof(f4) == 0, "a body is loaded in wh
 
 typedef FC_LIST(fc_twist) fc_twist_list;
 
+/* Of an island, for energy.c. */
+typedef struct fc_energy_balance {
+    dvec momentum;
+    double mass, kinetic, gain;
+    double won;       /* the kinetic part of the gains, without the losses */
+    bool is_grounded; /* it touches something that stays where it is */
+} fc_energy_balance;
+
 /* Scratch. Index 0 of each list stands for every body that stays where it is. */
 typedef struct fc_solver_bodies {
     FC_LIST(fc_solver_body) list;
@@ -32,6 +40,10 @@ typedef struct fc_solver_bodies {
     fc_twist_list shift;      /* since the step began */
     fc_index_list index;      /* by slot: the body's index in those lists */
     fc_index_list moved;      /* the slots whose poses were written back */
+
+    fc_float_list gain; /* of energy */
+    fc_index_list island;
+    FC_LIST(fc_energy_balance) balances; /* at each island's root */
 } fc_solver_bodies;
 
 FC_INLINE float fc_solver_thickness(const fc_body *body) {

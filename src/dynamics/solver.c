@@ -2,6 +2,8 @@
  * moves the bodies, and then relaxes the constraints. */
 #include "dynamics/solver.h"
 
+#include "dynamics/energy.h"
+
 /* The thinnest body that is in a stack. */
 static float least_stacked_thickness(const fc_solver_bodies *bodies) {
     float least = INFINITY;
@@ -54,6 +56,7 @@ void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_st
     fc_solver_bodies *bodies = &solver->bodies;
     fc_contact_solver *contacts = &solver->contacts;
     fc_step_params_refine(step, least_stacked_thickness(bodies), solver->last_spring_h);
+    fc_note_energy(bodies);
     fc_contacts_resist_rolling(contacts, bodies, step, motion->friction);
     fc_contacts_build_rows(contacts, bodies, step, motion);
     for (uint32_t substep = 0; substep < step->substeps; substep++) {
@@ -65,6 +68,7 @@ void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_st
         fc_contacts_relax(contacts, bodies, step->inverse_h);
     }
     if (fc_contacts_store_forces(contacts, step->inverse_h)) fc_contacts_push_out(contacts, bodies);
+    fc_limit_energy(bodies, &solver->graph, step, motion);
 }
 
 void fc_solver_commit(fc_solver *solver, const fc_step_params *step) {
