@@ -3,10 +3,11 @@
 import assert from 'node:assert/strict';
 import * as flatcollide3d from 'flatcollide';
 import * as flatcollide2d from 'flatcollide/2d';
-import { hillyChain, terrainField, terrainMesh, untidy } from '../../bench/levels/generated.mjs';
+import { GENERATED, hillyChain, terrainField, terrainMesh, untidy } from '../../bench/levels/generated.mjs';
 import { Surface } from '../../bench/levels/surface.mjs';
 import { between, logBetween, makeRandom, pick, randomDirection, randomRotation } from '../support/random.mjs';
-import { add, addScaled, dot, norm, rotate, scaled, subtract, times, turn, vector } from '../support/vector.mjs';
+import { add, dot, norm, rotate, scaled, subtract, times, turn, vector } from '../support/vector.mjs';
+import { ball, box, centerOf, kineticEnergyOf, randomProjectile } from './projectiles.mjs';
 import { DT, G, Stage } from './support.mjs';
 
 const { STATIC, FAST } = flatcollide3d;
@@ -15,40 +16,11 @@ const SHOT = { layer: 2, mask: 1 };
 
 const stageOf = (dim, gravity = G) =>
   new Stage(WORLDS[dim], dim, { gravity: vector(dim, 0, -gravity), capacity: 4096 });
-const ball = (dim, radius) => ({ type: dim === 3 ? 'sphere' : 'circle', radius });
-const box = (dim, ...half) => ({ type: 'box', halfExtents: half.slice(0, dim) });
 const spinOf = (random, dim, speed) => (dim === 3 ? scaled(randomDirection(random, 3), speed) : speed);
-
-/** Pellets, arrows, planks, coins and the like. Each holds its origin, and reaches less than 0.75 from it. */
-function randomShape(random, dim, stage) {
-  const [thin, long] = [logBetween(random, 0.004, 0.1), between(random, 0.1, 0.4)];
-  const corners = (count) => times(count, () => scaled(randomDirection(random, dim), long));
-  const plank = box(dim, long, thin, between(random, thin, long));
-  const makers = [
-    () => ball(dim, thin),
-    () => ({ type: 'capsule', radius: thin, halfHeight: long }),
-    () => plank,
-    () => box(dim, long, long, long),
-    () => ({
-      type: 'hull',
-      points: corners(5).flatMap((p) => [1, -0.7].flatMap((s) => scaled(p, s).with(1, (s * p[1] * thin) / long))),
-    }),
-    () => ({
-      type: 'compound',
-      children: [
-        { shape: stage.shape(plank) },
-        { shape: stage.shape(ball(dim, 1.5 * thin)), position: vector(dim, long) },
-      ],
-    }),
-    () => ({ type: 'cylinder', radius: long, halfHeight: thin }),
-    () => ({ type: 'cone', radius: long, halfHeight: between(random, 0.1, 0.4) }),
-  ];
-  return pick(random, makers.slice(0, dim === 3 ? 8 : 6))();
-}
 
 function throwBody(random, stage, init, topSpeed = 300) {
   const { dim } = stage;
-  const shape = randomShape(random, dim, stage);
+  const { shape, solid } = randomProjectile(random, stage);
   const slot = stage.add(shape, {
     rotation: randomRotation(random, dim),
     velocity: scaled(randomDirection(random, dim), logBetween(random, 3, topSpeed)),
@@ -58,7 +30,7 @@ function throwBody(random, stage, init, topSpeed = 300) {
     flags: pick(random, [0, FAST]),
     ...init,
   });
-  return { slot, shape, name: `${JSON.stringify(shape)} in slot ${slot}` };
+  return { slot, solid, name: `${JSON.stringify(shape)} in slot ${slot}` };
 }
 
 const ROOM = 4;
@@ -84,6 +56,21 @@ const ROOMS = {
     const positions = times(6, (wall) => times(cells, (u) => times(cells, (v) => quad(wall, u, v)))).flat(4);
     stage.add({ type: 'mesh', positions }, { flags: STATIC, ...surface });
   },
+  // In 2D, shaped tiles and a polygon with a hole. In 3D those have no like, and walls on a heightfield stand in.
+  shaped(stage, surface) {
+    if (stage.dim === 3) {
+      const ground = { type: 'heightfield', heights: Array(36).fill(0), rows: 6, columns: 6, spacing: [2, 2] };
+      stage.add(ground, { position: [-5, -ROOM, -5], flags: STATIC, ...surface });
+      stage.add({ type: 'compound', children: wallsOf(stage).toSpliced(2, 1) }, { flags: STATIC, ...surface });
+      return;
+    }
+    const square = (half, low) => [-half, low, half, low, half, half, -half, half];
+    const frame = { type: 'polygon', points: square(ROOM + 0.01, -ROOM - 1), holes: [square(ROOM, -ROOM - 0.5)] };
+    stage.add(frame, { flags: STATIC, ...surface });
+    const tileShapes = { 2: stage.shape({ type: 'polygon', points: [0, 0, 1, 0, 1, 0.01, 0, 0.01] }) };
+    const floor = { type: 'tilemap', tiles: Array(10).fill(2), rows: 1, columns: 10, tileSize: 1, tileShapes };
+    stage.add(floor, { position: [-5, -ROOM - 0.01], flags: STATIC, ...surface });
+  },
 };
 
 function wallsOf(stage) {
@@ -98,8 +85,8 @@ const placeInRoom = (random, dim) => times(dim, () => between(random, 1 - ROOM, 
 const countSwept = (contacts) => contacts.time.subarray(0, contacts.count).filter((time) => time < 1).length;
 
 function assertInRoom(stage, bodies, when) {
-  for (const { slot, name } of bodies) {
-    const position = stage.position(slot);
+  for (const body of bodies) {
+    const [position, { name }] = [centerOf(stage, body), body];
     if (!position.every((x) => Math.abs(x) < ROOM)) assert.fail(`${when}: ${name} is outside, at ${position}`);
   }
 }
@@ -138,14 +125,51 @@ export function stayAboveGround({ dim, seed, size }) {
     stage.run(1, (contacts, step) => {
       hits += countSwept(contacts);
       bodies = bodies.filter(isOverIt);
-      for (const { slot, name } of step % 5 === 4 ? bodies : []) {
-        const at = stage.position(slot);
+      for (const body of step % 5 === 4 ? bodies : []) {
+        const [at, { name }] = [centerOf(stage, body), body];
         const above = surface.crossings(at, at.with(1, Math.max(at[1], max[1]) + 1));
         assert.equal(above.length, 0, `${level.shape.type}, step ${step}: ${name} is under the ground, at ${at}`);
       }
     });
   }
   return { hits };
+}
+
+/**
+ * Bodies thrown about a level never get into its solids. Where a step reports no contact the path is straight, and must
+ * cross nothing. Any other path may bend round a corner, but must leave as often as it enters.
+ */
+export function stayOutOf(level, { seed, size }) {
+  const [random, { dim }] = [makeRandom(seed), level];
+  const [stage, surface] = [stageOf(dim), new Surface(level)];
+  stage.add(level.shape, { position: level.position, flags: STATIC, restitution: 0.5 });
+  let bodies = surface.floorSpots(random, size, { headroom: 1, clearance: 0.75 }).map(({ point }) => {
+    const body = throwBody(random, stage, { position: add(point, vector(dim, 0, 1)), ...SHOT }, 100);
+    return { ...body, at: centerOf(stage, body) };
+  });
+  const { min, max } = surface.bounds;
+  let hits = 0;
+  stage.run(1, (contacts, step) => {
+    hits += countSwept(contacts);
+    const touched = new Set(contacts.bodyB.subarray(0, contacts.count));
+    bodies = bodies.filter((body) => {
+      const [from, to] = [body.at, centerOf(stage, body)];
+      if (to.some((x, k) => k !== 1 && (x < min[k] + 1 || x > max[k] - 1))) return false;
+      const crossings = surface.crossings(from, to);
+      const entered = crossings.reduce((net, { isInward }) => net + (isInward ? 1 : -1), 0);
+      if (touched.has(body.slot) ? entered > 0 : crossings.length > 0)
+        assert.fail(`step ${step}: ${body.name} crossed the level, from ${from} to ${to}`);
+      body.at = to;
+      return true;
+    });
+  });
+  return { hits };
+}
+
+/** The same on buildings, kits and caves, and the rest of the generated levels. */
+export function stayOutOfLevels({ dim, seed, size }) {
+  const make = (generate) => generate({ seed, size: dim === 3 ? 24 : 200, ...(seed % 2 ? {} : untidy(dim)) });
+  return { hits: Object.values(GENERATED[dim]).reduce((sum, g) => sum + stayOutOf(make(g), { seed, size }).hits, 0) };
 }
 
 /** Bodies on a floor stay above it while heavy crates land on them, or a kinematic press comes down. */
@@ -223,11 +247,12 @@ export function fastBodiesMeetMovers({ dim, seed, size }) {
       flags: pick(random, [0, FAST]),
     });
     const velocity = vector(dim, logBetween(random, 60, 2000), between(random, -20, 20));
-    const { slot, name } = throwBody(random, stage, { position: vector(dim, -6), velocity, flags: FAST });
+    const body = throwBody(random, stage, { position: vector(dim, -6), velocity, flags: FAST });
+    const { slot, name } = body;
     const met = new Set();
     stage.run(0.25, ({ count, bodyA, bodyB }, step) => {
       for (let i = 0; i < count; i++) if (bodyB[i] === slot) met.add(bodyA[i]);
-      const [at, plateAt] = [stage.position(slot), stage.position(wall)];
+      const [at, plateAt] = [centerOf(stage, body), stage.position(wall)];
       const isBeside = at.some((x) => Math.abs(x) > 45);
       assert.ok(at[0] < plateAt[0] + 0.005 || isBeside, `trial ${trial}, step ${step}: ${name} is past the plate`);
     });
@@ -239,7 +264,6 @@ export function fastBodiesMeetMovers({ dim, seed, size }) {
 /** A frictionless ball in a ring, or grazing a floor, goes as far in each step as its speed says. */
 export function keepTravel({ dim, seed, size }) {
   const random = makeRandom(seed);
-  let least = 1;
   for (let trial = 0; trial < size; trial++) {
     const stage = stageOf(dim, 0);
     const [ring, radius, sides] = [between(random, 2, 5), logBetween(random, 0.02, 0.3), pick(random, [48, 128])];
@@ -259,7 +283,6 @@ export function keepTravel({ dim, seed, size }) {
       const arc = norm(at) * Math.acos(Math.min(1, dot(at, before) / (norm(at) * norm(before))));
       const share = arc / (norm(stage.velocity(slot)) * DT);
       assert.ok(share > 0.9 && norm(at) < ring, `trial ${trial}, step ${step}: it went ${share} of its way`);
-      least = Math.min(least, share);
       before = at;
     });
     // Each corner takes the part of the speed that goes into the next side.
@@ -275,20 +298,12 @@ export function keepTravel({ dim, seed, size }) {
     const miss = subtract(room.position(grazer), vector(dim, -3.5 + speed * DT, radius - ROOM));
     assert.ok(norm(miss) < 0.05, `trial ${trial}: after a graze it is ${miss} from its place`);
   }
-  return { least };
+  return { laps: size };
 }
 
-/** For a mass of 1, with the floor of the room as the lowest height. */
-function energyOf(stage, { slot, mass }) {
-  const rotation = stage.dim === 3 ? stage.row('rotation', slot) : stage.row('rotation', slot)[0];
-  const [velocity, angular] = [stage.velocity(slot), stage.row('angularVelocity', slot)];
-  const height = addScaled(stage.position(slot), rotate(rotation, mass.centerOfMass), 1)[1] + ROOM;
-  const flying = dot(velocity, velocity) / 2 + G * height;
-  if (stage.dim === 2) return flying + (mass.inertia * angular[0] ** 2) / 2;
-  const own = rotate(rotation.with(3, -rotation[3]), angular);
-  const momentum = times(3, (k) => dot(mass.inertia.slice(3 * k, 3 * k + 3), own));
-  return flying + dot(own, momentum) / 2;
-}
+/** With the floor of the room as the lowest height. */
+const energyOf = (stage, body) =>
+  kineticEnergyOf(stage, body) + (G * (centerOf(stage, body)[1] + ROOM)) / stage.row('inverseMass', body.slot)[0];
 
 /** Rounding, and the lift out of an overlap that a contact's spring allows. */
 const isRise = (energy, least) => energy > least * 1.001 + G * 0.005;
@@ -304,8 +319,7 @@ export function energyNeverRises({ dim, seed, size }) {
       const onGrid = (i) => times(dim, (k) => 1.6 * (Math.floor(i / 4 ** k) % 4) - 2.4);
       const bodies = times(isCrowd ? 16 : size, (i) => {
         const init = isCrowd ? { position: onGrid(i) } : { position: placeInRoom(random, dim), ...SHOT };
-        const body = throwBody(random, stage, init, 100);
-        return { ...body, mass: stage.world.massProperties(stage.shape(body.shape)) };
+        return throwBody(random, stage, init, 100);
       });
       const groups = isCrowd ? [bodies] : bodies.map((body) => [body]);
       const measure = () => groups.map((group) => group.reduce((sum, body) => sum + energyOf(stage, body), 0));
@@ -323,3 +337,14 @@ export function energyNeverRises({ dim, seed, size }) {
   }
   return { contacts };
 }
+
+export const TRIALS = {
+  'thrown bodies stay in rooms with thin walls': stayInRooms,
+  'thrown bodies stay above uneven ground': stayAboveGround,
+  'thrown bodies stay out of the solids of levels': stayOutOfLevels,
+  'squeezed bodies stay above the floor': stayWhenSqueezed,
+  'a flipper strikes a FAST ball': flippersStrike,
+  'FAST bodies meet sensors and moving plates': fastBodiesMeetMovers,
+  'bodies keep their travel on curves and after a graze': keepTravel,
+  'energy never rises': energyNeverRises,
+};
