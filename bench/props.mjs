@@ -35,6 +35,13 @@ export function hull(r, s) {
   return { type: 'hull', points: times(corners, () => direction(r, 3).map((x, k) => x * radii[k])).flat() };
 }
 
+/** The hull of a model, with 64 to 256 corners. @type {ShapeKind} */
+export function fineHull(r, s) {
+  const radii = times(3, () => s * between(r, 0.45, 0.75));
+  const corners = 64 + Math.floor(r() * 193);
+  return { type: 'hull', points: times(corners, () => direction(r, 3).map((x, k) => x * radii[k])).flat() };
+}
+
 /** @type {ShapeKind} */
 export function polygon(r, s) {
   const corners = 3 + Math.floor(r() * 6);

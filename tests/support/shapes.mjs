@@ -1,5 +1,5 @@
 // Seeded shape descriptions of every convex kind. All their numbers are float32 values.
-import { between, integer, pick, randomDirection, randomRotation } from './random.mjs';
+import { between, integer, logBetween, pick, randomDirection, randomRotation } from './random.mjs';
 import { Solid } from './solid.mjs';
 import { add, rotate, scaled, times } from './vector.mjs';
 
@@ -14,6 +14,15 @@ const THINNESS = 500;
 /** A regular polygon in the plane y = height. */
 function ring(sides, height) {
   return times(sides, (i) => [Math.cos((2 * Math.PI * i) / sides), height, Math.sin((2 * Math.PI * i) / sides)]);
+}
+
+/** A modeller's sphere, of flat quads. Unless it is regular, an exporter's rounding has bent them or cut them in two. */
+function globe(random, isRegular) {
+  const [sides, bands] = [4 * integer(random, 2, 5), integer(random, 4, 13)];
+  const noise = isRegular ? 0 : logBetween(random, 1e-7, 1e-4);
+  return times(bands + 1, (band) => (Math.PI * band) / bands)
+    .flatMap((angle) => ring(sides, 0).map(([x, , z]) => [x * Math.sin(angle), Math.cos(angle), z * Math.sin(angle)]))
+    .map((point) => point.map((x) => x * (1 - noise * random())));
 }
 
 /** Points within [-1, 1] on each axis. Regular clouds have parallel, coplanar and repeated features. */
@@ -31,7 +40,8 @@ function cloud(random, dim, kind, isRegular) {
     const count = integer(random, 3, 10);
     return isRegular ? ring(count, 0) : round(count).map(([x, , z]) => [x, 0, z]);
   }
-  if (kind === 'dense') return isRegular ? prism(4 * integer(random, 5, 16)) : round(integer(random, 40, 200));
+  if (kind === 'dense' && dim === 3 && random() < 0.4) return globe(random, isRegular);
+  if (kind === 'dense') return isRegular ? prism(4 * integer(random, 5, 16)) : round(integer(random, 40, 300));
   if (!isRegular) return round(integer(random, dim + 1, dim === 3 ? 24 : 10));
   return random() < 0.5 ? prism(integer(random, 3, 8)) : times(integer(random, 6, 20), lattice);
 }

@@ -99,7 +99,7 @@ static wvec deepest_point(const search *s) {
                     wmat_apply(s->turn, cylinder_support(local, s->radius, s->half_height)));
 }
 
-FC_INLINE wedge_shape scaled_edges(const search *s, const uint8_t edges[4]) {
+FC_INLINE wedge_shape scaled_edges(const search *s, const uint16_t edges[4]) {
     wedge_shape edge = gather_edge_shapes(s->hull, edges);
     FC_EACH_AXIS(k) {
         f4 scale = s->scale * s->hull->stretch.raw[k];
@@ -110,7 +110,7 @@ FC_INLINE wedge_shape scaled_edges(const search *s, const uint8_t edges[4]) {
 }
 
 /* False if a rim's axis was not found. */
-FC_STEP bool search_four_edges(search *s, const uint8_t edges[4]) {
+FC_STEP bool search_four_edges(search *s, const uint16_t edges[4]) {
     /* An edge's normals turn from `left` toward `onward` until they reach `right`. */
     wedge_shape edge = scaled_edges(s, edges);
     wvec along = wvec_scale(edge.along, 1 / f4_sqrt(wvec_dot(edge.along, edge.along)));
@@ -157,11 +157,11 @@ FC_INLINE bool search_edges(search *s) {
     for (uint32_t i = 0; 4 * i < s->hull->face_count; i++) {
         s->depths[i].corner = blocks[i].offset * s->scale - wvec_dot(blocks[i].normal, deepest);
     }
-    uint8_t list[FC_SMALL_HULL_EDGES + 4];
-    uint32_t count = fc_list_hopeful_edges(list, s->hull, s->depths,
-                                           fc_minf(s->radius[0], s->half_height[0]), limit_of(s));
+    fc_edge_list list;
+    fc_list_hopeful_edges(&list, s->hull, s->depths, fc_minf(s->radius[0], s->half_height[0]),
+                          limit_of(s));
     bool settled = true;
-    for (uint32_t i = 0; i < count; i += 4) settled &= search_four_edges(s, list + i);
+    for (uint32_t i = 0; i < list.count; i += 4) settled &= search_four_edges(s, list.items + i);
     return settled;
 }
 
@@ -202,6 +202,7 @@ FC_INLINE bool is_on_cylinder(const search *s, wvec point) {
 }
 
 static fc_verdict find_axis(fc_known_axis *found, search *s, float margin) {
+    if (fc_is_warped(s->hull, s->scale[0], s->tolerance)) return FC_IN_DOUBT;
     search_faces(s);
     if (s->overlap < -margin) return FC_APART;
     search_corners(s);

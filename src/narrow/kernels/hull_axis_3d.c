@@ -16,8 +16,11 @@
 /* Only large hulls that nearly share their centers have more. */
 #define MAX_CROSSINGS 256
 
+/* Large hulls that overlap deeply leave more than these in the running. EPA is then quicker. */
+#define MOST_FACES 128
+#define MOST_EDGES FC_SET_EDGES
+
 #define FACE_BLOCKS (FC_SMALL_HULL_FACES / 4)
-#define EDGE_BLOCKS (FC_SMALL_HULL_EDGES / 4)
 
 typedef struct search {
     const fc_posed_hull *hulls;
@@ -41,23 +44,44 @@ static float posed_reach(const fc_posed_hull *posed, f4 direction) {
     return own * posed->scale + row_dot(posed->position, direction);
 }
 
-/* Returns the faces that both parts of the other hull overlap by less than the limit. */
-FC_INLINE uint64_t measure_depths(search *s, uint32_t side, const fc_hull_parts *parts) {
+/* Finds the faces that both parts of the other hull overlap by less than the limit. */
+FC_INLINE void measure_depths(fc_face_set *hopeful, search *s, uint32_t side,
+                              const fc_hull_parts *parts) {
     const fc_posed_hull *own = s->hulls + side, *other = s->hulls + !side;
     wvec center = wvec_splat(parts->center), corner = wvec_splat(parts->corner);
     f4 radius = f4_splat(other->hull->inner_radius * other->scale);
     f4 scale = f4_splat(own->scale), limit = f4_splat(s->limit);
     const fc_face_block *blocks = own->hull->face_blocks;
-    uint64_t hopeful = 0;
+    uint64_t word = 0;
     for (uint32_t i = (own->hull->face_count + 3) / 4; i-- > 0;) {
         f4 offset = blocks[i].offset * scale;
         fc_face_depths depths = {offset - wvec_dot(blocks[i].normal, center),
                                  offset - wvec_dot(blocks[i].normal, corner)};
         s->depths[side][i] = depths;
-        hopeful =
-            hopeful << 4 | i4_bits(f4_max(depths.ball_center + radius, depths.corner) < limit);
+        add_face_block(hopeful, &word, i,
+                       f4_max(depths.ball_center + radius, depths.corner) < limit);
     }
-    return hopeful;
+}
+
+/* Reads a set, from its lowest face up. */
+typedef struct face_reader {
+    const fc_face_set *set;
+    uint64_t bits;
+    uint32_t word, last_word;
+} face_reader;
+
+FC_INLINE bool has_more(face_reader *r) {
+    while (r->word < r->last_word && !r->bits) r->bits = r->set->words[++r->word];
+    return r->bits;
+}
+
+/* Of at least one. The first stands in for any missing. */
+FC_INLINE void take_four(uint32_t faces[4], face_reader *r) {
+    FC_UNROLL for (int k = 0; k < 4; k++) {
+        faces[k] =
+            k == 0 || has_more(r) ? 64 * r->word + (uint32_t)__builtin_ctzll(r->bits) : faces[0];
+        r->bits &= r->bits - 1;
+    }
 }
 
 /* How far a hull reaches against each of four directions of its own frame, negated and unscaled. */
@@ -77,14 +101,19 @@ FC_INLINE f4 lowest_of_each(const fc_small_hull *hull, wvec directions) {
     return low;
 }
 
-static void search_faces(search *s, uint32_t side, const fc_hull_parts *parts) {
+/* False if there are too many. */
+static bool search_faces(search *s, uint32_t side, const fc_hull_parts *parts) {
     const fc_posed_hull *own = s->hulls + side, *other = s->hulls + !side;
     const fc_plane *planes = own->hull->planes;
     f4 least = f4_splat(s->limit);
     i4 winners = i4_splat(0);
-    for (uint64_t faces = measure_depths(s, side, parts); faces;) {
+    fc_face_set hopeful;
+    measure_depths(&hopeful, s, side, parts);
+    face_reader reader = {&hopeful, hopeful.words[0], 0, (own->hull->face_count - 1) / 64};
+    for (uint32_t tested = 0; has_more(&reader); tested += 4) {
+        if (tested >= MOST_FACES) return false;
         uint32_t face[4];
-        take_four_bits(face, &faces);
+        take_four(face, &reader);
         f4 plane[4];
         f4_gather(plane, planes + face[0], planes + face[1], planes + face[2], planes + face[3]);
         wvec normal = wmat_apply(posed_matrix(own), (wvec){{plane[0], plane[1], plane[2]}});
@@ -94,39 +123,24 @@ static void search_faces(search *s, uint32_t side, const fc_hull_parts *parts) {
         winners = i4_select(overlap < least, (i4)(u4){face[0], face[1], face[2], face[3]}, winners);
         least = f4_min(least, overlap);
     }
-    if (!i4_any(least < s->limit)) return;
+    if (!i4_any(least < s->limit)) return true;
     uint32_t winner = (uint32_t)winners[f4_least_lane(least)];
     float overlap = f4_least(least)[0];
     *s->best =
         (fc_hull_axis){posed_normal(own, winner) * (side ? -1.0f : 1.0f), overlap, side, {winner}};
     s->limit = overlap - BIAS * s->tolerance;
+    return true;
 }
 
-/* Across an edge, a point lies at least as deep as under the shallower of its faces, over the bend
- * if negative. */
-uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
-                               const fc_face_depths *depths, float radius, float limit) {
-    f4 for_corner = f4_splat(limit), for_center = for_corner - radius;
-    uint64_t by_ball = 0, by_corner = 0;
-    for (uint32_t i = (hull->face_count + 3) / 4; i-- > 0;) {
-        f4 bend = hull->face_blocks[i].bend;
-        by_ball =
-            by_ball << 4 | i4_bits(depths[i].ball_center < f4_max(for_center, for_center * bend));
-        by_corner =
-            by_corner << 4 | i4_bits(depths[i].corner < f4_max(for_corner, for_corner * bend));
-    }
-    i4 set = edges_of_faces(hull, by_ball) & edges_of_faces(hull, by_corner);
-    return fc_list_bits(list, edge_set_half(set, 0), edge_set_half(set, 1));
-}
-
-FC_INLINE uint32_t list_hopeful_edges(uint8_t *list, const search *s, uint32_t side) {
+FC_INLINE uint32_t list_hopeful_edges(fc_edge_list *list, const search *s, uint32_t side) {
     const fc_posed_hull *other = s->hulls + !side;
-    return fc_list_hopeful_edges(list, s->hulls[side].hull, s->depths[side],
-                                 other->hull->inner_radius * other->scale, s->limit);
+    fc_list_hopeful_edges(list, s->hulls[side].hull, s->depths[side],
+                          other->hull->inner_radius * other->scale, s->limit);
+    return list->count;
 }
 
 /* The normals are multiplied by B's scale, so that B's edges can be used as they are stored. */
-FC_INLINE void move_edges_to_b(wedge_shape *blocks, const uint8_t *list, uint32_t count,
+FC_INLINE void move_edges_to_b(wedge_shape *blocks, const uint16_t *list, uint32_t count,
                                const search *s) {
     const fc_posed_hull *a = s->hulls, *b = s->hulls + 1;
     wmat for_normals, for_points;
@@ -136,7 +150,7 @@ FC_INLINE void move_edges_to_b(wedge_shape *blocks, const uint8_t *list, uint32_
         for_points.column[k] = row_splat(axis * (a->scale * a->hull->stretch.raw[k]));
     }
     wvec origin = row_splat(posed_unturn(b, a->position - b->position));
-    for (const uint8_t *e = list; e < list + count; e += 4, blocks++) {
+    for (const uint16_t *e = list; e < list + count; e += 4, blocks++) {
         wedge_shape edge = gather_edge_shapes(a->hull, e);
         *blocks =
             (wedge_shape){wmat_apply(for_normals, edge.left), wmat_apply(for_normals, edge.right),
@@ -149,7 +163,7 @@ FC_INLINE void move_edges_to_b(wedge_shape *blocks, const uint8_t *list, uint32_
  * out: each edge runs out through the other's left face and in through its right, or the reverse.
  * Crossings are few and at random, so they are listed without a branch. */
 FC_INLINE crossing *list_crossings(crossing *end, const search *s, const wedge_shape *blocks,
-                                   uint32_t block, const uint8_t *list_b, uint32_t count_b) {
+                                   uint32_t block, const uint16_t *list_b, uint32_t count_b) {
     const fc_edge_shape *edges = s->hulls[1].hull->edge_shapes;
     f4 least = f4_splat(LEAST_CROSSING * s->tolerance);
     wedge_shape a = blocks[block];
@@ -174,19 +188,19 @@ FC_INLINE wvec crossing_normal(const crossing *found, const fc_edge_shape *b) {
                            wvec_splat(b->right), f4_abs(found->left));
 }
 
-static void search_edges(search *s) {
-    uint8_t lists[2][FC_SMALL_HULL_EDGES + 4];
-    uint32_t count_a = list_hopeful_edges(lists[0], s, 0);
-    uint32_t count_b = count_a > 0 ? list_hopeful_edges(lists[1], s, 1) : 0;
-    if (count_b == 0) return;
-    wedge_shape blocks[EDGE_BLOCKS];
-    move_edges_to_b(blocks, lists[0], count_a, s);
-    crossing crossings[MAX_CROSSINGS + FC_SMALL_HULL_EDGES], *end = crossings;
+/* False if there are too many. */
+static bool search_edges(search *s) {
+    fc_edge_list lists[2];
+    uint32_t count_a = list_hopeful_edges(lists, s, 0);
+    uint32_t count_b = count_a > 0 ? list_hopeful_edges(lists + 1, s, 1) : 0;
+    if (count_b == 0) return true;
+    if (fc_maxu(count_a, count_b) > MOST_EDGES) return false;
+    wedge_shape blocks[MOST_EDGES / 4];
+    move_edges_to_b(blocks, lists[0].items, count_a, s);
+    crossing crossings[MAX_CROSSINGS + MOST_EDGES], *end = crossings;
     for (uint32_t block = 0; 4 * block < count_a; block++) {
-        end = list_crossings(end, s, blocks, block, lists[1], count_b);
-        if (end <= crossings + MAX_CROSSINGS) continue;
-        s->best->overlap = INFINITY;
-        return;
+        end = list_crossings(end, s, blocks, block, lists[1].items, count_b);
+        if (end > crossings + MAX_CROSSINGS) return false;
     }
 
     const fc_posed_hull *b = s->hulls + 1;
@@ -202,7 +216,7 @@ static void search_edges(search *s) {
         winners = i4_max(winners, index & (overlap < least));
         least = f4_min(least, overlap);
     }
-    if (!i4_any(least < s->limit)) return;
+    if (!i4_any(least < s->limit)) return true;
     uint32_t lane = f4_least_lane(least);
     const crossing *found = crossings + winners[lane];
     wvec normals = crossing_normal(found, b->hull->edge_shapes + found->edge);
@@ -210,7 +224,8 @@ static void search_edges(search *s) {
     *s->best = (fc_hull_axis){normal / -sqrtf(row_dot(normal, normal)),
                               least[lane],
                               FC_HULL_EDGES,
-                              {lists[0][4 * found->block + lane], found->edge}};
+                              {lists[0].items[4 * found->block + lane], found->edge}};
+    return true;
 }
 
 fc_verdict fc_find_hull_axis(fc_hull_axis *axis, const fc_posed_hull hulls[2],
@@ -223,11 +238,12 @@ fc_verdict fc_find_hull_axis(fc_hull_axis *axis, const fc_posed_hull hulls[2],
     s.best = axis;
     axis->overlap = INFINITY;
     for (uint32_t side = 0; side < 2; side++) {
-        search_faces(&s, side, parts + !side);
+        if (fc_is_warped(hulls[side].hull, hulls[side].scale, tolerance) ||
+            !search_faces(&s, side, parts + !side))
+            return FC_IN_DOUBT;
         if (axis->overlap < -margin) return FC_APART;
     }
-    search_edges(&s);
-    if (axis->overlap == INFINITY) return FC_IN_DOUBT;
+    if (!search_edges(&s) || axis->overlap == INFINITY) return FC_IN_DOUBT;
     if (axis->owner != FC_HULL_EDGES) return FC_TOUCHING;
 
     /* Rounding can make arcs seem to cross, so the hulls themselves have the last word. */

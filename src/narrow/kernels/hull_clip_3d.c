@@ -158,15 +158,15 @@ static uint32_t farthest_corner(const fc_small_hull *hull, f4 direction) {
 /* The edge of the farthest corner that lies flattest. The face most in line with the direction
  * would not do: on a wedge that rests on its edge, it can be the wedge's end. */
 static uint32_t farthest_edge(const fc_small_hull *hull, f4 direction) {
-    uint8_t list[FC_SMALL_HULL_EDGES + 4];
-    i4 set = hull->edges_of_corner[farthest_corner(hull, direction)];
-    uint32_t count = fc_list_bits(list, edge_set_half(set, 0), edge_set_half(set, 1));
+    const uint32_t *start = hull->corner_start + farthest_corner(hull, direction);
+    const uint16_t *list = hull->corner_edges + start[0];
+    uint32_t count = start[1] - start[0];
     uint32_t best = list[0];
     float least = INFINITY;
     for (uint32_t i = 0; i < count; i += 4) {
         f4 rows[4];
         FC_UNROLL for (int k = 0; k < 4; k++) {
-            fc_hull_edge edge = hull->edges[list[i + k]];
+            fc_hull_edge edge = hull->edges[list[fc_minu(i + k, count - 1)]];
             rows[k] = f4_load(hull->corners + edge.to) - f4_load(hull->corners + edge.from);
         }
         wvec along = wvec_gather(rows, rows + 1, rows + 2, rows + 3);
@@ -280,6 +280,9 @@ bool fc_clip_hulls(fc_manifold *manifold, const fc_posed_hull hulls[2], const fc
     patch found;
     float slack = SLACK * tolerance;
     if (faces[owner].cosine > FC_FACE_COSINE) {
+        if (fc_is_sliver(hulls[0].hull, faces[0].face) ||
+            fc_is_sliver(hulls[1].hull, faces[1].face))
+            return false;
         found.normal = axis->normal;
         found.slack = fc_minf(slack, SLACK_AT_CORNER * tolerance * hulls[owner].hull->bluntness);
         found.least_depth = -margin - slack;

@@ -7,6 +7,14 @@
 
 typedef enum fc_verdict { FC_APART, FC_TOUCHING, FC_IN_DOUBT } fc_verdict;
 
+/* The kernels take a face for the span of its corners. Merging coplanar faces bends some, and they
+ * can spare this share of the tolerance for it. */
+#define FC_MOST_WARP 0.02f
+
+FC_INLINE bool fc_is_warped(const fc_small_hull *hull, float scale, float tolerance) {
+    return hull->warp * scale > FC_MOST_WARP * tolerance;
+}
+
 /* A small hull with its pose. Single vectors are rows: x, y, z and a lane of no meaning. */
 typedef struct fc_posed_hull {
     const fc_small_hull *hull;
@@ -42,10 +50,22 @@ typedef struct fc_face_depths {
     f4 ball_center, corner;
 } fc_face_depths;
 
-/* Lists the edges that each part could overlap by less than `limit`, padded as by fc_list_bits.
- * `radius` is the ball's. */
-uint32_t fc_list_hopeful_edges(uint8_t *list, const fc_small_hull *hull,
-                               const fc_face_depths *depths, float radius, float limit);
+/* The last is repeated three times, so that the list can be read in fours. */
+typedef struct fc_edge_list {
+    uint32_t count;
+    uint16_t items[FC_SMALL_HULL_EDGES + 4];
+} fc_edge_list;
+
+/* A bit for each face. Only the words that the hull has faces for are set. */
+typedef struct fc_face_set {
+    uint64_t words[FC_SMALL_HULL_FACES / 64];
+} fc_face_set;
+
+void fc_list_edges_of(fc_edge_list *list, const fc_small_hull *hull, const fc_face_set *faces);
+
+/* Lists the edges that each part could overlap by less than `limit`. `radius` is the ball's. */
+void fc_list_hopeful_edges(fc_edge_list *list, const fc_small_hull *hull,
+                           const fc_face_depths *depths, float radius, float limit);
 
 /* Sets the manifold's normal, depth and points. False if no point of both surfaces is found at the
  * axis's depth: then a gap is wider than the axis shows, or rounding has misled the search. */
@@ -99,30 +119,10 @@ FC_INLINE wvec wvec_gather(const void *a, const void *b, const void *c, const vo
     return (wvec){{columns[0], columns[1], columns[2]}};
 }
 
-/* Moves the lowest four set bits, of at least one, to a list. The first stands in for any missing.
- */
-FC_INLINE void take_four_bits(uint32_t list[4], uint64_t *bits) {
-    FC_UNROLL for (int k = 0; k < 4; k++) {
-        list[k] = k == 0 || *bits ? (uint32_t)__builtin_ctzll(*bits) : list[0];
-        *bits &= *bits - 1;
-    }
-}
-
-/* Lists the set bits, and repeats the last three times so that the list can be read in fours. */
-FC_INLINE uint32_t fc_list_bits(uint8_t *list, uint64_t low, uint64_t high) {
-    uint32_t count = 0, last = 0;
-    for (; low; low &= low - 1) list[count++] = (uint8_t)(last = (uint32_t)__builtin_ctzll(low));
-    for (; high; high &= high - 1)
-        list[count++] = (uint8_t)(last = 64 + (uint32_t)__builtin_ctzll(high));
-    last *= 0x01010101;
-    memcpy(list + count, &last, sizeof last);
-    return count;
-}
-
-FC_INLINE uint64_t edge_set_half(i4 set, uint32_t half) {
-    uint64_t halves[2];
-    memcpy(halves, &set, sizeof halves);
-    return halves[half];
+/* Takes four faces into a set. Call it for each block, from the last down, with one `word` that
+ * starts as 0. The word is stored every time, which is quicker than to ask whether it is full. */
+FC_INLINE void add_face_block(fc_face_set *set, uint64_t *word, uint32_t block, i4 faces) {
+    set->words[block / 16] = *word = *word << 4 | i4_bits(faces);
 }
 
 /* The first lane that holds the least value. */
@@ -162,17 +162,11 @@ FC_INLINE f4 small_hull_reach(const fc_small_hull *hull, wvec direction) {
     return best;
 }
 
-FC_INLINE i4 edges_of_faces(const fc_small_hull *hull, uint64_t faces) {
-    i4 set = i4_splat(0);
-    for (; faces; faces &= faces - 1) set |= hull->edges_of_face[__builtin_ctzll(faces)];
-    return set;
-}
-
 typedef struct wedge_shape {
     wvec left, right, from, along;
 } wedge_shape;
 
-FC_INLINE wedge_shape gather_edge_shapes(const fc_small_hull *hull, const uint8_t edges[4]) {
+FC_INLINE wedge_shape gather_edge_shapes(const fc_small_hull *hull, const uint16_t edges[4]) {
     const float *lanes[4];
     FC_UNROLL for (int i = 0; i < 4; i++) lanes[i] = (const float *)(hull->edge_shapes + edges[i]);
     f4 f[12];

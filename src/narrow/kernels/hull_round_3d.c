@@ -42,6 +42,7 @@ static fc_point point_under(const probe *p, float at, f4 normal, float gap, uint
 /* The ends of the stretch of the core that lies over a face. False unless one is `gap` above it. */
 static bool clip_to_face(fc_manifold *manifold, const probe *p, uint32_t face, float gap) {
     const fc_small_hull *hull = p->hull;
+    if (fc_is_sliver(hull, face)) return false;
     f4 normal = f4_load(hull->planes + face), enter = f4_splat(0), leave = f4_splat(1);
     const uint32_t *loop = hull->face_corners + hull->face_start[face];
     uint32_t count = hull->face_start[face + 1] - hull->face_start[face];
@@ -80,16 +81,16 @@ static bool clip_to_face(fc_manifold *manifold, const probe *p, uint32_t face, f
 }
 
 /* The edges that could show a wider gap than the faces do, or hold the hull's closest point. */
-FC_INLINE uint32_t list_near_edges(uint8_t *list, const probe *p, float gap) {
+FC_INLINE void list_near_edges(fc_edge_list *list, const probe *p, float gap) {
     const fc_small_hull *hull = p->hull;
     f4 least = f4_splat(gap - SLACK * p->tolerance);
-    uint64_t faces = 0;
+    fc_face_set faces;
+    uint64_t word = 0;
     for (uint32_t i = (hull->face_count + 3) / 4; i-- > 0;) {
-        faces =
-            faces << 4 | i4_bits(p->highest[i] >= f4_min(least, least * hull->face_blocks[i].bend));
+        add_face_block(&faces, &word, i,
+                       p->highest[i] >= f4_min(least, least * hull->face_blocks[i].bend));
     }
-    i4 set = edges_of_faces(hull, faces);
-    return fc_list_bits(list, edge_set_half(set, 0), edge_set_half(set, 1));
+    fc_list_edges_of(list, hull, &faces);
 }
 
 /* What four edges say of the core. */
@@ -100,7 +101,7 @@ typedef struct wreading {
     f4 at;        /* where on the core that is */
 } wreading;
 
-FC_INLINE wreading read_edges(const probe *p, const uint8_t *edges) {
+FC_INLINE wreading read_edges(const probe *p, const uint16_t *edges) {
     wedge_shape edge = gather_edge_shapes(p->hull, edges);
     wvec run = row_splat(p->run), along = wvec_scale(edge.along, f4_splat(p->scale));
     wvec offset = wvec_add_scaled(row_splat(p->start), edge.from, f4_splat(-p->scale));
@@ -138,8 +139,8 @@ static bool lies_along(const probe *p, uint32_t edge, f4 normal) {
 }
 
 static fc_verdict touch_edge(fc_manifold *manifold, const probe *p, uint32_t edge, bool crosses) {
-    uint8_t index = (uint8_t)edge;
-    wreading r = read_edges(p, (uint8_t[]){index, index, index, index});
+    uint16_t index = (uint16_t)edge;
+    wreading r = read_edges(p, (uint16_t[]){index, index, index, index});
     f4 between = wvec_row(&r.between, 0), normal = wvec_row(&r.across, 0);
     float gap = r.gap[0], slack = SLACK * p->tolerance;
     if (!crosses) {
@@ -164,6 +165,7 @@ static fc_verdict touch_edge(fc_manifold *manifold, const probe *p, uint32_t edg
 }
 
 static fc_verdict collide(fc_manifold *manifold, probe *p) {
+    if (fc_is_warped(p->hull, p->scale, p->tolerance)) return FC_IN_DOUBT;
     fc_choice face = widest_face_gap(p);
     if (face.value > p->radius + p->margin) return FC_APART;
     /* Outside the hull a point over a face is as close as can be, and a sphere has no other axes.
@@ -171,13 +173,13 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
     bool settled = face.value >= 0 || p->length2 == 0;
     if (settled && clip_to_face(manifold, p, face.index, face.value)) return FC_TOUCHING;
 
-    uint8_t list[FC_SMALL_HULL_EDGES + 4];
-    uint32_t count = list_near_edges(list, p, face.value);
-    if (count == 0) return FC_IN_DOUBT;
+    fc_edge_list list;
+    list_near_edges(&list, p, face.value);
+    if (list.count == 0) return FC_IN_DOUBT;
     wchoice widest = wchoice_none(), closest = widest;
     i4 index = {0, 1, 2, 3};
-    for (uint32_t i = 0; i < count; i += 4, index += 4) {
-        wreading r = read_edges(p, list + i);
+    for (uint32_t i = 0; i < list.count; i += 4, index += 4) {
+        wreading r = read_edges(p, list.items + i);
         widest = wchoice_offer(widest, r.gap, index);
         closest = wchoice_offer(closest, -wvec_dot(r.between, r.between), index);
     }
@@ -187,7 +189,7 @@ static fc_verdict collide(fc_manifold *manifold, probe *p) {
         return FC_TOUCHING;
     bool crosses = fc_maxf(face.value, edge.value) <= 0;
     if (crosses && !(edge.value > face.value)) return FC_IN_DOUBT;
-    return touch_edge(manifold, p, list[crosses ? edge.index : wchoice_best(closest).index],
+    return touch_edge(manifold, p, list.items[crosses ? edge.index : wchoice_best(closest).index],
                       crosses);
 }
 

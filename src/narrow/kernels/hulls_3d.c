@@ -9,7 +9,7 @@
 /* A corner's index rides in the low bits of its reach, so that one maximum finds both. That may
  * change the reach by this share of itself. */
 #define INDEX_BITS (FC_SMALL_HULL_CORNERS - 1)
-#define INDEX_ERROR 0x1p-16f
+#define INDEX_ERROR (FC_SMALL_HULL_CORNERS * 0x1p-22f)
 
 /* One body of each of four pairs. Its vectors are in its own frame, and scaled. */
 typedef struct wside {

@@ -103,8 +103,8 @@ FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_li
          */
         struct {
             f4 on_left, on_right;
-        } slopes[FC_SMALL_HULL_EDGES + 1];
-        uint8_t listed[FC_SMALL_HULL_EDGES + 1];
+        } slopes[FC_SET_EDGES + 1];
+        uint8_t listed[FC_SET_EDGES + 1];
         uint32_t count = 0;
         for (uint32_t i = 0; i < edges->count; i++) {
             const fc_edge_shape *edge = shape->tables->edge_shapes + edges->items[i];

@@ -1,6 +1,7 @@
 #include "narrow/level/separate.h"
 
 #include "narrow/level/facet_kernels.h"
+#include "shapes/hull/small.h"
 
 /* The kernels multiply up to four lengths in float32, which these sizes keep in range. */
 #define LEAST_KERNEL_SIZE 1e-5f
@@ -97,7 +98,7 @@ static facet_kernel *kernel_for(const fc_level_pair *pair) {
                     pair->view.radius < GREATEST_KERNEL_SIZE * fc_minf(1, pair->body.scale);
     if (!in_range || (FC_DIM == 3 && pair->is_buried)) return NULL;
     if (shape->type < FC_BOX) return fc_round_against_facets;
-    if (shape->type == FC_BOX || (shape->hull && shape->hull->small))
+    if (shape->type == FC_BOX || (shape->hull && fc_suits_facet_kernel(shape->hull)))
         return fc_polytope_against_facets;
 #if FC_DIM == 3
     if (shape->type == FC_CYLINDER) return fc_cylinder_against_facets;
