@@ -191,17 +191,50 @@ static void clip_to_face(fc_patch *patch, bool reference_is_b, dvec normal, doub
     }
 }
 
+/* A disc's sides only stand in for its rim. So a point where an edge of the other shape crosses any
+ * of them is named by that edge, and by the end of it that lies that way from the disc's center. */
+static void name_rim_crossings(fc_patch *patch, const fc_difference *d, dvec normal, bool of_b) {
+    const fc_feature *other = of_b ? &patch->b : &patch->a;
+    dvec center = of_b ? d->a.position : d->b.position;
+    double slack = 2 * SIDE_SLACK * d->tolerance;
+    for (fc_patch_point *point = patch->points; point < patch->points + patch->count; point++) {
+        uint32_t id = point->id;
+        for (uint32_t from = 0; from < other->count; from++) {
+            if (point->id == corner_id(other->names[from], of_b)) {
+                id = point->id;
+                break;
+            }
+            uint32_t to = from + 1 < other->count ? from + 1 : 0;
+            dvec edge = dvec_without(dvec_sub(other->corners[to], other->corners[from]), normal);
+            double across =
+                dvec_dot(dvec_cross(edge, normal), dvec_sub(point->on_a, other->corners[from]));
+            if (across * across >= slack * slack * dvec_length2(edge) || id != point->id) continue;
+            uint32_t end = dvec_dot(edge, dvec_sub(point->on_a, center)) > 0 ? to : from;
+            id = (edge_id(other, from, of_b) + corner_id(other->names[end], !of_b)) | 1;
+        }
+        point->id = id;
+    }
+}
+
+/* Any point that stays put in the core. */
+FC_INLINE dvec fixed_point(const fc_core *core) {
+    return core->hull ? fc_core_to_pair(core, fc_core_hull_vertex(core, 0)) : core->position;
+}
+
 static bool clip_faces(fc_patch *patch, const fc_difference *d, const fc_penetration *found) {
     const fc_core *cores[2] = {&d->a, &d->b};
     fc_feature *features[2] = {&patch->a, &patch->b};
     dvec toward[2] = {found->normal, dvec_negate(found->normal)};
-    fc_counterpart other[2] = {{found->on_a, d->b.size}, {found->on_a, d->a.size}};
+    fc_counterpart other[2] = {{fixed_point(&d->b), d->b.size}, {fixed_point(&d->a), d->a.size}};
     for (int r = 0, i = 1; r < 2; r++, i--) {
         if (!fc_find_face(features[r], cores[r], toward[r], REFERENCE_COSINE, other + r)) continue;
         if (!fc_find_face(features[i], cores[i], toward[i], INCIDENT_COSINE, other + i)) {
             fc_find_edge(features[i], cores[i], toward[i]);
         }
         clip_to_face(patch, r == 1, found->normal, d->tolerance);
+        bool a_is_disc = d->a.type > FC_HULL && patch->a.count > 2;
+        bool b_is_disc = d->b.type > FC_HULL && patch->b.count > 2;
+        if (a_is_disc != b_is_disc) name_rim_crossings(patch, d, found->normal, a_is_disc);
         return true;
     }
     return false;

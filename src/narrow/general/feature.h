@@ -19,7 +19,8 @@ typedef struct fc_feature {
 void fc_find_edge(fc_feature *edge, const fc_core *core, dvec direction);
 
 #if FC_DIM == 3
-/* Where the other shape touches, and its size. */
+/* A point of the other shape, and its size. Where they touch would not do: on a flat contact that
+ * jumps about from frame to frame. */
 typedef struct fc_counterpart {
     dvec at;
     double size;

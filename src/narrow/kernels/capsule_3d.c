@@ -32,7 +32,7 @@ FC_INLINE void emit(fc_pair_batch *batch, const wpair *w, const touch *t) {
              (f4_min(first, second) >= -w->margin) &
              (deeper >= t->depth - END_SHARE * w->tolerance) &
              (w->a.radius * tilt * tilt <= FC_MAX_STRAY * w->tolerance);
-    i4 id = 1 & ~two & (t->at > 0); /* which end, or the nearer one */
+    i4 id = ~two & capsule_point_id(t->at, w->a.half.at[1] - TOUCH_SHARE * w->tolerance);
     wpoint points[2] = {
         point_at(w, t, f4_select(two, t->end_at[0], t->at), f4_select(two, first, t->depth), id),
         point_at(w, t, t->end_at[1], second, i4_splat(1))};

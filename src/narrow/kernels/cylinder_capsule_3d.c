@@ -5,9 +5,6 @@
 /* The share of the tolerance by which the deepest points may miss each other. */
 #define SLACK 0.3f
 
-/* The ids of the core's two ends are 0 and 1, and this is that of all between. */
-#define SIDE_ID 2
-
 typedef struct search {
     wvec center, axis; /* the capsule's */
     f4 half, radius, half_height;
@@ -103,7 +100,7 @@ void fc_collide_capsule_cylinder(fc_pair_batch *batch) {
         wvec normal = wmat_apply(turn, s.normal);
         wvec on_core = wvec_scale(axis, at);
         wvec from_a = wvec_add_scaled(on_core, normal, w.a.radius - 0.5f * depth);
-        i4 id = i4_select(f4_abs(at) < s.half, i4_splat(SIDE_ID), 1 & (at > 0));
+        i4 id = capsule_point_id(at, s.half);
         wpoint point = {wvec_add(w.a.position, from_a), depth, id};
         i4 near = depth >= -w.margin, sure = near & ~doubtful, lying = may_lie(&s, &w);
         wpair_emit(batch, &w, sure & ~lying, normal, depth, &point, 1, i4_splat(1));

@@ -139,3 +139,9 @@ FC_INLINE void wvec_longest_axis(i4 axis[FC_DIM], wvec v) {
 FC_INLINE f4 f4_safe_inverse(f4 x) {
     return f4_flip(1 / f4_max(f4_abs(x), f4_splat(FC_LEAST_DIVISOR)), f4_sign(x));
 }
+
+/* For a point that is `at` from the middle of a capsule's core: 0 and 1 at its ends, and 2 for all
+ * between. */
+FC_INLINE i4 capsule_point_id(f4 at, f4 half) {
+    return i4_select(f4_abs(at) < half, i4_splat(2), 1 & (at > 0));
+}
