@@ -1,5 +1,6 @@
 #include "shapes/body.h"
 
+#include "shapes/level/ellipsoid.h"
 #include "shapes/level/parts.h"
 
 #if FC_DIM == 3
@@ -33,15 +34,8 @@ FC_STEP fc_aabb bounds_about_origin(const fc_body *body) {
     const fc_shape *shape = body->shape;
     fc_mat turn = fc_rot_matrix(body->rotation);
     if (shape->type <= FC_BOX) return turned_box(&turn, FC_VEC_ZERO, body->half, body->radius);
-    if (shape->type == FC_ELLIPSOID) {
-        fc_vec extent = FC_VEC_ZERO;
-        for (int k = 0; k < FC_DIM; k++) {
-            fc_vec axis = fc_scale(turn.col[k], body->half.raw[k]);
-            extent = fc_add(extent, FC_GLM_VEC(mul)(axis, axis));
-        }
-        FC_EACH_AXIS(k) extent.raw[k] = sqrtf(extent.raw[k]);
-        return fc_aabb_around(FC_VEC_ZERO, extent);
-    }
+    if (shape->type == FC_ELLIPSOID)
+        return fc_aabb_around(FC_VEC_ZERO, fc_ellipsoid_extent(&body->half, &turn));
 #if FC_DIM == 3
     if (fc_is_convex(shape)) return round_bounds(body, turn.col[1]);
 #endif

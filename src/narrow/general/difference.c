@@ -1,31 +1,16 @@
 #include "narrow/general/difference.h"
 
+#include "shapes/level/ellipsoid.h"
+
 /* Of the larger size. Far above double's rounding, so that a vector of this length still has a
  * direction good to a millionth of a radian; far below any tolerance. */
 #define ROUNDING 1e-9
-
-/* A ball of this radius rolls all over the inside of the ellipsoid, so by Blaschke's rolling
- * theorem the ellipsoid is a convex core swollen by it. */
-static double rolling_radius(const dvec *half) {
-    double least = half->at[0], most = least;
-    for (int k = 1; k < FC_DIM; k++) {
-        least = half->at[k] < least ? half->at[k] : least;
-        most = half->at[k] > most ? half->at[k] : most;
-    }
-    return most > 0 ? least * least / most : 0;
-}
-
-FC_STEP dvec ellipsoid_support(const fc_core *core, dvec direction) {
-    dvec_normalize(&direction);
-    return dvec_add_scaled(fc_ellipsoid_support(core->half, direction), direction,
-                           -rolling_radius(&core->half));
-}
 
 void fc_core_init(fc_core *core, const fc_body *body, fc_vec origin) {
     core->type = body->shape->type;
     core->hull = body->shape->hull;
     core->half = dvec_from(body->half);
-    core->radius = core->type == FC_ELLIPSOID ? rolling_radius(&core->half) : body->radius;
+    core->radius = core->type == FC_ELLIPSOID ? fc_rolling_radius(&core->half) : body->radius;
     core->scale = body->scale;
     core->size = body->size;
     core->rotation = dmat_from(body->rotation);
@@ -43,7 +28,7 @@ FC_INLINE dvec local_support(const fc_core *core, dvec direction) {
     if (core->type == FC_HULL) {
         return fc_core_hull_vertex(core, fc_hull_support(core->hull, dvec_round(direction)));
     }
-    if (core->type == FC_ELLIPSOID) return ellipsoid_support(core, direction);
+    if (core->type == FC_ELLIPSOID) return fc_ellipsoid_core_support(&core->half, direction);
     dvec point;
 #if FC_DIM == 3
     if (core->type > FC_HULL) {

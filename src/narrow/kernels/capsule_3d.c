@@ -25,7 +25,7 @@ FC_INLINE wpoint point_at(const wpair *w, const touch *t, f4 at, f4 depth, i4 id
 }
 
 /* Two points where the capsule lies on B with both ends of that stretch touching; else one. */
-FC_INLINE void emit(fc_pair_batch *batch, const wpair *w, const touch *t) {
+FC_STEP void emit(fc_pair_batch *batch, const wpair *w, const touch *t) {
     f4 first = f4_min(t->end_depth[0], t->depth), second = f4_min(t->end_depth[1], t->depth);
     f4 tilt = wvec_dot(t->axis, t->normal), deeper = f4_max(first, second);
     i4 two = t->lying & (t->end_at[1] - t->end_at[0] > w->tolerance) &
@@ -186,9 +186,11 @@ FC_INLINE void lie_on_face(touch *t, const wpair *w, const segment *s, wvec norm
 void fc_collide_capsule_box(fc_pair_batch *batch) {
     fc_pair_batch own = *batch;
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
-        wmat turn = wrot_matrix(w.b.rotation);
-        touch t = {.axis = wrot_matrix(w.a.rotation).column[1]};
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, own.pairs + i, own.count - i);
+        wmat turn = turns[1];
+        touch t = {.axis = turns[0].column[1]};
         segment s = {wmat_unapply(turn, w.offset), wvec_negate(wmat_unapply(turn, t.axis)),
                      w.a.half.at[1]};
 

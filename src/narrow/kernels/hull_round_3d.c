@@ -101,7 +101,7 @@ typedef struct wreading {
     f4 at;        /* where on the core that is */
 } wreading;
 
-FC_INLINE wreading read_edges(const probe *p, const uint16_t *edges) {
+FC_STEP wreading read_edges(const probe *p, const uint16_t *edges) {
     wedge_shape edge = gather_edge_shapes(p->hull, edges);
     wvec run = row_splat(p->run), along = wvec_scale(edge.along, f4_splat(p->scale));
     wvec offset = wvec_add_scaled(row_splat(p->start), edge.from, f4_splat(-p->scale));
