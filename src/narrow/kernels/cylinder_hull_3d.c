@@ -28,6 +28,9 @@ typedef struct search {
     float overlap;
     feature feature;
     uint32_t index;
+
+    fc_box_hull box; /* what `hull` and `blocks` point at, for a box */
+    wvec box_corners[2];
 } search;
 
 /* Only an overlap below this is of interest. */
@@ -228,14 +231,13 @@ static fc_verdict find_axis(fc_known_axis *found, search *s, float margin) {
 
 static void collide(fc_pair_batch *batch, fc_pair pair, search *s, float margin) {
     const fc_body *a = batch->bodies + pair.a;
-    fc_box_hull box;
-    wvec corners[2];
+    wvec *corners = s->box_corners;
     if (a->shape->type == FC_BOX) {
-        fc_small_hull_of_box(&box, a->half);
+        fc_small_hull_of_box(&s->box, a->half);
         corners[0] = corners[1] = (wvec){
             {a->half.x * (f4){-1, 1, -1, 1}, a->half.y * (f4){-1, -1, 1, 1}, f4_splat(a->half.z)}};
         corners[0].at[2] = -corners[1].at[2];
-        s->hull = &box.hull;
+        s->hull = &s->box.hull;
         s->blocks = corners;
         s->scale = f4_splat(1);
     } else {

@@ -70,10 +70,12 @@ typedef struct face_reader {
     uint32_t word, last_word;
 } face_reader;
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): each word that has faces has been filled */
 FC_INLINE bool has_more(face_reader *r) {
     while (r->word < r->last_word && !r->bits) r->bits = r->set->words[++r->word];
     return r->bits;
 }
+/* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
 /* Of at least one. The first stands in for any missing. */
 FC_INLINE void take_four(uint32_t faces[4], face_reader *r) {

@@ -1,6 +1,9 @@
 /* Which edges of a hull are worth a test, from what is known of their faces. */
 #include "narrow/kernels/hull_pair.h"
 
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): a hull has faces, so its sets have been filled
+ */
+
 /* Lists the set bits, counted from `first`, and returns the new end. */
 FC_INLINE uint16_t *list_bits(uint16_t *end, uint64_t bits, uint32_t first) {
     for (; bits; bits &= bits - 1) *end++ = (uint16_t)(first + (uint32_t)__builtin_ctzll(bits));
@@ -83,3 +86,4 @@ void fc_list_hopeful_edges(fc_edge_list *list, const fc_small_hull *hull,
     }
     list_edges(list, hull, &by_corner, &by_ball);
 }
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
