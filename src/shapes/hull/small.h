@@ -11,6 +11,7 @@
 #define FC_SMALL_HULL_FACE_CORNERS 64
 
 /* A hull within these limits also has sets of edges, each of which fits one vector. */
+#define FC_SET_CORNERS 64
 #define FC_SET_FACES 64
 #define FC_SET_EDGES 128
 
