@@ -100,6 +100,16 @@ test('traced sprites are taken as they come: closed twice, with points in line, 
   assert.ok(pinched > 100);
 });
 
+test('a last point that misses the first by rounding closes the outline, even if it overshoots', () => {
+  for (const miss of [-1e-6, -2e-16, 2e-16, 1e-6]) {
+    const ring = times(25, (i) => (i * Math.PI) / 12 + (i === 24 ? miss : 0)).map((angle, i) =>
+      [Math.cos(angle), Math.sin(angle)].map((x) => x * (i % 2 ? 2 : 3)),
+    );
+    const side = norm(subtract(ring[1], ring[0]));
+    assertNear(drawnLength(worldOf(polygonOf([ring])).world), 24 * side, 1e-4);
+  }
+});
+
 const SQUARE = [0, 0, 4, 0, 4, 4, 0, 4];
 
 test('keyholes, spikes with no width and holes that touch the outline leave no edges of their own', () => {

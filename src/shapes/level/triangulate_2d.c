@@ -55,8 +55,23 @@ static void start_at(sweep *s, uint32_t index, uint32_t point) {
     s->first_start[point] = index;
 }
 
+/* An outline that was closed by working out its first point again, as by a whole turn of an angle,
+ * ends within this share of its farthest coordinate from there, and may overshoot. */
+#define CLOSING_ERROR 4e-6f
+
+static bool ends_at_its_start(const fc_vec *points, uint32_t count) {
+    float farthest = 0;
+    for (uint32_t i = 0; i < count; i++)
+        FC_EACH_AXIS(k) farthest = fc_maxf(farthest, fabsf(points[i].raw[k]));
+    fc_vec miss = fc_sub(points[count - 1], points[0]);
+    /* Far from the origin a real edge can be as short as that, but not beside the next one. */
+    float edge = fc_length(fc_sub(points[count - 2], points[0]));
+    return fc_length(miss) <= fc_minf(CLOSING_ERROR * farthest, edge / 100);
+}
+
 static void add_outline(sweep *s, uint32_t first, uint32_t count, bool is_hole) {
     const fc_vec *points = s->points + first;
+    if (count > 3 && ends_at_its_start(points, count)) count--;
     double area = 0;
     for (uint32_t i = 2; i < count; i++) area += fc_turn_of(points[0], points[i - 1], points[i]);
     bool has_solid_on_left = (area < 0) == is_hole;
