@@ -34,11 +34,10 @@ export function volumeOf(dim, { halfExtents, points, radius = 0, halfHeight = 0 
 
 /**
  * Unit cubes, each resting on four below it (2D: two), with gaps beside them: 24 layers, or 100 rows.
- * @param {number} dim @returns {StepScene}
+ * @param {number} dim @param {number} _seed @returns {StepScene}
  */
-function pyramid(dim) {
+export function pyramid(dim, _seed, layers = dim === 3 ? 24 : 100) {
   const spacing = 1.125;
-  const layers = dim === 3 ? 24 : 100;
   const shape = { type: 'box', halfExtents: vector(dim, 0.5, 0.5, 0.5) };
   const bodies = [wall(dim, [100, 1, 100], [0, -1, 0])];
   for (let layer = 0; layer < layers; layer++) {
@@ -55,9 +54,9 @@ function pyramid(dim) {
  * Balls, boxes and capsules that fall from a loose grid into a bin.
  * @param {number} dim @param {number} seed @returns {StepScene}
  */
-function pile(dim, seed) {
+export function pile(dim, seed, count = 5000, side = dim === 3 ? 20 : 200) {
   const random = makeRandom(seed);
-  const [side, spacing] = [dim === 3 ? 20 : 200, 1.25];
+  const spacing = 1.25;
   const half = (side * spacing) / 2 + 1;
   const bodies = [wall(dim, [half + 1, 1, half + 1], [0, -1, 0])];
   for (const sign of [-1, 1]) {
@@ -70,7 +69,7 @@ function pile(dim, seed) {
     { type: 'capsule', radius: 0.3, halfHeight: 0.25 },
   ];
   const place = (/** @type {number} */ i) => spacing * ((i % side) - (side - 1) / 2) + 0.2 * (random() - 0.5);
-  for (let i = 0; i < 5000; i++) {
+  for (let i = 0; i < count; i++) {
     const height = spacing * (Math.floor(i / side ** (dim - 1)) + 0.5);
     const shape = shapes[Math.floor(random() * shapes.length)];
     bodies.push({ shape, position: vector(dim, place(i), height, place(Math.floor(i / side))) });

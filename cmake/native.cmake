@@ -84,7 +84,7 @@ if(FC_TESTS)
 endif()
 
 if(FC_FUZZ)
-  foreach(group hulls levels pairs)
+  foreach(group hulls levels pairs snapshots)
     add_executable(fuzz_${group} tests/fuzz/${group}.c tests/fuzz/input.c tests/fuzz/probe.c)
     target_compile_options(fuzz_${group} PRIVATE -Wall -Wextra)
     target_link_options(fuzz_${group} PRIVATE -fsanitize=fuzzer)

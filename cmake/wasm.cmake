@@ -26,7 +26,8 @@ endfunction()
 # What the core modules leave out: folders, and single files. That the rest links, with the stand-ins
 # of src/core/, shows that detection depends on none of this.
 set(not_in_core
-  ccd/ character/ debug/ dynamics/ query/
+  ccd/ character/ debug/ dynamics/ query/ snapshot/
+  base/checksum.c bodies/originals.c bodies/table.c shapes/fingerprint.c api/snapshots.c
   bodies/disabled_pairs.c broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
   base/threads.c broad/sap/parallel.c narrow/parallel.c api/threads.c
   narrow/level/ shapes/level/ shapes/mass.c

@@ -51,6 +51,7 @@ const DISPOSE = /** @type {{ dispose?: symbol }} */ (Symbol).dispose ?? Symbol.f
  * @property {Frame} frame
  * @property {Response} response
  * @property {import('./characters.js').Characters} [characters] made on first use
+ * @property {import('./snapshots.js').Snapshots} [snapshots] likewise
  */
 
 const PARTS = Symbol('parts');
@@ -206,7 +207,7 @@ export class BaseWorld {
     return candidates(contextOf(this));
   }
 
-  /** Forgets what earlier frames taught, so that geometry and motion depend on the columns alone. */
+  /** Forgets kept manifolds, contact forces, sleep and where sweeps start. Which pairs touch is not forgotten. */
   resetCaches() {
     const context = contextOf(this);
     context.check(context.api.reset_caches(context.world));

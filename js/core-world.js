@@ -22,6 +22,7 @@ const FULL_SHAPES = {
 const FULL_METHODS = [
   'clusters',
   'debugLines',
+  'hash',
   'inspect',
   'moveAndSlide',
   'moveMany',
@@ -32,6 +33,8 @@ const FULL_METHODS = [
   'raycast',
   'raycastAll',
   'raycastMany',
+  'restore',
+  'save',
   'setGravity',
   'setHeight',
   'setPairEnabled',

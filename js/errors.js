@@ -1,6 +1,7 @@
 /**
  * @typedef {'INVALID_ARGUMENT' | 'OUT_OF_MEMORY' | 'INVALID_BODY' | 'UNKNOWN_BODY' | 'SLOT_IN_USE' | 'UNKNOWN_SHAPE'
- *   | 'SHAPE_IN_USE' | 'TOO_MANY_PAIRS' | 'LIMIT_EXCEEDED' | 'WORLD_FULL' | 'DISPOSED' | 'UNSUPPORTED'} ErrorCode
+ *   | 'SHAPE_IN_USE' | 'TOO_MANY_PAIRS' | 'LIMIT_EXCEEDED' | 'WORLD_FULL' | 'DISPOSED' | 'UNSUPPORTED'
+ *   | 'INVALID_SNAPSHOT'} ErrorCode
  */
 
 /** What every call throws for bad input. The world is as it was, and goes on working. */

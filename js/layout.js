@@ -50,6 +50,7 @@ export const FC_UNKNOWN_SHAPE = 6;
 export const FC_SHAPE_IN_USE = 7;
 export const FC_TOO_MANY_PAIRS = 8;
 export const FC_LIMIT_EXCEEDED = 9;
+export const FC_INVALID_SNAPSHOT = 10;
 
 export const fc_error = struct({ body: UINT, column: UINT, element: UINT });
 
@@ -278,3 +279,26 @@ export const fc_inspection = struct({
   count: words(FC_FOUND_LISTS),
   rows: POINTER,
 });
+
+// snapshots.h
+
+export const FC_SNAPSHOT_HEADER_BYTES = 32;
+
+export const fc_live_columns = struct({
+  slot_count: UINT,
+  position: POINTER,
+  rotation: POINTER,
+  scale: POINTER,
+  shape: POINTER,
+  layer: POINTER,
+  mask: POINTER,
+  flags: POINTER,
+  velocity: POINTER,
+  angular_velocity: POINTER,
+  inverse_mass: POINTER,
+  restitution: POINTER,
+  friction: POINTER,
+  is_filled: POINTER,
+});
+
+export const fc_snapshot = struct({ bytes: POINTER, size: UINT });

@@ -22,6 +22,7 @@ import {
 import { raycastMany } from './ray-batch.js';
 import { setGravity } from './response.js';
 import { createShape } from './shapes.js';
+import { snapshotsOf } from './snapshots.js';
 
 /** @import { AnyDimension, Dimension, VectorLike } from './vectors.js' */
 
@@ -126,10 +127,36 @@ export class FullWorld extends BaseWorld {
     return /** @type {import('./clusters.js').ClustersFor<Options>} */ (clusters(contextOf(this), options));
   }
 
-  /** Lets queries see the columns as they are now, with no contacts found and no events. */
+  /**
+   * All that later results depend on, but for the shapes' geometry. It changes nothing.
+   * @param {Uint8Array} [into] if it is large enough, the result is a view of it
+   * @returns {Uint8Array}
+   */
+  save(into) {
+    return snapshotsOf(partsOf(this)).save(into);
+  }
+
+  /**
+   * Puts a saved state back, here or in any world that made the same shapes in the same order. Returns the contacts as
+   * they were at the save.
+   * @param {Uint8Array | ArrayBufferLike} bytes
+   */
+  restore(bytes) {
+    return snapshotsOf(partsOf(this)).restore(bytes);
+  }
+
+  /** A 32-bit number that is equal for worlds in the same state. */
+  hash() {
+    return snapshotsOf(partsOf(this)).hash();
+  }
+
+  /**
+   * Lets queries see the columns as they are now, with no contacts found and no events. A body that is written back
+   * before the next frame counts as never changed.
+   */
   sync() {
     const context = contextOf(this);
-    context.load();
+    context.transfer.upload(context.api.sync_bodies);
     if (context.onInvalid) context.reportInvalid();
     else context.check(context.api.check_bodies(context.world, 0, 0));
   }

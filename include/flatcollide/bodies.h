@@ -58,6 +58,11 @@ FC_EXPORT fc_status FC_API(clear)(FC_API(world) * world);
 FC_EXPORT fc_status FC_API(write_bodies)(FC_API(world) * world, uint32_t first, uint32_t count,
                                          const fc_bodies *rows);
 
+/* As write_bodies, for rows that queries are to see but that may be taken back: a body that either
+ * function writes back bit for bit before the next collide or step counts as never changed. */
+FC_EXPORT fc_status FC_API(sync_bodies)(FC_API(world) * world, uint32_t first, uint32_t count,
+                                        const fc_bodies *rows);
+
 /* As write_bodies, but to the preview: a second copy, which candidates, clusters and debug lines
  * read and nothing else does. It starts from the bodies as they were last written. */
 FC_EXPORT fc_status FC_API(preview_bodies)(FC_API(world) * world, uint32_t first, uint32_t count,

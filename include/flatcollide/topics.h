@@ -14,6 +14,7 @@
 
 #include "characters.h"
 #include "response.h"
+#include "snapshots.h"
 
 #include "inspect.h"
 #include "threads.h"

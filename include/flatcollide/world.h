@@ -17,7 +17,8 @@ typedef enum fc_status {
     FC_UNKNOWN_SHAPE = 6, /* never created, or destroyed */
     FC_SHAPE_IN_USE = 7,  /* the error record names the body, if it is a body that uses it */
     FC_TOO_MANY_PAIRS = 8,
-    FC_LIMIT_EXCEEDED = 9 /* input past a documented limit */
+    FC_LIMIT_EXCEEDED = 9,   /* input past a documented limit */
+    FC_INVALID_SNAPSHOT = 10 /* the error record says why: see fc_snapshot_fault */
 } fc_status;
 
 /* What the last failed call was refused for. A field that does not apply is FC_NONE. */
@@ -53,8 +54,9 @@ FC_EXPORT void FC_API(destroy_world)(FC_API(world) * world);
 /* Raises the number of body slots to at least `capacity`. */
 FC_EXPORT fc_status FC_API(reserve)(FC_API(world) * world, uint32_t capacity);
 
-/* Forgets what earlier frames taught, so that results depend on the columns alone. Which pairs
- * touch is not forgotten: events carry on. */
+/* Forgets the kept manifolds and axes, the contacts' forces, who sleeps, and where sweeps start.
+ * Which pairs touch, disabled pairs, edits and what characters remember all stay. To put a world
+ * back exactly, use restore. */
 FC_EXPORT fc_status FC_API(reset_caches)(FC_API(world) * world);
 
 /* The error record, which lives as long as the world. */

@@ -13,7 +13,7 @@ const C_LAYERS = [
   ['collide', 'query'],
   ['ccd', 'character'],
   ['dynamics'],
-  ['debug'],
+  ['debug', 'snapshot'],
   ['api', 'core'],
 ];
 

@@ -2,8 +2,8 @@
 #include "api/world.h"
 #include "bodies/load.h"
 
-static fc_status enter_range(fc_world *world, uint32_t first, uint32_t count,
-                             const fc_bodies *rows) {
+fc_status fc_world_enter_range(fc_world *world, uint32_t first, uint32_t count,
+                               const fc_bodies *rows) {
     FC_TRY(fc_world_enter(world));
     uint32_t capacity = world->scene.capacity;
     return rows && first <= capacity && count <= capacity - first ? FC_OK : FC_INVALID_ARGUMENT;
@@ -44,7 +44,7 @@ static void empty_slot(fc_scene *scene, uint32_t slot) {
 
 fc_status FC_API(add_bodies)(fc_world *world, uint32_t first, uint32_t count,
                              const fc_bodies *rows) {
-    FC_TRY(enter_range(world, first, count, rows));
+    FC_TRY(fc_world_enter_range(world, first, count, rows));
     if (!rows->shape) return FC_INVALID_ARGUMENT;
     fc_scene *scene = &world->scene;
     for (uint32_t row = 0; row < count; row++) {
@@ -104,14 +104,14 @@ fc_status FC_API(clear)(fc_world *world) {
 
 fc_status FC_API(write_bodies)(fc_world *world, uint32_t first, uint32_t count,
                                const fc_bodies *rows) {
-    FC_TRY(enter_range(world, first, count, rows));
-    fc_load_rows(&world->scene, &world->shapes, first, count, rows);
+    FC_TRY(fc_world_enter_range(world, first, count, rows));
+    fc_originals_load(&world->originals, &world->scene, &world->shapes, first, count, rows);
     return FC_OK;
 }
 
 fc_status FC_API(preview_bodies)(fc_world *world, uint32_t first, uint32_t count,
                                  const fc_bodies *rows) {
-    FC_TRY(enter_range(world, first, count, rows));
+    FC_TRY(fc_world_enter_range(world, first, count, rows));
     if (fc_world_open_preview(world) == FC_OUT_OF_MEMORY) return FC_OUT_OF_MEMORY;
     fc_load_rows(&world->preview.scene, &world->shapes, first, count, rows);
     return FC_OK;

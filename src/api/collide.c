@@ -7,6 +7,7 @@ static fc_status run(fc_world *world, uint32_t stage) {
     fc_pipeline_input input = fc_pipeline_input_of(scene);
     if (stage == FC_STAGE_BROAD) {
         FC_TRY(fc_world_check(world, scene));
+        fc_originals_drop(&world->originals, scene);
         return fc_pipeline_find_pairs(pipeline, &input);
     }
     if (stage == FC_STAGE_NARROW) return fc_pipeline_find_manifolds(pipeline, &input);

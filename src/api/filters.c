@@ -19,6 +19,7 @@ fc_status FC_API(set_pair_enabled)(fc_world *world, uint32_t a, uint32_t b, uint
     } else if (!fc_disable_pair(pairs, a, b)) {
         return FC_OUT_OF_MEMORY;
     }
+    fc_originals_drop_strays(&world->originals, &world->scene);
     touch_unless_static(&world->scene, a);
     touch_unless_static(&world->scene, b);
     return FC_OK;

@@ -1,10 +1,10 @@
 /* Creating the shapes that consist of parts, and editing tiles and heights. */
 #include "api/world.h"
 #include "bodies/load.h"
-#include "shapes/level/heightfield.h"
+#include "shapes/fingerprint.h"
+#include "shapes/level/edits.h"
 #include "shapes/level/polygon.h"
 #include "shapes/level/scaled.h"
-#include "shapes/level/tilemap.h"
 
 static fc_status enter_with(fc_world *world, const void *def, const uint32_t *shape) {
     FC_TRY(fc_world_enter(world));
@@ -16,6 +16,7 @@ fc_status FC_API(create_compound)(fc_world *world, const fc_child_def *children,
     FC_TRY(enter_with(world, children, shape));
     fc_shape *made = NULL;
     FC_TRY(fc_compound_create(&made, &world->shapes, children, count, &world->error.element));
+    made->fingerprint = fc_compound_fingerprint(&world->shapes, children, count);
     FC_TRY(fc_world_add_shape(world, made, shape));
     fc_compound_count_uses(made, &world->shapes, 1);
     return FC_OK;
@@ -24,6 +25,7 @@ fc_status FC_API(create_compound)(fc_world *world, const fc_child_def *children,
 static fc_status add_facets(fc_world *world, const fc_facet_source *source, uint32_t *shape) {
     fc_shape *made = NULL;
     FC_TRY(fc_facets_create(&made, source, &world->error.element));
+    made->fingerprint = fc_facets_fingerprint(source);
     return fc_world_add_shape(world, made, shape);
 }
 
@@ -58,6 +60,7 @@ fc_status FC_API(create_heightfield_with_holes)(fc_world *world, const fc_height
 #if FC_DIM == 3
     fc_shape *made = NULL;
     FC_TRY(fc_heightfield_create(&made, def, holes, &world->error.element));
+    made->fingerprint = fc_grid_fingerprint(made, NULL, NULL, 0);
     return fc_world_add_shape(world, made, shape);
 #else
     (void)holes;
@@ -70,6 +73,7 @@ fc_status FC_API(create_tilemap)(fc_world *world, const fc_tilemap_def *def, uin
 #if FC_DIM == 2
     fc_shape *made = NULL;
     FC_TRY(fc_tilemap_create(&made, def));
+    made->fingerprint = fc_grid_fingerprint(made, NULL, NULL, 0);
     return fc_world_add_shape(world, made, shape);
 #else
     return FC_INVALID_ARGUMENT;
@@ -82,6 +86,7 @@ fc_status FC_API(create_shaped_tilemap)(fc_world *world, const fc_shaped_tilemap
 #if FC_DIM == 2
     fc_shape *made = NULL;
     FC_TRY(fc_shaped_tilemap_create(&made, &world->shapes, def, &world->error.element));
+    made->fingerprint = fc_grid_fingerprint(made, &world->shapes, def->shapes, def->shape_count);
     return fc_world_add_shape(world, made, shape);
 #else
     return FC_INVALID_ARGUMENT;
@@ -97,6 +102,7 @@ fc_status FC_API(create_polygon)(fc_world *world, const fc_polygon_def *def,
 #if FC_DIM == 2
     fc_shape *made = NULL;
     FC_TRY(fc_polygon_create(&made, def, fault, &world->error.element));
+    made->fingerprint = fc_polygon_fingerprint(def);
     return fc_world_add_shape(world, made, shape);
 #else
     return FC_INVALID_ARGUMENT;
@@ -110,6 +116,8 @@ fc_status FC_API(create_scaled)(fc_world *world, uint32_t source, const float *s
     if (!found) return FC_UNKNOWN_SHAPE;
     fc_shape *made = NULL;
     FC_TRY(fc_scaled_create(&made, found, fc_vec_load(scale), &world->error.element));
+    made->fingerprint = made->type == FC_GRID ? fc_grid_fingerprint(made, NULL, NULL, 0)
+                                              : fc_scaled_fingerprint(found, scale);
     return fc_world_add_shape(world, made, shape);
 }
 
@@ -125,6 +133,17 @@ static fc_status enter_grid(fc_world *world, fc_shape **grid, uint32_t id, fc_sh
     return FC_INVALID_ARGUMENT;
 }
 
+static fc_status edit_grid(fc_world *world, fc_shape *grid, uint32_t index, uint32_t value) {
+    if (!fc_grid_reserve_edits(grid->parts, 1)) return FC_OUT_OF_MEMORY;
+    fc_originals_drop_strays(&world->originals, &world->scene);
+    if (fc_grid_edit(grid, index, value)) {
+        fc_load_users(&world->scene, &world->shapes, grid->id);
+        fc_load_users(&world->preview.scene, &world->shapes, grid->id);
+    }
+    fc_scene_touch_users(&world->scene, grid->id);
+    return FC_OK;
+}
+
 fc_status FC_API(set_tile)(fc_world *world, uint32_t shape, uint32_t index, uint32_t value) {
     fc_shape *map = NULL;
     FC_TRY(enter_grid(world, &map, shape, FC_TILEMAP, index));
@@ -134,38 +153,17 @@ fc_status FC_API(set_tile)(fc_world *world, uint32_t shape, uint32_t index, uint
         world->error.element = 0;
         return FC_INVALID_ARGUMENT;
     }
-    if (kind == fc_get_tile(map->parts, index)) return FC_OK;
-    fc_set_tile(map->parts, index, kind);
-    fc_scene_touch_users(&world->scene, shape);
+    if (kind != fc_get_tile(map->parts, index)) return edit_grid(world, map, index, kind);
 #else
     (void)value;
 #endif
     return FC_OK;
 }
 
-#if FC_DIM == 3
-/* Derives anew the bodies of a shape whose bounds have changed. */
-static void reload_users(fc_scene *scene, const fc_registry *shapes, uint32_t shape) {
-    if (scene->capacity == 0) return;
-    const fc_shape_users *users = &scene->shape_users;
-    for (uint32_t slot = fc_shape_users_first(users, shape), next; slot != FC_NONE; slot = next) {
-        next = fc_shape_users_next(users, slot); /* loading moves the slot to the front */
-        if (scene->columns.shape[slot] == shape) fc_load_body(scene, shapes, slot);
-    }
-}
-#endif
-
 fc_status FC_API(set_height)(fc_world *world, uint32_t shape, uint32_t index, float height) {
     fc_shape *field = NULL;
     FC_TRY(enter_grid(world, &field, shape, FC_HEIGHTFIELD, index));
     if (!fc_is_coordinate(height)) return FC_INVALID_ARGUMENT;
-#if FC_DIM == 3
     if (height == field->parts->heights[index]) return FC_OK;
-    if (fc_heightfield_set(field, index, height)) {
-        reload_users(&world->scene, &world->shapes, shape);
-        reload_users(&world->preview.scene, &world->shapes, shape);
-    }
-    fc_scene_touch_users(&world->scene, shape);
-#endif
-    return FC_OK;
+    return edit_grid(world, field, index, fc_bits_of_float(height));
 }

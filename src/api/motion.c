@@ -30,7 +30,7 @@ fc_status FC_API(write_motion)(fc_world *world, uint32_t first, uint32_t count,
     uint32_t capacity = world->scene.capacity;
     if (!rows || first > capacity || count > capacity - first) return FC_INVALID_ARGUMENT;
     FC_TRY(fc_world_open_motion(world, 0));
-    fc_motion_write(&world->motion, first, count, rows);
+    fc_motion_write(&world->motion, &world->scene, first, count, rows);
     return FC_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Creating and destroying a world's shapes. */
 #include "api/world.h"
 #include "bodies/load.h"
-#include "shapes/level/build_parts.h"
+#include "shapes/fingerprint.h"
 
 /* A body may have been given the new shape's id before there was such a shape. */
 static void retry_invalid_bodies(fc_scene *scene, const fc_registry *shapes) {
@@ -22,6 +22,7 @@ fc_status FC_API(create_shape)(fc_world *world, const fc_shape_def *def, uint32_
     if (!def || !shape) return FC_INVALID_ARGUMENT;
     fc_shape *made = NULL;
     FC_TRY(fc_shape_create(&made, def, &world->error.element));
+    made->fingerprint = fc_convex_fingerprint(def);
     return fc_world_add_shape(world, made, shape);
 }
 
@@ -33,6 +34,7 @@ fc_status FC_API(destroy_shape)(fc_world *world, uint32_t shape) {
     if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
     if (fc_scene_first_user(&world->preview.scene, shape) != FC_NONE)
         fc_preview_close(&world->preview);
+    fc_originals_drop_strays(&world->originals, &world->scene);
     fc_compound_count_uses(found, &world->shapes, -1);
     fc_registry_remove(&world->shapes, found);
     return FC_OK;

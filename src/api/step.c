@@ -22,6 +22,7 @@ static fc_status run(fc_world *world, uint32_t stage, float dt) {
         if (!(dt >= 0 && dt <= FLT_MAX)) return FC_INVALID_ARGUMENT;
         FC_TRY(fc_world_check(world, &world->scene));
         FC_TRY(fc_world_open_motion(world, FC_STEP_FAULTS));
+        fc_originals_drop(&world->originals, &world->scene);
         return fc_step_find_pairs(&world->dynamics, &context, dt);
     }
     if (stage == FC_STAGE_NARROW) return fc_step_find_manifolds(&world->dynamics, &context);

@@ -60,6 +60,8 @@ fc_status FC_API(create_world)(const fc_world_def *def, fc_world **world) {
 void FC_API(destroy_world)(fc_world *world) {
     if (!world) return;
     fc_preview_close(&world->preview);
+    fc_snapshot_scratch_free(&world->snapshots);
+    fc_originals_free(&world->originals);
     fc_queries_free(&world->queries);
     fc_characters_free(&world->characters);
     fc_ccd_free(&world->ccd);
@@ -86,6 +88,7 @@ fc_status FC_API(reserve)(fc_world *world, uint32_t capacity) {
 fc_status FC_API(reset_caches)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
     fc_pair_cache_forget(&world->pipeline.cache);
+    world->pipeline.narrow.axes.count = 0; /* those that a failed frame found */
     fc_motion_mark_all_new(&world->motion, world->scene.end);
     fc_dynamics_forget(&world->dynamics);
     for (uint32_t slot = 0; slot < world->scene.end; slot++)

@@ -7,6 +7,7 @@
 #include "collide/preview.h"
 #include "dynamics/step.h"
 #include "query/search.h"
+#include "snapshot/snapshot.h"
 
 /* The two calls that can be run stage by stage. */
 typedef enum fc_frame_kind { FC_COLLIDING, FC_STEPPING } fc_frame_kind;
@@ -20,6 +21,7 @@ struct FC_API(world) {
     /* These hold all the state. */
     fc_registry shapes;
     fc_scene scene;
+    fc_originals originals;
     fc_disabled_pairs disabled_pairs;
     fc_motion_store motion;
     fc_pipeline pipeline;
@@ -30,6 +32,7 @@ struct FC_API(world) {
     fc_preview preview;
     fc_queries queries;
     fc_ccd ccd;
+    fc_snapshot_scratch snapshots;
 
     /* What the last call left for the caller. */
     fc_error error;
@@ -48,6 +51,10 @@ fc_status fc_world_enter(fc_world *world);
 /* Enters, and refuses a stage that is out of turn. Leave it only if it succeeded. */
 fc_status fc_world_enter_stage(fc_world *world, fc_frame_kind kind, uint32_t stage);
 void fc_world_leave_stage(fc_world *world, fc_frame_kind kind, uint32_t stage);
+
+/* Enters, and checks that `rows` is given and that the slots exist. */
+fc_status fc_world_enter_range(fc_world *world, uint32_t first, uint32_t count,
+                               const fc_bodies *rows);
 
 /* FC_UNKNOWN_BODY unless the slot holds a body. */
 fc_status fc_world_find_body(fc_world *world, uint32_t slot);

@@ -34,14 +34,22 @@ bool fc_pair_is_disabled(const fc_disabled_pairs *pairs, uint32_t a, uint32_t b)
     return at < shorter->count && shorter->items[at] == other;
 }
 
-bool fc_disable_pair(fc_disabled_pairs *pairs, uint32_t a, uint32_t b) {
-    if (!FC_RESERVE(pairs->partners, fc_maxu(a, b) + 1)) return false;
-    while (pairs->partners.count <= fc_maxu(a, b))
+bool fc_disabled_pairs_reserve(fc_disabled_pairs *pairs, uint32_t slot, uint32_t count) {
+    if (!FC_RESERVE(pairs->partners, slot + 1)) return false;
+    while (pairs->partners.count <= slot)
         pairs->partners.items[pairs->partners.count++] = (fc_index_list){0};
-    fc_index_list *of_a = pairs->partners.items + a, *of_b = pairs->partners.items + b;
-    if (!FC_RESERVE(*of_a, of_a->count + 1) || !FC_RESERVE(*of_b, of_b->count + 1)) return false;
-    insert(of_a, b);
-    insert(of_b, a);
+    return FC_RESERVE(pairs->partners.items[slot], count);
+}
+
+static bool make_room_for_partner(fc_disabled_pairs *pairs, uint32_t slot) {
+    uint32_t count = slot < pairs->partners.count ? pairs->partners.items[slot].count : 0;
+    return fc_disabled_pairs_reserve(pairs, slot, count + 1);
+}
+
+bool fc_disable_pair(fc_disabled_pairs *pairs, uint32_t a, uint32_t b) {
+    if (!make_room_for_partner(pairs, a) || !make_room_for_partner(pairs, b)) return false;
+    insert(pairs->partners.items + a, b);
+    insert(pairs->partners.items + b, a);
     pairs->count++;
     return true;
 }

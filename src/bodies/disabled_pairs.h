@@ -12,6 +12,9 @@ typedef struct fc_disabled_pairs {
 
 bool fc_pair_is_disabled(const fc_disabled_pairs *pairs, uint32_t a, uint32_t b);
 
+/* Makes room for a slot to have so many partners. False when memory ran out. */
+bool fc_disabled_pairs_reserve(fc_disabled_pairs *pairs, uint32_t slot, uint32_t count);
+
 /* The pair must be enabled. False, with no change, when memory ran out. */
 bool fc_disable_pair(fc_disabled_pairs *pairs, uint32_t a, uint32_t b);
 

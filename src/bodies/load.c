@@ -102,6 +102,15 @@ void fc_load_body(fc_scene *scene, const fc_registry *shapes, uint32_t slot) {
     if (derive(scene, shapes, slot)) fc_update_bounds(scene, &slot, 1);
 }
 
+void fc_load_users(fc_scene *scene, const fc_registry *shapes, uint32_t shape) {
+    if (scene->capacity == 0) return;
+    const fc_shape_users *users = &scene->shape_users;
+    for (uint32_t slot = fc_shape_users_first(users, shape), next; slot != FC_NONE; slot = next) {
+        next = fc_shape_users_next(users, slot); /* loading moves the slot to the front */
+        if (scene->columns.shape[slot] == shape) fc_load_body(scene, shapes, slot);
+    }
+}
+
 /* The bits that differ in `vectors` vectors from byte `at` on. */
 FC_INLINE i4 difference(const char *from, const char *to, size_t at, size_t vectors) {
     from += at;

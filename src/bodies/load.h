@@ -15,6 +15,9 @@ void fc_load_new_rows(fc_scene *scene, const fc_registry *shapes, uint32_t first
 /* Derives one body anew from the scene's own columns, filling its slot if that was empty. */
 void fc_load_body(fc_scene *scene, const fc_registry *shapes, uint32_t slot);
 
+/* The same for the bodies of a shape whose bounds have changed. */
+void fc_load_users(fc_scene *scene, const fc_registry *shapes, uint32_t shape);
+
 /* The scene's own columns, from slot `first` on. */
 fc_bodies fc_rows_at(const fc_scene *scene, uint32_t first);
 

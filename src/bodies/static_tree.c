@@ -1,5 +1,7 @@
 #include "bodies/static_tree.h"
 
+#include "bodies/originals.h"
+
 enum {
     /* A rebuild costs about this many visits to a loose body for each body in the tree. */
     REBUILD_COST = 2,
@@ -12,7 +14,7 @@ enum {
  * platform does. Before the first build all are new, and all are trusted. */
 static bool is_resting(const fc_scene *scene, uint32_t slot) {
     return scene->role[slot] == FC_ROLE_LOOSE && !(scene->columns.flags[slot] & FC_FAST) &&
-           (scene->stamp[slot] < scene->clock || scene->static_version == 0);
+           ((scene->stamp[slot] & ~FC_PROVISIONAL) < scene->clock || scene->static_version == 0);
 }
 
 /* Settling shuffles the active list. In slot order, the bodies are read in the order they lie. */

@@ -6,6 +6,11 @@ void fc_events_note_removal(fc_events *events, uint32_t slot) {
     events->vacated_end = fc_maxu(events->vacated_end, slot + 1);
 }
 
+void fc_events_forget_removals(fc_events *events) {
+    memset(events->vacated + events->vacated_first, 0, events->vacated_end - events->vacated_first);
+    events->vacated_first = events->vacated_end = 0;
+}
+
 static bool reserve_ended(fc_contacts *c, uint32_t needed) {
     if (needed <= c->ended_capacity) return true;
     size_t old = c->ended_capacity, room = fc_grown_capacity(needed);
@@ -54,8 +59,7 @@ void fc_events_write(fc_events *events, fc_contacts *contacts) {
     events->touching = events->spare;
     events->touching.count = touching;
     events->spare = old;
-    memset(events->vacated + events->vacated_first, 0, events->vacated_end - events->vacated_first);
-    events->vacated_first = events->vacated_end = 0;
+    fc_events_forget_removals(events);
 }
 
 void fc_events_free(fc_events *events) {

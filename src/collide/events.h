@@ -21,6 +21,8 @@ typedef struct fc_events {
 /* The pairs of the body that was in this slot will end, even if another takes its place. */
 void fc_events_note_removal(fc_events *events, uint32_t slot);
 
+void fc_events_forget_removals(fc_events *events);
+
 /* Whether these two bodies were last reported as touching. Ask in the order of the pairs, with a
  * cursor that starts at 0. */
 FC_INLINE bool fc_events_were_touching(const fc_events *events, uint32_t *cursor, uint32_t a,

@@ -70,6 +70,7 @@ bool fc_pair_cache_keep_current(fc_pair_cache *cache, const fc_scene *scene,
     if (has_margins(cache, margins) && !FC_RESERVE(cache->margins, scene->end)) return false;
     if (!cache->tick || !(trusted || should_keep(cache, scene, margins))) {
         cache->manifolds.count = 0;
+        cache->tick = 0; /* in case the frame fails */
         return true;
     }
     fc_margins before = {margins->uniform, cache->margins.count ? cache->margins.items : NULL};

@@ -1,11 +1,14 @@
 /* The core modules link this file in place of levels, queries, continuous collision, dynamics,
- * debugging, threads and the other broad phases. It is all that detection calls of those. */
+ * debugging, snapshots, threads and the other broad phases. It is all that detection calls of
+ * those. */
+#include "bodies/load.h"
 #include "broad/sap/parallel.h"
 #include "ccd/ccd.h"
 #include "character/controller.h"
 #include "dynamics/step.h"
 #include "query/search.h"
-#include "shapes/level/build_parts.h"
+#include "shapes/fingerprint.h"
+#include "snapshot/snapshot.h"
 
 const fc_broad_method *fc_broad_method_of(uint32_t type) {
     return type == FC_BROAD_AUTO ? fc_auto_method() : NULL;
@@ -64,11 +67,24 @@ bool fc_narrow_run_shared(fc_narrow_threads *each, const fc_threads *threads,
 void fc_sap_threads_free(fc_sap_threads *each) {}
 void fc_narrow_threads_free(fc_narrow_threads *each) {}
 
+/* Nothing is saved, and no write can be taken back. */
+
+uint64_t fc_convex_fingerprint(const fc_shape_def *def) { return 0; }
+
+void fc_originals_load(fc_originals *originals, fc_scene *scene, const fc_registry *shapes,
+                       uint32_t first, uint32_t count, const fc_bodies *rows) {
+    fc_load_rows(scene, shapes, first, count, rows);
+}
+
 /* These parts of a world stay all zeros. */
 
 bool fc_pair_is_disabled(const fc_disabled_pairs *pairs, uint32_t a, uint32_t b) { return false; }
 void fc_enable_pairs_of(fc_disabled_pairs *pairs, uint32_t slot) {}
 void fc_disabled_pairs_free(fc_disabled_pairs *pairs) {}
+void fc_originals_drop(fc_originals *originals, fc_scene *scene) {}
+void fc_originals_drop_strays(fc_originals *originals, fc_scene *scene) {}
+void fc_originals_free(fc_originals *originals) {}
+void fc_snapshot_scratch_free(fc_snapshot_scratch *scratch) {}
 void fc_ccd_free(fc_ccd *ccd) {}
 void fc_queries_free(fc_queries *queries) {}
 void fc_characters_free(fc_characters *characters) {}

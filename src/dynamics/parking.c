@@ -124,6 +124,27 @@ static void park_contacts(fc_sleeping_set *set, fc_contact_list *previous,
     FC_ASSERT(parked->contacts.count == room);
 }
 
+/* `index` is by slot, and not 0 for a body that moved in the step. */
+static void park_sleepers(fc_sleeping_set *set, fc_contact_list *previous,
+                          fc_manifold_list *manifolds, const uint32_t *index,
+                          const fc_events *events) {
+    fc_parked *parked = &set->parked;
+    uint32_t end = set->slot_end, most = previous->count;
+    bool ready = set->sleeping_count && !parked->body_count && FC_RESERVE(parked->is_parked, end) &&
+                 FC_RESERVE(parked->watched, end + most) && FC_RESERVE(parked->contacts, most) &&
+                 FC_RESERVE(parked->reported.entries, most);
+    if (!ready) return;
+    for (uint32_t slot = 0; slot < end; slot++) {
+        bool sleeps = set->island[slot] && !index[slot];
+        parked->is_parked.items[slot] = sleeps;
+        if (sleeps) parked->watched.items[parked->body_count++] = slot;
+    }
+    parked->is_parked.count = end;
+    parked->watched.count = parked->body_count;
+    parked->has_tree = false;
+    if (parked->body_count) park_contacts(set, previous, manifolds, index, events);
+}
+
 void fc_park(fc_sleeping_set *set, fc_contact_list *previous, fc_manifold_list *manifolds,
              const fc_solver_bodies *bodies, const fc_events *events) {
     fc_parked *parked = &set->parked;
@@ -132,18 +153,23 @@ void fc_park(fc_sleeping_set *set, fc_contact_list *previous, fc_manifold_list *
         return;
     }
     parked->debt = 0;
-    uint32_t end = set->slot_end, most = previous->count;
-    bool ready = set->sleeping_count && !parked->body_count && FC_RESERVE(parked->is_parked, end) &&
-                 FC_RESERVE(parked->watched, end + most) && FC_RESERVE(parked->contacts, most) &&
-                 FC_RESERVE(parked->reported.entries, most);
-    if (!ready) return;
-    for (uint32_t slot = 0; slot < end; slot++) {
-        bool sleeps = set->island[slot] && !bodies->index.items[slot];
-        parked->is_parked.items[slot] = sleeps;
-        if (sleeps) parked->watched.items[parked->body_count++] = slot;
+    park_sleepers(set, previous, manifolds, bodies->index.items, events);
+}
+
+void fc_park_again(fc_sleeping_set *set, fc_contact_list *previous, fc_manifold_list *manifolds,
+                   const uint32_t *is_left_out, const fc_events *events) {
+    uint32_t next = 0;
+    for (uint32_t i = 0;; i++, next++) {
+        while (i < previous->count &&
+               !may_park(&previous->items[i].manifold, set->island, is_left_out))
+            i++;
+        while (next < manifolds->count &&
+               !may_park(manifolds->items + next, set->island, is_left_out))
+            next++;
+        if (i == previous->count && next == manifolds->count) break;
+        if (i == previous->count || next == manifolds->count) return;
+        const fc_manifold *solved = &previous->items[i].manifold, *kept = manifolds->items + next;
+        if (solved->a != kept->a || solved->b != kept->b || solved->part_a != kept->part_a) return;
     }
-    parked->is_parked.count = end;
-    parked->watched.count = parked->body_count;
-    parked->has_tree = false;
-    if (parked->body_count) park_contacts(set, previous, manifolds, bodies->index.items, events);
+    park_sleepers(set, previous, manifolds, is_left_out, events);
 }

@@ -26,3 +26,8 @@ bool fc_parked_report(const fc_parked *parked, fc_report_list *list, float dt);
  * their contacts out of `previous`, and moves their manifolds to the front of the pair cache. */
 void fc_park(fc_sleeping_set *set, fc_contact_list *previous, fc_manifold_list *manifolds,
              const fc_solver_bodies *bodies, const fc_events *events);
+
+/* For a world that is restored: parks at once the sleepers that are not left out, which is by slot.
+ * It parks none unless `previous` and the manifolds agree on their contacts. */
+void fc_park_again(fc_sleeping_set *set, fc_contact_list *previous, fc_manifold_list *manifolds,
+                   const uint32_t *is_left_out, const fc_events *events);

@@ -15,7 +15,10 @@ bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity) {
     if (!FC_RESIZE(motion->dirty, old, capacity) || !FC_RESIZE(motion->faults, old, capacity))
         return false;
     motion->capacity = capacity;
+    bool any_dirty =
+        motion->any_dirty || old == 0; /* more slots are no reason for a step to work */
     fc_motion_reset(motion, (uint32_t)old, capacity - (uint32_t)old);
+    motion->any_dirty = any_dirty;
     return true;
 }
 
@@ -52,15 +55,29 @@ void fc_motion_mark_all_new(fc_motion_store *motion, uint32_t end) {
         fc_motion_mark_dirty(motion, slot, FC_DIRTY | FC_DIRTY_MASS);
 }
 
-static void write_row(fc_motion_store *motion, int column, uint32_t slot, const float *row) {
+FC_INLINE bool is_valid(int column, float x) {
+    return fc_is_coordinate(x) && (column < FIRST_SCALAR || x >= 0);
+}
+
+void fc_motion_find_faults(fc_motion_store *motion, const fc_scene *scene, uint32_t slot) {
+    uint32_t faults = 0;
+    for (int c = 0; c < FC_MOTION_COLUMNS && scene->role[slot] != FC_ROLE_EMPTY; c++) {
+        for (size_t k = 0; k < WIDTH[c]; k++)
+            faults |= (uint32_t)!is_valid(c, motion->columns[c][WIDTH[c] * (size_t)slot + k]) << c;
+    }
+    set_faults(motion, slot, faults);
+}
+
+static void write_row(fc_motion_store *motion, int column, uint32_t slot, const float *row,
+                      bool has_body) {
     float *own = motion->columns[column] + WIDTH[column] * (size_t)slot;
     bool valid = true, same = true;
     for (int k = 0; k < WIDTH[column]; k++) {
-        valid &= fc_is_coordinate(row[k]) && (column < FIRST_SCALAR || row[k] >= 0);
+        valid &= is_valid(column, row[k]);
         same &= own[k] == row[k];
         own[k] = row[k];
     }
-    if (same) return;
+    if (same || !has_body) return;
     set_faults(motion, slot, (motion->faults[slot] & ~(1u << column)) | (uint32_t)!valid << column);
     fc_motion_mark_dirty(motion, slot,
                          column == FIRST_SCALAR ? FC_DIRTY | FC_DIRTY_MASS : FC_DIRTY);
@@ -75,7 +92,7 @@ static bool same_bits(const float *a, const float *b, size_t count) {
     return !i4_any(differing);
 }
 
-void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
+void fc_motion_write(fc_motion_store *motion, const fc_scene *scene, uint32_t first, uint32_t count,
                      const fc_motion *rows) {
     const float *from[FC_MOTION_COLUMNS] = {rows->velocity, rows->angular_velocity,
                                             rows->inverse_mass, rows->restitution, rows->friction};
@@ -87,7 +104,8 @@ void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
             if (whole && same_bits(own + width * start, from[c] + width * start, width * RUN))
                 continue;
             for (uint32_t row = start; row < fc_minu(count, start + RUN); row++) {
-                write_row(motion, c, first + row, from[c] + width * row);
+                write_row(motion, c, first + row, from[c] + width * row,
+                          scene->role[first + row] != FC_ROLE_EMPTY);
             }
         }
     }

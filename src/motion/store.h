@@ -78,6 +78,9 @@ void fc_motion_clear_dirty(fc_motion_store *motion, uint32_t end);
 /* Marks the slots below `end` as if their bodies had just been added. */
 void fc_motion_mark_all_new(fc_motion_store *motion, uint32_t end);
 
-/* Copies rows to the slots from `first` on, marking and checking those that differ. */
-void fc_motion_write(fc_motion_store *motion, uint32_t first, uint32_t count,
+/* Checks a slot's columns anew, after they were written directly. */
+void fc_motion_find_faults(fc_motion_store *motion, const fc_scene *scene, uint32_t slot);
+
+/* Copies rows to the slots from `first` on, marking and checking the bodies that differ. */
+void fc_motion_write(fc_motion_store *motion, const fc_scene *scene, uint32_t first, uint32_t count,
                      const fc_motion *rows);

@@ -23,6 +23,7 @@ typedef struct fc_shape {
     bool has_one_way;       /* it has such a side, or one of its parts has */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
     fc_mass mass;           /* measured when a step first moves a body of this shape */
+    uint64_t fingerprint;   /* of a shape that has an id: see shapes/fingerprint.h */
 } fc_shape;
 
 FC_INLINE bool fc_is_convex(const fc_shape *shape) {

@@ -148,7 +148,7 @@ static uint32_t try_all_junk(fc_status (*call)(void *)) {
             trial.must_fail = false;
             fc_status status = call(world);
             if (known > trial.places) trial.places = known;
-            CHECK(status <= FC_LIMIT_EXCEEDED);
+            CHECK(status <= FC_INVALID_SNAPSHOT);
             CHECK(status != FC_OK || !trial.must_fail);
             CHECK(status == FC_OK || state_of(world, BODIES, true) == before);
             /* Refusals pile up in one world, which must then work like any other. */

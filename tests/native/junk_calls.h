@@ -296,6 +296,37 @@ static fc_status try_push_bodies(void *world) {
     static fc_status try_##name(void *world) { return expression; }
 #define SIMPLE(name, ...) PLAIN(name, TRY(name, __VA_ARGS__))
 #define BARE(name) PLAIN(name, CALL(name, needed(world)))
+static fc_status try_sync_bodies(void *world) {
+    fc_status status = TRY(sync_bodies, integer(FIRST_MOVER), how_many(1), needed(ROW(BOX)));
+    return check_refused(status, CALL(check_bodies, world, 0, 0));
+}
+
+static fc_status try_save(void *world, bool hashes) {
+    float position[3 * CAPACITY] = {0};
+    fc_live_columns columns = {integer(CAPACITY), .position = optional(position)};
+    if (hashes) return TRY(hash, optional(&columns), needed(&(uint32_t){0}));
+    return TRY(save, optional(&columns), needed(&(fc_snapshot){0}));
+}
+
+/* The bytes are not aligned. */
+static fc_status try_restore(void *world, bool peeks) {
+    static uint8_t room[1 << 15];
+    fc_snapshot saved = {0};
+    MUST(save, world, NULL, &saved);
+    CHECK(saved.size < sizeof room);
+    uint8_t *bytes = memcpy(room + 1, saved.bytes, saved.size);
+    for (size_t at = 0; at < FC_SNAPSHOT_HEADER_BYTES + 8; at += 4) {
+        uint32_t word = 0;
+        memcpy(&word, bytes + at, sizeof word);
+        memcpy(bytes + at, &(uint32_t){integer(word)}, sizeof word);
+    }
+    if (peeks)
+        return TRY(peek_snapshot, needed(bytes), integer(saved.size), needed(&(uint32_t){0}));
+    float velocity[3 * CAPACITY];
+    fc_live_columns columns = {integer(CAPACITY), .velocity = optional(velocity)};
+    return TRY(restore, needed(bytes), integer(saved.size), optional(&columns));
+}
+
 #define OUT(type) needed(&(type){0})
 
 BARE(clear)
@@ -307,6 +338,10 @@ PLAIN(grid_phase, try_broad_phase(world, FC_BROAD_GRID))
 PLAIN(orthtree_phase, try_broad_phase(world, FC_BROAD_ORTHTREE))
 PLAIN(kmeans_phase, try_broad_phase(world, FC_BROAD_KMEANS))
 PLAIN(dbscan_phase, try_broad_phase(world, FC_BROAD_DBSCAN))
+PLAIN(saving, try_save(world, false))
+PLAIN(hashing, try_save(world, true))
+PLAIN(restoring, try_restore(world, false))
+PLAIN(peeking, try_restore(world, true))
 PLAIN(raycast, try_rays(world, false))
 PLAIN(raycast_all, try_rays(world, true))
 SIMPLE(reserve, how_many(2 * CAPACITY))
@@ -355,5 +390,6 @@ static const struct {
     STRICT(set_pair_enabled), STRICT(set_ignore_list),
     STRICT(overlap_point), STRICT(overlap_bounds), STRICT(overlap_shape), STRICT(move_and_slide),
     STRICT(move_characters), STRICT(push_bodies),
+    BOTH_WAYS(sync_bodies), STRICT(saving), STRICT(hashing), STRICT(restoring), STRICT(peeking),
     STRICT(resolve), STRICT(set_gravity), STRICT(set_sleep), STRICT(step), STRICT(run_step_stage)};
 /* clang-format on */

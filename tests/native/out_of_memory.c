@@ -385,6 +385,48 @@ static void *filter_queries(void) {
     return world;
 }
 
+static uint32_t hash_of(void *world) {
+    uint32_t hash = 0;
+    ATTEMPT(hash, world, NULL, &hash);
+    return hash;
+}
+
+/* A restore that fails must leave all state alone, so the hash is checked as well. */
+static void restore(void *world, const fc_snapshot *saved) {
+    uint32_t hash = hash_of(world);
+    run.call = "restore";
+    if (must_retry(NULL, CALL(restore, world, saved->bytes, saved->size, NULL), 0)) {
+        CHECK(hash_of(world) == hash);
+        MUST(restore, world, saved->bytes, saved->size, NULL);
+    }
+}
+
+/* A world that has hardly been used takes the state of one that has, and so must grow all over. */
+static void *join_late(void) {
+    void *server = open_yard(FC_NARROW_AUTO);
+    ATTEMPT(set_gravity, server, (float[]){0, -10, 0});
+    ATTEMPT(set_pair_enabled, server, FIRST_MOVER, FIRST_MOVER + 1, 0);
+    if (dim == 2) ATTEMPT(set_tile, server, shapes[GRID], 1, 0);
+    if (dim == 3) ATTEMPT(set_height, server, shapes[GRID], 8, 0.5f);
+    fc_move move = {{-2, -0.5f, 0}, {0, 1, 0}, 0.8f, 0.3f, 0.3f};
+    ATTEMPT(move_and_slide, server, FIRST_MOVER + 1, NULL, &move, NULL, &(fc_move_result){0});
+    step(server);
+    collide(server);
+    ATTEMPT(sync_bodies, server, FIRST_MOVER, 1, &(fc_bodies){.position = (float[]){1, 9, 0}});
+    uint32_t hash = hash_of(server);
+    fc_snapshot saved = {0};
+    ATTEMPT(save, server, NULL, &saved);
+    NOTE(saved.bytes, saved.size);
+
+    run.has_motion = false;
+    void *world = open_yard(FC_NARROW_AUTO);
+    restore(world, &saved);
+    CALL(destroy_world, server);
+    CHECK(hash_of(world) == hash);
+    step(world);
+    return world;
+}
+
 static uint64_t trace_of(void *(*script)(void), uint32_t fail_at) {
     heap.made = run.bodies = 0;
     heap.fail_at = fail_at;
@@ -453,6 +495,7 @@ int main(void) {
         fail_each("queries", query, opening);
         fail_each("filters", filter_queries, opening);
         fail_each("characters", move_characters, opening);
+        fail_each("snapshots", join_late, opening);
         fail_each("pushes", push_bodies, opening);
         for (; run.broad_phase <= FC_BROAD_BRUTE; run.broad_phase++) {
             fail_each("pairs", find_pairs, opening);

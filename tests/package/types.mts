@@ -87,6 +87,12 @@ export function named(options: WorldOptions, shape: Shape, init: BodyInit, pose:
 }
 export const worlds: AnyWorld[] = [world, flat];
 
+// Snapshots.
+export const saved: Uint8Array = world.save(new Uint8Array(flat.save().length));
+export const restored: number = world.restore(saved).count + flat.restore(saved.buffer).count + world.hash();
+// @ts-expect-error: not bytes
+world.restore('saved');
+
 // The core entries.
 const core = new CoreWorld({ broadPhase: 'auto', margin: 0.1 });
 core.add(core.createShape({ type: 'cone', radius: 1, halfHeight: 1 }), { position: vector });

@@ -190,7 +190,9 @@ export function makeStage(dim, random, options) {
       [...way(), ...way()],
       { ...filter, cornerCorrection: 0.1, ride: true, push: { mass: 80, dt: 0.02 }, out: {} },
     ],
-    ...['collide', 'resolve', 'candidates', 'sync', 'resetCaches', 'clear'].map((name) => [name]),
+    ['save', new Uint8Array(1 << 14)],
+    ['restore', world.save()],
+    ...['collide', 'resolve', 'hash', 'candidates', 'sync', 'resetCaches', 'clear'].map((name) => [name]),
   ];
   return { world, calls, shapes };
 }

@@ -7,7 +7,7 @@ const RUNS = 3000;
 /** Inputs that were all refused at the door would reach a few hundred. */
 const LEAST_EDGES = 1500;
 
-for (const group of ['hulls', 'levels', 'pairs']) {
+for (const group of ['hulls', 'levels', 'pairs', 'snapshots']) {
   test(`a quick fuzzing of ${group} finds no fault`, async () => {
     const { inputs, edges } = await fuzz(group, { seed: 1, runs: RUNS });
     assert.equal(inputs, RUNS);

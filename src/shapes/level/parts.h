@@ -73,6 +73,11 @@ typedef struct fc_tileset {
     bool has_round_pieces;
 } fc_tileset;
 
+/* An entry of a grid that has been edited, and what it first was. */
+typedef struct fc_edit {
+    uint32_t index, original;
+} fc_edit;
+
 typedef struct fc_parts {
     /* Compound, mesh and chain. The tree's items are children, or blocks. */
     fc_bvh tree;
@@ -87,6 +92,10 @@ typedef struct fc_parts {
     float *row_ranges; /* the least and the greatest height of each row */
     uint8_t *holes;    /* by cell; null if there are none */
     uint8_t *tiles;    /* FC_FIRST_SHAPED_KIND for any shaped tile, and otherwise its kind */
+
+    /* State of a grid: see shapes/level/edits.h. */
+    FC_LIST(fc_edit) edits; /* in no order */
+    uint8_t *is_logged;     /* a bit for each entry; null until the first edit */
 
     /* A tile map with shapes. */
     uint32_t *tile_kinds;
