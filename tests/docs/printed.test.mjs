@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { World } from 'flatcollide';
 import { ROOT } from '../../scripts/lib/shell.mjs';
 import { FOLDER } from '../support/manual.mjs';
 
@@ -37,3 +38,12 @@ for (const page of readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWit
     });
   });
 }
+
+test('the API reference lists every method of a world', () => {
+  const [list] = readFileSync(join(ROOT, 'docs/api.md'), 'utf8').match(/## Every call.*?\n## /s);
+  for (let owner = World.prototype; owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      if (typeof value === 'function' && name !== 'constructor') assert.ok(list.includes(`\`${name}\``), name);
+    }
+  }
+});
