@@ -6,6 +6,12 @@
 
 #define FC_MAX_CONSTRAINT_ROWS FC_MAX_POINTS
 
+#define FC_COLORS 32u
+
+/* Each colour has a group for each number of rows. This one comes last, and has the constraints for
+ * which no colour is left, with a batch each. */
+#define FC_OVERFLOW_GROUP (FC_COLORS * FC_MAX_CONSTRAINT_ROWS)
+
 typedef struct fc_constraint {
     uint32_t a, b;      /* slots */
     uint32_t row_count; /* a contact has one for each point. With none it holds nothing */
@@ -21,7 +27,11 @@ typedef struct fc_constraint_graph {
     /* Four for each batch: the index of a constraint, or FC_NONE. No dynamic body is twice in a
      * batch, and no lane has more rows than the first. */
     fc_index_list lanes;
-    size_t row_count; /* the first lanes' together */
+    uint32_t first_batch[FC_OVERFLOW_GROUP + 2]; /* by group, and their end */
+    fc_index_list first_row;                     /* by batch */
+    size_t row_count;
+
+    const fc_threads *threads; /* null if the step is too small to share */
 } fc_constraint_graph;
 
 /* Gives each constraint its group and each body its count of constraints, and fills `lanes`. False

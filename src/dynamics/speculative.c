@@ -4,6 +4,7 @@
 #include "dynamics/speculative.h"
 
 #include "dynamics/seams.h"
+#include "dynamics/sharing.h"
 #include "narrow/convex.h"
 #include "query/cast.h"
 
@@ -96,12 +97,22 @@ static void correct(fc_contact_constraint *contact, meeting *pair) {
     }
 }
 
-void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
-                                     const fc_speculation *input) {
+typedef struct correction_job {
+    fc_contact_solver *contacts;
+    fc_constraint_graph *graph;
+    const fc_speculation *input;
+} correction_job;
+
+/* A pair whose contacts lie in two ranges is cast in each, with the same result. */
+static void correct_range(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    (void)part;
+    const correction_job *job = context;
+    fc_contact_solver *contacts = job->contacts;
+    const fc_speculation *input = job->input;
     meeting pair = {0};
     uint64_t cast_key = 0;
     float horizon = input->step->dt + EXTRA_SUB_STEPS * input->step->h;
-    for (uint32_t i = 0; i < contacts->unloaded.count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         uint32_t index = contacts->unloaded.items[i];
         fc_contact_constraint *contact = contacts->list.items + index;
         const fc_manifold *m = &contact->manifold;
@@ -112,6 +123,14 @@ void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_
         pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
         cast_key = fc_pair_key(m->a, m->b);
         correct(contact, &pair);
-        graph->constraints.items[index].row_count = m->point_count;
+        job->graph->constraints.items[index].row_count = m->point_count;
     }
+}
+
+#define UNLOADED_COST 25u
+
+void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
+                                     const fc_speculation *input) {
+    fc_for_parts(graph->threads, contacts->unloaded.count, UNLOADED_COST, correct_range,
+                 &(correction_job){contacts, graph, input});
 }

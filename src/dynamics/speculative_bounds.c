@@ -1,6 +1,6 @@
 #include "dynamics/speculative_bounds.h"
 
-#include "dynamics/bodies.h"
+#include "dynamics/sharing.h"
 
 /* A body at rest still sees this share of its thickness around it, so that a resting pair stays
  * known however it trembles. */
@@ -55,15 +55,34 @@ FC_INLINE void bound_move(fc_speculative_bounds *bounds, const fc_scene *scene,
     bounds->aabbs[slot] = fc_aabb_swept(&grown, travel);
 }
 
-void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_params *step,
-                                  const fc_scene *scene, const fc_motion_store *motion,
-                                  const uint32_t *island, const fc_registry *shapes) {
+typedef struct update_job {
+    fc_speculative_bounds *bounds;
+    const fc_step_params *step;
+    const fc_scene *scene;
+    const fc_motion_store *motion;
+    const uint32_t *island;
+    const fc_registry *shapes; /* null on threads, which may not write to a shape */
+    bool met_new_shape[FC_MAX_THREADS];
+} update_job;
+
+static void update_range(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    update_job *job = context;
+    fc_speculative_bounds *bounds = job->bounds;
+    const fc_step_params *step = job->step;
+    const fc_scene *scene = job->scene;
+    const fc_motion_store *motion = job->motion;
+    const uint32_t *island = job->island;
     float fall = fc_length(step->gravity) * step->dt * step->dt;
-    for (uint32_t i = 0; i < scene->active_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         uint32_t slot = scene->active[i];
         bool moves = fc_may_move(motion, scene, slot);
-        if (moves && !scene->bodies[slot].shape->mass.is_measured_for_step)
-            fc_measure_shape(fc_registry_find(shapes, scene->columns.shape[slot]));
+        if (moves && !scene->bodies[slot].shape->mass.is_measured_for_step) {
+            if (!job->shapes) {
+                job->met_new_shape[part] = true;
+                return;
+            }
+            fc_measure_shape(fc_registry_find(job->shapes, scene->columns.shape[slot]));
+        }
         if (!moves || (scene->columns.flags[slot] & FC_SENSOR)) {
             fc_speculative_bounds_reset(bounds, scene, slot);
         } else if (island[slot] && !motion->dirty[slot]) {
@@ -74,4 +93,19 @@ void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_p
             bound_move(bounds, scene, motion, slot, step->dt, fall);
         }
     }
+}
+
+#define BODY_COST 12u
+
+void fc_speculative_bounds_update(fc_speculative_bounds *bounds, const fc_step_params *step,
+                                  const fc_scene *scene, const fc_motion_store *motion,
+                                  const uint32_t *island, const fc_registry *shapes) {
+    update_job job = {bounds, step, scene, motion, island, NULL, {false}};
+    const fc_threads *threads = fc_threads_for(&scene->threads, scene->active_count);
+    if (threads) {
+        fc_for_parts(threads, scene->active_count, BODY_COST, update_range, &job);
+        if (!fc_any_part(threads, job.met_new_shape)) return;
+    }
+    job.shapes = shapes;
+    update_range(&job, 0, scene->active_count, 0);
 }

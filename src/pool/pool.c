@@ -5,8 +5,9 @@
 #define SPINS 20000u
 
 /* Returns whether the word changed. Wasm has no pause instruction, so a chain of slow operations
- * stands in for it, and leaves the core to its other hardware thread. */
-static bool spin_until_change(fc_pool_word *word, uint32_t unchanged) {
+ * stands in for it, and leaves the core to its other hardware thread. It is not inlined,
+ * since an engine never optimises a call that is under way, such as a worker's fc_pool_work. */
+__attribute__((noinline)) static bool spin_until_change(fc_pool_word *word, uint32_t unchanged) {
     volatile double delay = 2;
     for (uint32_t i = 0; i < SPINS; i++) {
         if (atomic_load(word) != unchanged) return true;

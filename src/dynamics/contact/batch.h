@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dynamics/contact/contacts.h"
+#include "dynamics/sharing.h"
 
 /* An overlap is a damped spring, which asks to part by this share of its depth in a sub-step.
  * The deeper a heap, the lower the rate that damps it best, and 2D heaps are far deeper. */
@@ -45,9 +46,12 @@ typedef struct fc_friction {
 
 typedef struct fc_contact_batch {
     uint32_t a[4], b[4]; /* indices of solver bodies */
+    /* Where they are written back. What cannot be moved may be in any batch of a colour, so it goes
+     * to a spare place that no other thread has. */
+    uint32_t to_a[4], to_b[4];
     uint32_t first_row, row_count;
     uint32_t bouncy; /* 1 if any lane has restitution */
-    uint32_t padding;
+    uint32_t deep;   /* once solved: a bit for each lane that is deeper than its spring reaches */
     wvec normal;
     f4 inverse_mass_a, inverse_mass_b;
     f4 softness;     /* the share of a rigid contact's impulse that the spring gives */
@@ -60,6 +64,11 @@ typedef struct fc_contact_batch {
     uint32_t contact[4]; /* FC_NONE in a spare lane */
 } fc_contact_batch;
 
+/* The spare place of a part, past the bodies in each list of twists, in a cache line of its own. */
+FC_INLINE uint32_t fc_spare_twist(const fc_solver_bodies *bodies, uint32_t part) {
+    return bodies->list.count + (part + 1) * 2 * FC_CACHE_LINE / (uint32_t)sizeof(fc_twist);
+}
+
 /* The velocities, or the displacements, of a batch's bodies. */
 typedef struct fc_sides {
     wtwist a, b;
@@ -71,8 +80,8 @@ FC_INLINE fc_sides fc_sides_gather(const fc_twist *twists, const fc_contact_batc
 
 FC_INLINE void fc_sides_scatter(fc_twist *twists, const fc_contact_batch *batch,
                                 const fc_sides *sides) {
-    wtwist_scatter(twists, batch->a, sides->a);
-    wtwist_scatter(twists, batch->b, sides->b);
+    wtwist_scatter(twists, batch->to_a, sides->a);
+    wtwist_scatter(twists, batch->to_b, sides->b);
 }
 
 /* The speed of B against A has a part from their velocities and a part from their spins. */
@@ -186,5 +195,5 @@ FC_INLINE void fc_batch_mark(const fc_contact_batch *batch, uint32_t *mark, i4 l
     for (uint32_t bits = i4_bits(lanes); bits; bits &= bits - 1) {
         mark[batch->a[fc_lowest_bit(bits)]] = mark[batch->b[fc_lowest_bit(bits)]] = pass;
     }
-    mark[0] = 0;
+    if (mark[0]) mark[0] = 0; /* threads that mark only dynamic bodies must not write to it */
 }

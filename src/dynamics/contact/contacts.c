@@ -11,18 +11,19 @@ FC_INLINE void add_load(fc_body_load *loads, const fc_solver_body *bodies, uint3
 }
 
 bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph *graph,
-                         const fc_solver_bodies *bodies, float dt) {
+                         fc_solver_bodies *bodies, float dt) {
     FC_ASSERT(graph->constraints.count == contacts->list.count && graph->lanes.count % 4 == 0);
     uint32_t batch_count = graph->lanes.count / 4, body_count = bodies->list.count;
-    if (!FC_RESERVE(contacts->batches, batch_count) ||
+    uint32_t twists = fc_spare_twist(bodies, fc_part_count(graph->threads));
+    if (!FC_RESERVE(bodies->velocity, twists) || !FC_RESERVE(bodies->warm_start, twists) ||
+        !FC_RESERVE(bodies->move, twists) || !FC_RESERVE(contacts->batches, batch_count) ||
         !FC_RESERVE(contacts->crushed, batch_count) ||
         !FC_RESERVE(contacts->rows, graph->row_count) || !FC_RESERVE(contacts->loads, body_count) ||
         !FC_RESERVE(contacts->last_pass, body_count))
         return false;
     contacts->batches.count = batch_count;
     contacts->last_pass.count = body_count;
-    for (size_t i = 0; i < batch_count; i++)
-        i4_store(contacts->batches.items[i].contact, i4_load(graph->lanes.items + 4 * i));
+    contacts->graph = graph;
 
     const uint32_t *index = bodies->index.items;
     fc_body_load *loads = contacts->loads.items;

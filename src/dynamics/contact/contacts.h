@@ -18,6 +18,7 @@ typedef struct fc_contact_solver {
     fc_contact_list list;             /* one for each manifold, sorted by pair */
     fc_index_list unloaded;           /* those of them that have points, and start with no force */
     fc_contact_constraint no_contact; /* for the spare lanes of a batch */
+    const fc_constraint_graph *graph;
     FC_LIST(struct fc_contact_batch) batches;
     FC_LIST(struct fc_point_row) rows;
     fc_index_list crushed; /* the batches that hold a body under the impact of a far heavier one */
@@ -35,7 +36,7 @@ bool fc_contacts_warm_start(fc_contact_solver *contacts, fc_constraint_graph *gr
 /* contacts.c: makes room for the graph's batches, and sums the loads. A contact that is not solved
  * gets the impulse of the force that it already bears. False when memory ran out. */
 bool fc_contacts_prepare(fc_contact_solver *contacts, const fc_constraint_graph *graph,
-                         const fc_solver_bodies *bodies, float dt);
+                         fc_solver_bodies *bodies, float dt);
 
 /* rolling.c: takes a little spin from the bodies that bear a load. */
 void fc_contacts_resist_rolling(const fc_contact_solver *contacts, fc_solver_bodies *bodies,

@@ -116,7 +116,7 @@ typedef struct source {
 
 FC_INLINE void read_contacts(source *from, fc_contact_batch *batch,
                              const fc_contact_solver *contacts, const fc_solver_bodies *bodies,
-                             const fc_step_params *step, const fc_motion_store *motion) {
+                             const fc_step_params *step, const fc_motion_store *motion, i4 spare) {
     const fc_manifold *m[4];
     FC_EACH_LANE(lane) {
         uint32_t at = batch->contact[lane];
@@ -153,6 +153,8 @@ FC_INLINE void read_contacts(source *from, fc_contact_batch *batch,
     from->impact_offset = wvec_dot(impact_offset, batch->normal);
     batch->inverse_mass_a = from->a.inverse_mass;
     batch->inverse_mass_b = from->b.inverse_mass;
+    i4_store(batch->to_a, (i4)f4_select(from->a.inverse_mass > 0, f4_load(batch->a), (f4)spare));
+    i4_store(batch->to_b, (i4)f4_select(from->b.inverse_mass > 0, f4_load(batch->b), (f4)spare));
     batch->thickness = f4_select(used, f4_min(from->a.thickness, from->b.thickness), f4_splat(1));
     batch->total_impulse = f4_splat(0);
 
@@ -304,22 +306,32 @@ static void list_crushed(fc_contact_solver *contacts) {
     }
 }
 
-void fc_contacts_build_rows(fc_contact_solver *contacts, fc_solver_bodies *bodies,
-                            const fc_step_params *step, const fc_motion_store *motion) {
-    uint32_t row_count = 0;
-    bool any_crushed = false;
-    contacts->any_bouncy = false;
-    contacts->crushed.count = 0;
-    fc_clear_marks(contacts);
-    for (uint32_t i = 0; i < contacts->batches.count; i++) {
+typedef struct row_job {
+    fc_contact_solver *contacts;
+    fc_solver_bodies *bodies;
+    const fc_step_params *step;
+    const fc_motion_store *motion;
+    bool any_bouncy[FC_MAX_THREADS], any_crushed[FC_MAX_THREADS]; /* by part */
+} row_job;
+
+static void build_batches(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    row_job *job = context;
+    fc_contact_solver *contacts = job->contacts;
+    fc_solver_bodies *bodies = job->bodies;
+    const fc_constraint_graph *graph = contacts->graph;
+    const fc_step_params *step = job->step;
+    i4 spare = i4_splat((int32_t)fc_spare_twist(bodies, part));
+    bool any_bouncy = false, any_crushed = false;
+    for (size_t i = first; i < end; i++) {
         fc_contact_batch *batch = contacts->batches.items + i;
-        fc_point_row *rows = contacts->rows.items + row_count;
+        i4_store(batch->contact, i4_load(graph->lanes.items + 4 * i));
+        batch->first_row = graph->first_row.items[i];
+        fc_point_row *rows = contacts->rows.items + batch->first_row;
         source from;
-        read_contacts(&from, batch, contacts, bodies, step, motion);
-        batch->first_row = row_count;
-        row_count += batch->row_count;
-        FC_ASSERT(batch->row_count > 0 && row_count <= contacts->rows.capacity);
-        contacts->any_bouncy |= batch->bouncy != 0;
+        read_contacts(&from, batch, contacts, bodies, step, job->motion, spare);
+        FC_ASSERT(batch->row_count > 0 &&
+                  batch->row_count == graph->constraints.items[batch->contact[0]].row_count);
+        any_bouncy |= batch->bouncy != 0;
 
         fc_sides warm_start = fc_sides_gather(bodies->warm_start.items, batch);
         build_points(&from, batch, rows, &warm_start, step);
@@ -328,7 +340,18 @@ void fc_contacts_build_rows(fc_contact_solver *contacts, fc_solver_bodies *bodie
         any_crushed |= mark_crushed(contacts->last_pass.items, batch, bodies->velocity.items,
                                     from.deepest - from.impact_offset, step->dt);
     }
-    if (any_crushed) list_crushed(contacts);
+    if (any_bouncy) job->any_bouncy[part] = true;
+    if (any_crushed) job->any_crushed[part] = true;
+}
+
+void fc_contacts_build_rows(fc_contact_solver *contacts, fc_solver_bodies *bodies,
+                            const fc_step_params *step, const fc_motion_store *motion) {
+    row_job job = {contacts, bodies, step, motion, {false}, {false}};
+    contacts->crushed.count = 0;
+    fc_clear_marks(contacts);
+    fc_for_batches_by_color(contacts->graph, build_batches, &job);
+    contacts->any_bouncy = fc_any_part(contacts->graph->threads, job.any_bouncy);
+    if (fc_any_part(contacts->graph->threads, job.any_crushed)) list_crushed(contacts);
 }
 
 /* Returns the lanes that are deeper than their spring reaches. */
@@ -365,16 +388,32 @@ FC_INLINE i4 store_batch(fc_contact_solver *contacts, const fc_contact_batch *ba
     return deep;
 }
 
+typedef struct store_job {
+    fc_contact_solver *contacts;
+    float inverse_h;
+    bool any_deep[FC_MAX_THREADS]; /* by part */
+} store_job;
+
+static void store_batches(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    store_job *job = context;
+    uint32_t any_deep = 0;
+    for (uint32_t i = first; i < end; i++) {
+        fc_contact_batch *batch = job->contacts->batches.items + i;
+        any_deep |= batch->deep = i4_bits(store_batch(job->contacts, batch, job->inverse_h));
+    }
+    if (any_deep) job->any_deep[part] = true;
+}
+
 bool fc_contacts_store_forces(fc_contact_solver *contacts, float inverse_h) {
-    uint32_t *mark = contacts->last_pass.items;
+    store_job job = {contacts, inverse_h, {false}};
+    fc_for_batches(contacts->graph, store_batches, &job);
+    if (!fc_any_part(contacts->graph->threads, job.any_deep)) return false;
     fc_clear_marks(contacts);
-    bool any_deep = false;
     for (uint32_t i = 0; i < contacts->batches.count; i++) {
         const fc_contact_batch *batch = contacts->batches.items + i;
-        i4 deep = store_batch(contacts, batch, inverse_h);
-        if (!i4_any(deep)) continue;
-        fc_batch_mark(batch, mark, deep, 1);
-        any_deep = true;
+        if (!batch->deep) continue;
+        i4 lanes = ((int32_t)batch->deep & (i4){1, 2, 4, 8}) != 0;
+        fc_batch_mark(batch, contacts->last_pass.items, lanes, 1);
     }
-    return any_deep;
+    return true;
 }

@@ -67,47 +67,61 @@ FC_INLINE void follow_move(const fc_contact_batch *batch, fc_point_row *rows,
     }
 }
 
-/* `move` is null if the bodies have not moved since the last time. */
-static void relax(fc_contact_solver *contacts, uint32_t first, uint32_t count, fc_twist *velocity,
-                  const fc_twist *move, float inverse_h) {
-    fc_contact_batch *batch = contacts->batches.items + first, *end = batch + count;
-    fc_point_row *rows = contacts->rows.items + batch->first_row;
-    const f4 rate = f4_splat(inverse_h);
-    for (; batch < end; rows += batch++->row_count) {
-        if (move) follow_move(batch, rows, move);
-        fc_sides sides = fc_sides_gather(velocity, batch);
+typedef struct pass {
+    fc_contact_solver *contacts;
+    fc_twist *velocity;
+    const fc_twist *move; /* null if the bodies have not moved since the last time */
+    float inverse_h;
+} pass;
+
+static void relax(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    (void)part;
+    const pass p = *(const pass *)context;
+    fc_contact_batch *batches = p.contacts->batches.items;
+    fc_point_row *all_rows = p.contacts->rows.items;
+    const f4 rate = f4_splat(p.inverse_h);
+    for (fc_contact_batch *batch = batches + first; batch < batches + end; batch++) {
+        fc_point_row *rows = all_rows + batch->first_row;
+        if (p.move) follow_move(batch, rows, p.move);
+        fc_sides sides = fc_sides_gather(p.velocity, batch);
         load total = solve_points(&sides, batch, rows, rate, true);
-        if (move) batch->total_impulse += total.impulse;
+        if (p.move) batch->total_impulse += total.impulse;
         fc_solve_friction(&sides, batch, &batch->friction.impulse, total.impulse, total.moment);
-        fc_sides_scatter(velocity, batch, &sides);
+        fc_sides_scatter(p.velocity, batch, &sides);
     }
 }
 
-static void bear_crushing(fc_contact_solver *contacts, fc_twist *velocity, float inverse_h) {
-    const fc_index_list *crushed = &contacts->crushed;
+static void push(void *context, uint32_t first, uint32_t end, uint32_t part) {
+    (void)part;
+    const pass p = *(const pass *)context;
+    const fc_contact_batch *batches = p.contacts->batches.items;
+    fc_point_row *all_rows = p.contacts->rows.items;
+    const f4 rate = f4_splat(p.inverse_h);
+    for (const fc_contact_batch *batch = batches + first; batch < batches + end; batch++) {
+        fc_sides sides = fc_sides_gather(p.velocity, batch);
+        solve_points(&sides, batch, all_rows + batch->first_row, rate, false);
+        fc_sides_scatter(p.velocity, batch, &sides);
+    }
+}
+
+static void bear_crushing(pass *still) {
+    const fc_index_list *crushed = &still->contacts->crushed;
     if (crushed->count == 0) return;
-    uint32_t passes =
-        fc_minu(CRUSHING_PASSES, (contacts->batches.count + CRUSHING_BUDGET) / crushed->count);
-    for (uint32_t i = 0; i < passes * crushed->count; i++)
-        relax(contacts, crushed->items[i % crushed->count], 1, velocity, NULL, inverse_h);
+    uint32_t budget = still->contacts->batches.count + CRUSHING_BUDGET;
+    uint32_t passes = fc_minu(CRUSHING_PASSES, budget / crushed->count);
+    for (uint32_t i = 0; i < passes * crushed->count; i++) {
+        uint32_t batch = crushed->items[i % crushed->count];
+        relax(still, batch, batch + 1, 0);
+    }
 }
 
 void fc_contacts_solve(fc_contact_solver *contacts, fc_solver_bodies *bodies, float inverse_h) {
-    if (contacts->batches.count == 0) return;
-    fc_twist *velocity = bodies->velocity.items;
-    bear_crushing(contacts, velocity, inverse_h);
-    fc_point_row *rows = contacts->rows.items;
-    const f4 rate = f4_splat(inverse_h);
-    const fc_contact_batch *batch = contacts->batches.items, *end = batch + contacts->batches.count;
-    for (; batch < end; rows += batch++->row_count) {
-        fc_sides sides = fc_sides_gather(velocity, batch);
-        solve_points(&sides, batch, rows, rate, false);
-        fc_sides_scatter(velocity, batch, &sides);
-    }
+    pass still = {contacts, bodies->velocity.items, NULL, inverse_h};
+    bear_crushing(&still);
+    fc_for_batches_by_color(contacts->graph, push, &still);
 }
 
 void fc_contacts_relax(fc_contact_solver *contacts, fc_solver_bodies *bodies, float inverse_h) {
-    if (contacts->batches.count == 0) return;
-    relax(contacts, 0, contacts->batches.count, bodies->velocity.items, bodies->move.items,
-          inverse_h);
+    pass moved = {contacts, bodies->velocity.items, bodies->move.items, inverse_h};
+    fc_for_batches_by_color(contacts->graph, relax, &moved);
 }

@@ -1,5 +1,6 @@
 /* Carries each contact's forces over from the last step, by pair and by point. */
 #include "dynamics/contact/contacts.h"
+#include "dynamics/sharing.h"
 
 /* A contact whose normal has turned by more than about 35 degrees is a new one. */
 #define LEAST_ALIGNMENT 0.8f
@@ -90,6 +91,81 @@ FC_INLINE void match_pair(pair_contacts pair, const fc_contact_constraint *old,
     }
 }
 
+typedef struct warm_start_job {
+    fc_contact_solver *contacts;
+    fc_constraint *edges;
+    const fc_manifold *manifolds;
+    const fc_sort_list *order;
+    const fc_contact_list *previous;
+    const uint8_t *dirty;
+} warm_start_job;
+
+#define CONTACT_COST 30u
+
+/* In wasm, assigning a struct this large is a call into the engine. */
+FC_INLINE void copy_manifold(fc_manifold *to, const fc_manifold *from) {
+    FC_UNROLL for (size_t at = 0; at < sizeof *to; at += sizeof(f4)) {
+        f4_store((char *)to + at, f4_load((const char *)from + at));
+    }
+}
+
+/* The first place from `at` on at which a pair begins. */
+static uint32_t start_of_pair(const fc_sort_list *order, uint32_t at) {
+    while (at > 0 && at < order->count && order->items[at].key == order->items[at - 1].key) at++;
+    return at;
+}
+
+/* How many of the contacts have a lower key. */
+static uint32_t count_below(const fc_contact_list *contacts, uint64_t key) {
+    uint32_t low = 0, high = contacts->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (fc_contact_key(contacts->items + middle) < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Starts the pairs that begin in a range. Each contact's place in `unloaded` gets 1 if it is. */
+static void start_pairs(void *context, uint32_t from, uint32_t to, uint32_t part) {
+    (void)part;
+    const warm_start_job job = *(const warm_start_job *)context;
+    uint32_t i = start_of_pair(job.order, from), stop = start_of_pair(job.order, to);
+    if (i == stop) return;
+    const fc_sort_item *item = job.order->items;
+    const fc_manifold *lowest = job.manifolds + item[i].value;
+    uint32_t old = count_below(job.previous, fc_pair_key(lowest->a, lowest->b));
+    const fc_contact_list olds = *job.previous;
+    fc_contact_constraint *end = job.contacts->list.items + i;
+    uint32_t *is_unloaded = job.contacts->unloaded.items;
+    while (i < stop) {
+        fc_contact_constraint *first = end;
+        uint32_t at = i;
+        do {
+            const fc_manifold *m = job.manifolds + item[i].value;
+            job.edges[i] = (fc_constraint){m->a, m->b, m->point_count, FC_NONE};
+            if (fc_is_detail(m) && !fc_is_detail(&end[-1].manifold)) job.edges[i - 1].row_count = 0;
+            copy_manifold(&end->manifold, m);
+            FC_EACH_ROW(r) end->forces[r] = f4_splat(0);
+            end->impact_offset = FC_VEC_ZERO;
+            end++;
+            i++;
+        } while (i < stop && item[i].key == item[i - 1].key);
+
+        while (old < olds.count && fc_contact_key(olds.items + old) < fc_contact_key(first)) old++;
+        bool has_new_mass =
+            (job.dirty[first->manifold.a] | job.dirty[first->manifold.b]) & FC_DIRTY_MASS;
+        if (old < olds.count && !has_new_mass)
+            match_pair((pair_contacts){first, job.edges + at, i - at}, olds.items + old,
+                       olds.items + olds.count);
+        for (; first < end; first++, at++)
+            is_unloaded[at] = (fc_total_normal_force(first) == 0) & (job.edges[at].row_count > 0);
+    }
+}
+
 bool fc_contacts_warm_start(fc_contact_solver *contacts, fc_constraint_graph *graph,
                             const fc_manifold *manifolds, const fc_sort_list *order,
                             const fc_contact_list *previous, const uint8_t *dirty) {
@@ -98,34 +174,14 @@ bool fc_contacts_warm_start(fc_contact_solver *contacts, fc_constraint_graph *gr
         !FC_RESERVE(graph->constraints, count))
         return false;
     contacts->list.count = graph->constraints.count = count;
-    const fc_sort_item *item = order->items;
-    const fc_contact_constraint *old = previous->items;
-    fc_contact_constraint *end = contacts->list.items;
-    fc_constraint *edges = graph->constraints.items;
-    uint32_t *unloaded = contacts->unloaded.items, old_left = previous->count;
-    for (uint32_t i = 0; i < count;) {
-        fc_contact_constraint *first = end;
-        do {
-            const fc_manifold *m = manifolds + item[i].value;
-            edges[i] = (fc_constraint){m->a, m->b, m->point_count, FC_NONE};
-            if (fc_is_detail(m) && !fc_is_detail(&end[-1].manifold)) edges[i - 1].row_count = 0;
-            end->manifold = *m;
-            FC_EACH_ROW(r) end->forces[r] = f4_splat(0);
-            end->impact_offset = FC_VEC_ZERO;
-            end++;
-            i++;
-        } while (i < count && item[i].key == item[i - 1].key);
-
-        for (; old_left && fc_contact_key(old) < fc_contact_key(first); old_left--) old++;
-        bool has_new_mass = (dirty[first->manifold.a] | dirty[first->manifold.b]) & FC_DIRTY_MASS;
-        uint32_t at = (uint32_t)(first - contacts->list.items);
-        if (old_left && !has_new_mass)
-            match_pair((pair_contacts){first, edges + at, i - at}, old, old + old_left);
-        for (; first < end; first++, at++) {
-            *unloaded = at;
-            unloaded += (fc_total_normal_force(first) == 0) & (edges[at].row_count > 0);
-        }
+    warm_start_job job = {contacts, graph->constraints.items, manifolds, order, previous, dirty};
+    fc_for_parts(graph->threads, count, CONTACT_COST, start_pairs, &job);
+    uint32_t *unloaded = contacts->unloaded.items, listed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t is_unloaded = unloaded[i];
+        unloaded[listed] = i;
+        listed += is_unloaded;
     }
-    contacts->unloaded.count = (uint32_t)(unloaded - contacts->unloaded.items);
+    contacts->unloaded.count = listed;
     return true;
 }
