@@ -6,8 +6,13 @@
 
 bool fc_ccd_is_linked(void) { return true; }
 
+typedef struct fc_line_thread {
+    FC_OWN_LINE fc_impacts hits;
+} fc_line_thread;
+
 typedef struct line_sweeper {
     fc_sweeper sweeper;
+    fc_line_thread *each;
     fc_impacts *hits;
     uint32_t max_pairs;
     uint32_t slot; /* the one being swept */
@@ -76,6 +81,27 @@ static void cast_pair(fc_sweeper *sweeper, uint32_t other) {
     sweeper->status = fc_impacts_add(lines->hits, &meeting, (float)hit.time, 0, lines->max_pairs);
 }
 
+static fc_status sweep_as_task(const fc_sweeper *sweeper, fc_swept_range range, uint32_t thread) {
+    line_sweeper own = *(const line_sweeper *)sweeper;
+    own.hits = &own.each[thread].hits;
+    own.max_pairs = fc_thread_limit(&sweeper->scene->threads, own.max_pairs);
+    return fc_targets_sweep_range(&own.sweeper, range);
+}
+
+/* False, with no hits, if the sweeps are too few to share or anything failed. */
+static bool sweep_shared(fc_ccd *ccd, line_sweeper *lines) {
+    uint32_t count = lines->sweeper.scene->threads.count;
+    if (!fc_sweeps_are_worth_sharing(&lines->sweeper) || !FC_RESERVE(ccd->threads, count))
+        return false;
+    lines->each = ccd->threads.items;
+    for (uint32_t i = 0; i < count; i++) lines->each[i].hits.list.count = 0;
+    bool is_done = fc_targets_sweep_shared(&lines->sweeper, sweep_as_task);
+    for (uint32_t i = 0; is_done && i < count; i++)
+        is_done = fc_impacts_take(&ccd->hits, &lines->each[i].hits, lines->max_pairs);
+    if (!is_done) ccd->hits.list.count = 0;
+    return is_done;
+}
+
 static bool list_manifolds(fc_report_list *list, const fc_pipeline *pipeline) {
     const fc_sort_list *order = &pipeline->order;
     if (!FC_RESERVE(list->entries, order->count)) return false;
@@ -101,7 +127,7 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, const fc_s
         .sweeper = {&ccd->targets, scene, bound_line, sweep_line, cast_pair, FC_OK},
         .hits = &ccd->hits,
         .max_pairs = pipeline->max_pairs};
-    FC_TRY(fc_targets_sweep_all(&lines.sweeper));
+    if (!sweep_shared(ccd, &lines)) FC_TRY(fc_targets_sweep_all(&lines.sweeper));
     if (ccd->hits.list.count == 0) return fc_pipeline_report(pipeline, NULL);
     if (!list_manifolds(&ccd->found, pipeline)) return FC_OUT_OF_MEMORY;
     FC_TRY(fc_impacts_merge(&ccd->hits, &ccd->found, FC_FOUND_AT_END, scene->end,
@@ -112,5 +138,7 @@ fc_status fc_ccd_sweep_and_report(fc_ccd *ccd, fc_pipeline *pipeline, const fc_s
 void fc_ccd_free(fc_ccd *ccd) {
     fc_targets_free(&ccd->targets);
     fc_impacts_free(&ccd->hits);
-    fc_free(ccd->found.entries.items);
+    for (uint32_t i = 0; i < ccd->threads.capacity; i++)
+        fc_impacts_free(&ccd->threads.items[i].hits);
+    FC_FREE_ALL(ccd->found.entries.items, ccd->threads.items);
 }

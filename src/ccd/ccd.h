@@ -10,7 +10,8 @@
 typedef struct fc_ccd {
     fc_targets targets;
     fc_impacts hits;
-    fc_report_list found; /* in collide: the pipeline's manifolds */
+    fc_report_list found;                   /* in collide: the pipeline's manifolds */
+    FC_LIST(struct fc_line_thread) threads; /* likewise: each one's hits */
 } fc_ccd;
 
 /* False in a module that leaves continuous collision out. */

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "base/pair.h"
+#include "base/threads.h"
 #include "narrow/convex.h"
 
 /* Points within this many tolerances of touching are reported: a sweep stops just short. */
@@ -38,6 +39,10 @@ fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time
     if (hits->list.count >= max_pairs) return FC_TOO_MANY_PAIRS;
     fc_impact hit = {describe(meeting), time, impulse};
     return FC_PUSH(hits->list, hit) ? FC_OK : FC_OUT_OF_MEMORY;
+}
+
+bool fc_impacts_take(fc_impacts *hits, const fc_impacts *more, uint32_t max_pairs) {
+    return hits->list.count + more->list.count <= max_pairs && FC_APPEND(hits->list, more->list);
 }
 
 static bool list_hits(fc_impacts *hits, uint32_t first) {

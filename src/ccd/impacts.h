@@ -31,6 +31,9 @@ typedef struct fc_meeting {
 fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time, float impulse,
                          uint32_t max_pairs);
 
+/* Appends the hits of one thread. False if that passes `max_pairs`, or memory ran out. */
+bool fc_impacts_take(fc_impacts *hits, const fc_impacts *more, uint32_t max_pairs);
+
 /* Fills `order` with the hits from `first` on, by time and then by pair. False when memory ran out.
  */
 bool fc_impacts_sort_by_time(fc_impacts *hits, uint32_t first, uint32_t slot_end);

@@ -45,19 +45,65 @@ static bool gather(fc_sweeper *sweeper, const group *of) {
            fc_bvh_build(&targets->tree, targets->aabbs.items, NULL, count, &targets->scratch);
 }
 
-fc_status fc_targets_sweep_all(fc_sweeper *sweeper) {
+fc_status fc_targets_sweep_range(fc_sweeper *sweeper, fc_swept_range range) {
+    const fc_targets *targets = sweeper->targets;
+    for (uint32_t i = range.first; i < range.end && sweeper->status == FC_OK; i++) {
+        if (targets->group_of.items[i] == range.group)
+            sweeper->sweep(sweeper, targets->swept.items[i]);
+    }
+    return sweeper->status;
+}
+
+#define SWEEP_COST 400u
+
+typedef struct sweep_job {
+    const fc_sweeper *sweeper;
+    fc_sweep_task *task;
+    uint32_t group;
+    fc_status status[FC_MAX_THREADS];
+} sweep_job;
+
+static void sweep_as_task(void *context, uint32_t first, uint32_t end, uint32_t thread) {
+    sweep_job *job = context;
+    if (job->status[thread] != FC_OK) return;
+    job->status[thread] = job->task(job->sweeper, (fc_swept_range){first, end, job->group}, thread);
+}
+
+static fc_status share_group(const fc_sweeper *sweeper, fc_sweep_task *task, uint32_t group,
+                             uint32_t members) {
+    const fc_threads *threads = &sweeper->scene->threads;
+    uint32_t count = sweeper->targets->swept.count;
+    uint32_t mean_cost = (uint32_t)((uint64_t)SWEEP_COST * members / count);
+    sweep_job job = {sweeper, task, group, {FC_OK}};
+    fc_for_range(threads, count, mean_cost, sweep_as_task, &job);
+    for (uint32_t thread = 0; thread < threads->count; thread++) FC_TRY(job.status[thread]);
+    return FC_OK;
+}
+
+/* With no `task`, the sweeper itself does the work. */
+static fc_status sweep_groups(fc_sweeper *sweeper, fc_sweep_task *task) {
     fc_targets *targets = sweeper->targets;
     if (!FC_RESERVE(targets->group_of, targets->swept.count)) return FC_OUT_OF_MEMORY;
     group groups[MOST_GROUPS];
     uint32_t count = form_groups(groups, targets, sweeper->scene);
-    for (uint32_t g = 0; g < count && sweeper->status == FC_OK; g++) {
+    for (uint32_t g = 0; g < count; g++) {
         if (!gather(sweeper, groups + g)) return FC_OUT_OF_MEMORY;
         if (targets->slots.count + sweeper->scene->role_count[FC_ROLE_SETTLED] == 0) continue;
-        for (uint32_t i = 0; i < targets->swept.count && sweeper->status == FC_OK; i++) {
-            if (targets->group_of.items[i] == g) sweeper->sweep(sweeper, targets->swept.items[i]);
-        }
+        FC_TRY(task
+                   ? share_group(sweeper, task, g, groups[g].count)
+                   : fc_targets_sweep_range(sweeper, (fc_swept_range){0, targets->swept.count, g}));
     }
     return sweeper->status;
+}
+
+fc_status fc_targets_sweep_all(fc_sweeper *sweeper) { return sweep_groups(sweeper, NULL); }
+
+bool fc_sweeps_are_worth_sharing(const fc_sweeper *sweeper) {
+    return fc_is_worth_sharing(&sweeper->scene->threads, sweeper->targets->swept.count, SWEEP_COST);
+}
+
+bool fc_targets_sweep_shared(fc_sweeper *sweeper, fc_sweep_task *task) {
+    return sweep_groups(sweeper, task) == FC_OK;
 }
 
 FC_INLINE void offer(fc_sweeper *sweeper, uint32_t slot, uint32_t other) {

@@ -37,6 +37,21 @@ typedef struct fc_sweeper {
 /* Calls `sweep` for each of targets->swept, in no set order. */
 fc_status fc_targets_sweep_all(fc_sweeper *sweeper);
 
+/* Those of targets->swept from `first` up to `end` that are in one group. */
+typedef struct fc_swept_range {
+    uint32_t first, end, group;
+} fc_swept_range;
+
+fc_status fc_targets_sweep_range(fc_sweeper *sweeper, fc_swept_range range);
+
+/* Calls fc_targets_sweep_range on a copy of the sweeper that writes to its thread's own lists. */
+typedef fc_status fc_sweep_task(const fc_sweeper *sweeper, fc_swept_range range, uint32_t thread);
+
+bool fc_sweeps_are_worth_sharing(const fc_sweeper *sweeper);
+
+/* As fc_targets_sweep_all, on the scene's threads. False if anything failed. */
+bool fc_targets_sweep_shared(fc_sweeper *sweeper, fc_sweep_task *task);
+
 /* Visits, in no set order, the bodies that `slot` may pair with and whose boxes `box` meets on its
  * way along `travel`. */
 void fc_targets_along(fc_sweeper *sweeper, uint32_t slot, const fc_aabb *box, fc_vec travel);
