@@ -3,6 +3,7 @@
 #include "bodies/bounds.h"
 #include "dynamics/islands.h"
 #include "dynamics/parking.h"
+#include "dynamics/sharing.h"
 #include "dynamics/speculative.h"
 
 static fc_pipeline_input pipeline_input(const fc_dynamics *dynamics, fc_scene *scene) {
@@ -80,6 +81,7 @@ static fc_status gather(fc_dynamics *dynamics, const fc_step_context *context) {
     fc_pipeline_input input = pipeline_input(dynamics, context->scene);
     FC_TRY(fc_pipeline_sort(pipeline, &input));
     if (motion->faulty_count) drop_faulty(&pipeline->order, manifolds, motion->faults);
+    solver->graph.threads = fc_threads_for(&scene->threads, pipeline->order.count);
     if (!fc_contacts_warm_start(&solver->contacts, &solver->graph, manifolds, &pipeline->order,
                                 &solver->previous, motion->dirty) ||
         !fc_smooth_seams(&dynamics->seams, &solver->contacts, &solver->graph, scene, motion,

@@ -1,6 +1,7 @@
 // Threads change no result, and no error.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { play, SCENARIOS } from '../golden/scenarios.mjs';
 import { makeRandom } from '../robustness/recording.mjs';
 import { CROWD, fillCrowd, hashContacts, playCrowd } from './crowd.mjs';
 import { withThreads } from './entries.mjs';
@@ -49,6 +50,40 @@ withThreads((library) => {
     test(`so it does with ${JSON.stringify(options)}`, () =>
       assertSame({ ...CROWD, ...options }, (world) => playCrowd(world, library, { seed: 2, rounds: 1 })));
   }
+
+  test('every kind of call gives the same on a shared memory, which grows under its views', async () => {
+    for (const name of Object.keys(SCENARIOS)) {
+      let options;
+      class Noting extends World {
+        constructor(given) {
+          super(given);
+          options = given;
+        }
+      }
+      const expected = play(name, { ...library, World: Noting }, dim);
+      const world = await Threaded.create({ ...options, threads: 2 });
+      assert.deepEqual(play(name, { ...library, World: new Proxy(World, { construct: () => world }) }, dim), expected);
+      world.dispose();
+    }
+  });
+
+  test('snapshots have the same bytes, and pass both ways between the entries', async () => {
+    const worlds = [new World(CROWD), await Threaded.create({ ...CROWD, threads: 3 })];
+    const advance = (world) => [0, 1].map(() => [hashContacts(world.step(1 / 60), dim), world.hash()]);
+    for (const world of worlds) playCrowd(world, library, { rounds: 1 });
+    const saved = worlds.map((world) => world.save());
+    assert.equal(Buffer.compare(saved[0], saved[1]), 0);
+    assert.ok(saved[1].buffer instanceof ArrayBuffer);
+    const expected = advance(worlds[0]);
+    advance(worlds[1]);
+    for (const [i, world] of worlds.entries()) {
+      world.restore(saved[1 - i]);
+      const jobs = world.stats.threads?.jobs;
+      assert.deepEqual(advance(world), expected);
+      assert.ok(i === 0 || world.stats.threads.jobs > jobs, 'restore put an end to the sharing');
+      world.dispose();
+    }
+  });
 
   test('workers do take tasks, after they have slept too', async () => {
     const world = await Threaded.create({ ...CROWD, threads: 2, narrowPhase: 'general' });
