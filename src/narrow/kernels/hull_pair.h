@@ -7,14 +7,6 @@
 
 typedef enum fc_verdict { FC_APART, FC_TOUCHING, FC_IN_DOUBT } fc_verdict;
 
-/* The kernels take a face for the span of its corners. Merging coplanar faces bends some, and they
- * can spare this share of the tolerance for it. */
-#define FC_MOST_WARP 0.02f
-
-FC_INLINE bool fc_is_warped(const fc_small_hull *hull, float scale, float tolerance) {
-    return hull->warp * scale > FC_MOST_WARP * tolerance;
-}
-
 /* A small hull with its pose. Single vectors are rows: x, y, z and a lane of no meaning. */
 typedef struct fc_posed_hull {
     const fc_small_hull *hull;

@@ -15,9 +15,9 @@ typedef struct polytope {
 
 /* Its edges are named by their numbers in the tables; in 2D, by their first corners. */
 typedef struct edge_list {
-    uint64_t corners; /* a bit for each that is low itself */
-    uint32_t count;
-    uint8_t items[FC_DIM == 3 ? 128 : FC_SMALL_HULL_CORNERS];
+    uint32_t count, corner_count;
+    uint16_t items[FC_DIM == 3 ? 3 * FC_SMALL_HULL_CORNERS : FC_SMALL_HULL_CORNERS];
+    uint8_t corners[FC_SMALL_HULL_CORNERS]; /* those that are low themselves */
 } edge_list;
 
 FC_INLINE void edge_ends(fc_vec ends[2], const polytope *shape, uint32_t edge) {
@@ -58,6 +58,22 @@ FC_STEP void try_faces(fc_facet_batch *batch, const polytope *shape) {
     batch->depth = f4_min(batch->depth, least);
 }
 
+#if FC_DIM == 3
+/* Lists the edges of the low corners, for a hull that has no sets of them. */
+static void walk_corners(edge_list *edges, const fc_small_hull *hull) {
+    uint32_t listed[FC_SMALL_HULL_EDGES / 32] = {0}, count = 0;
+    for (uint32_t i = 0; i < edges->corner_count; i++) {
+        const uint32_t *start = hull->corner_start + edges->corners[i];
+        for (uint32_t k = start[0]; k < start[1]; k++) {
+            uint32_t edge = edges->items[count] = hull->corner_edges[k];
+            count += !(listed[edge / 32] >> edge % 32 & 1);
+            listed[edge / 32] |= 1u << edge % 32;
+        }
+    }
+    edges->count = count;
+}
+#endif
+
 /* The shortest way out starts from a point that is no farther from the facet's plane than its own
  * length, and if the two are apart then an edge that crosses that plane shows it. So edges that are
  * wholly above these heights do not matter. */
@@ -66,23 +82,30 @@ FC_STEP void list_low_edges(edge_list *edges, const fc_facet_batch *batch, const
     f4 limit = f4_max(batch->depth, f4_splat(-batch->least_depth)) + batch->tolerance;
     limit = f4_select(batch->depth >= batch->least_depth, limit, f4_splat(-INFINITY));
     limit += wvec_dot(normal, batch->facets.corners[0]);
-    i4 set = i4_splat(0);
-    uint64_t corners = 0;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < shape->corner_count; i++) {
-        f4 height = wvec_dot(normal, wvec_splat(shape->corners[i]));
-        int32_t is_low = -(int32_t)i4_any(height <= limit);
-        corners |= (uint64_t)(is_low & 1) << i;
+        edges->corners[count] = (uint8_t)i;
+        count += i4_any(wvec_dot(normal, wvec_splat(shape->corners[i])) <= limit);
+    }
+    edges->corner_count = count;
+    edges->count = 0;
 #if FC_DIM == 3
-        set |= shape->tables->edges_of_corner[i] & is_low;
+    if (!shape->tables->edges_of_corner) {
+        walk_corners(edges, shape->tables);
+        return;
+    }
+#endif
+    i4 set = i4_splat(0);
+    for (const uint8_t *corner = edges->corners; corner < edges->corners + count; corner++) {
+#if FC_DIM == 3
+        set |= shape->tables->edges_of_corner[*corner];
 #else
-        set[0] |= (int32_t)(1u << i | 1u << ((i ? i : shape->corner_count) - 1)) & is_low;
+        set[0] |= (int32_t)(1u << *corner | 1u << ((*corner ? *corner : shape->corner_count) - 1));
 #endif
     }
-    edges->corners = corners;
-    edges->count = 0;
     for (uint32_t word = 0; word < (FC_DIM == 3 ? 4 : 1); word++) {
         for (uint32_t bits = (uint32_t)set[word]; bits; bits &= bits - 1) {
-            edges->items[edges->count++] = (uint8_t)(32 * word + fc_lowest_bit(bits));
+            edges->items[edges->count++] = (uint16_t)(32 * word + fc_lowest_bit(bits));
         }
     }
 }
@@ -103,8 +126,8 @@ FC_STEP i4 try_edges(fc_facet_batch *batch, const polytope *shape, const edge_li
          */
         struct {
             f4 on_left, on_right;
-        } slopes[FC_SET_EDGES + 1];
-        uint8_t listed[FC_SET_EDGES + 1];
+        } slopes[FC_SMALL_HULL_EDGES];
+        uint16_t listed[FC_SMALL_HULL_EDGES];
         uint32_t count = 0;
         for (uint32_t i = 0; i < edges->count; i++) {
             const fc_edge_shape *edge = shape->tables->edge_shapes + edges->items[i];
@@ -143,13 +166,13 @@ typedef struct closest {
 } closest;
 
 FC_INLINE void near_facet_edge(closest *best, wvec start, wvec edge, const polytope *shape,
-                               uint64_t corners) {
+                               const edge_list *low) {
     const f4 zero = f4_splat(0), one = f4_splat(1);
     const wvec per_share = wvec_scale(edge, 1 / f4_max(f4_splat(FLT_MIN), wvec_dot(edge, edge)));
     f4 least = best->distance2, best_share = zero;
     wvec between = best->between;
-    for (; corners; corners &= corners - 1) {
-        wvec offset = wvec_sub(start, wvec_splat(shape->corners[__builtin_ctzll(corners)]));
+    for (uint32_t i = 0; i < low->corner_count; i++) {
+        wvec offset = wvec_sub(start, wvec_splat(shape->corners[low->corners[i]]));
         f4 share = f4_clamp(-wvec_dot(offset, per_share), zero, one);
         offset = wvec_add_scaled(offset, edge, share);
         f4 distance2 = wvec_dot(offset, offset);
@@ -192,7 +215,7 @@ FC_STEP void try_corners(fc_facet_batch *batch, const polytope *shape, const edg
     closest best = {f4_splat(INFINITY), batch->point, batch->axis};
     for (int i = 0; i < FC_FACET_EDGES; i++) {
         wvec edge = wvec_sub(corners[i + 1 < FC_DIM ? i + 1 : 0], corners[i]);
-        near_facet_edge(&best, corners[i], edge, shape, edges->corners);
+        near_facet_edge(&best, corners[i], edge, shape, edges);
     }
     for (int i = 0; i < FC_DIM; i++) near_facet_corner(&best, corners[i], shape, edges);
     wvec axis = wvec_unit(best.between);

@@ -98,8 +98,12 @@ static facet_kernel *kernel_for(const fc_level_pair *pair) {
                     pair->view.radius < GREATEST_KERNEL_SIZE * fc_minf(1, pair->body.scale);
     if (!in_range || (FC_DIM == 3 && pair->is_buried)) return NULL;
     if (shape->type < FC_BOX) return fc_round_against_facets;
-    if (shape->type == FC_BOX || (shape->hull && fc_suits_facet_kernel(shape->hull)))
-        return fc_polytope_against_facets;
+    const fc_small_hull *tables = shape->hull ? shape->hull->small : NULL;
+#if FC_DIM == 3
+    if (tables && fc_is_warped(tables, pair->body.scale, FC_TOLERANCE_OF_SMALLER * pair->body.size))
+        return NULL;
+#endif
+    if (shape->type == FC_BOX || tables) return fc_polytope_against_facets;
 #if FC_DIM == 3
     if (shape->type == FC_CYLINDER) return fc_cylinder_against_facets;
 #endif

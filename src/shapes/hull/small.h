@@ -11,7 +11,6 @@
 #define FC_SMALL_HULL_FACE_CORNERS 64
 
 /* A hull within these limits also has sets of edges, each of which fits one vector. */
-#define FC_SET_CORNERS 64
 #define FC_SET_FACES 64
 #define FC_SET_EDGES 128
 
@@ -77,6 +76,14 @@ FC_INLINE bool fc_is_sliver(const fc_small_hull *hull, uint32_t face) {
     return hull->is_sliver && hull->is_sliver[face];
 }
 
+/* The kernels take a face for the span of its corners. Merging coplanar faces bends some, and they
+ * can spare this share of the tolerance for it. */
+#define FC_MOST_WARP 0.02f
+
+FC_INLINE bool fc_is_warped(const fc_small_hull *hull, float scale, float tolerance) {
+    return hull->warp * scale > FC_MOST_WARP * tolerance;
+}
+
 /* Describes a box as a small hull, but with no `blocks`. Its inner ball fits anywhere along its
  * longer sides. */
 void fc_small_hull_of_box(fc_box_hull *box, fc_vec half);
@@ -89,16 +96,6 @@ struct fc_small_hull {
     uint32_t corner_count;
 };
 #endif
-
-/* Whether the kernel for a level's facets takes the hull. */
-FC_INLINE bool fc_suits_facet_kernel(const fc_hull *hull) {
-#if FC_DIM == 3
-    const fc_small_hull *small = hull->small;
-    return small && small->edges_of_corner && !small->is_sliver && small->warp == 0;
-#else
-    return hull->small;
-#endif
-}
 
 /* The bytes that the tables need, or 0 if a hull with these counts gets none. */
 uint32_t fc_small_hull_size(uint32_t corner_count, uint32_t face_count);

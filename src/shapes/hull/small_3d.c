@@ -17,8 +17,7 @@ static uint32_t count_edges(uint32_t corner_count, uint32_t face_count) {
 }
 
 static uint32_t count_sets(uint32_t corner_count, uint32_t face_count) {
-    bool fit = corner_count <= FC_SET_CORNERS && face_count <= FC_SET_FACES &&
-               count_edges(corner_count, face_count) <= FC_SET_EDGES;
+    bool fit = face_count <= FC_SET_FACES && count_edges(corner_count, face_count) <= FC_SET_EDGES;
     return fit ? face_count + corner_count : 0;
 }
 
