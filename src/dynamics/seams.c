@@ -27,6 +27,10 @@
 /* A floor counts if it is as deep as the ghost, less this many lips of rounding. */
 #define DEPTH_SLACK 0.1f
 
+/* A ramp's plane goes on under the floor, so a body that has sunk into that is up to this many lips
+ * deeper in the plane than in the ramp. */
+#define MOST_DEEPENING 4.0f
+
 /* A body that touches in more contacts than this has only so many of them tried as its floor. */
 #define MOST_FLOORS 32u
 
@@ -91,8 +95,10 @@ static bool probe(fc_cast_hit *hit, const slider *body, const fc_manifold *m, ui
     return fc_cast_body(hit, &cast, body->scene->bodies + other_body(body, m), 1);
 }
 
-/* Makes the contact one with the plane that the ball has hit. */
-static void turn_contact(const slider *body, fc_manifold *m, const fc_cast_hit *hit) {
+/* Makes the contact one with the plane that the ball has hit. False, with no change, if the body
+ * is past that plane already: it is then beside the surface, and would be pushed by nothing. */
+static bool turn_contact(const slider *body, fc_manifold *contact, const fc_cast_hit *hit) {
+    fc_manifold turned = *contact, *m = &turned;
     fc_body solid = body->scene->bodies[body->slot];
     uint32_t child = (m->a == body->slot ? m->part_a : m->part_b) & ~FC_DETAIL_BIT;
     if (solid.shape->type == FC_COMPOUND) solid = fc_child_body(&solid, child);
@@ -108,6 +114,9 @@ static void turn_contact(const slider *body, fc_manifold *m, const fc_cast_hit *
         m->depth = fc_maxf(m->depth, point->depth);
     }
     m->normal = m->b == body->slot ? normal : fc_negate(normal);
+    if (m->depth > fc_maxf(contact->depth, 0) + MOST_DEEPENING * body->lip) return false;
+    *contact = turned;
+    return true;
 }
 
 /* Two contacts that differ by a few degrees lie under each other. The true one is that past which
@@ -184,7 +193,7 @@ static void smooth_for(const fc_seams *seams, fc_contact_solver *contacts,
         const fc_manifold *floor = floor_over(contacts, graph, body, m);
         fc_cast_hit hit;
         verdict outcome = floor ? judge(&hit, body, m, floor) : KEEP;
-        if (outcome == TURN) turn_contact(body, m, &hit);
+        if (outcome == TURN && !turn_contact(body, m, &hit)) outcome = KEEP;
         if (outcome == DROP) {
             graph->constraints.items[i].row_count = 0;
             FC_EACH_ROW(r) contact->forces[r] = f4_splat(0);
