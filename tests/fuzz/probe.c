@@ -51,11 +51,15 @@ body point_body(void *world) {
     return (body){point, placed(point.id, 0, 0, 0)};
 }
 
+/* A grid may have no tiles, or be all holes. */
+static bool may_be_empty(const body *it) {
+    return it->shape.type == FC_TILEMAP || it->shape.type == FC_HEIGHTFIELD;
+}
+
 static double gap_between(void *world, const body *a, const body *b) {
     fc_pair_distance gap = {0};
     MUST(distance, world, &a->place, &b->place, &gap);
-    bool may_be_empty = a->shape.type == FC_TILEMAP || b->shape.type == FC_TILEMAP;
-    CHECK(gap.distance >= 0 && (isfinite(gap.distance) || may_be_empty));
+    CHECK(gap.distance >= 0 && (isfinite(gap.distance) || may_be_empty(a) || may_be_empty(b)));
     CHECK(are_finite(gap.point_a, 3) && are_finite(gap.point_b, 3));
     return gap.distance;
 }
