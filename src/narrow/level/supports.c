@@ -333,6 +333,8 @@ fc_status fc_collide_gathered(fc_level_pair *pair) {
     chosen.pair = pair;
     chosen.deepest = -INFINITY;
     chosen.clip_count = chosen.cover_count = 0;
+    /* A buried body may have no facet in reach, and the searches still point into the list. */
+    if (!FC_RESERVE(pair->work->nearby, 1)) return FC_OUT_OF_MEMORY;
     if (pair->is_buried) FC_TRY(lead_out_of_solid(&chosen));
     FC_TRY(take_likely_face(&chosen));
     if (!separate_the_rest(pair)) return FC_OK;
