@@ -29,6 +29,7 @@ set(not_in_core
   ccd/ character/ debug/ dynamics/ query/ snapshot/
   base/checksum.c bodies/originals.c bodies/table.c shapes/fingerprint.c api/snapshots.c
   bodies/disabled_pairs.c broad/cells/ broad/cluster/ broad/bvh_method.c broad/methods.c
+  collide/one_way.c
   base/threads.c broad/sap/parallel.c narrow/parallel.c api/threads.c
   narrow/level/ shapes/level/ shapes/mass.c
   api/character.c api/clusters.c api/debug.c api/filters.c api/level_shapes.c api/queries.c api/step.c)

@@ -9,6 +9,7 @@ import {
   FC_COLUMN_INVERSE_MASS,
   FC_COLUMN_POSITION,
   FC_COLUMN_VELOCITY,
+  FC_DROP_THROUGH,
   FC_INVALID_ARGUMENT,
   FC_LIMIT_EXCEEDED,
   FC_OK,
@@ -29,7 +30,7 @@ import { FILTER_AT, FILTER_KEYS, INPUT_AT, RESULT_AT, writeDirection, writeFilte
  */
 
 export const OPTION_KEYS = [
-  ...['up', 'maxSlope', 'stepHeight', 'snapDistance', 'cornerCorrection', 'ride', 'push'],
+  ...['up', 'maxSlope', 'stepHeight', 'snapDistance', 'cornerCorrection', 'ride', 'dropThrough', 'push'],
   ...FILTER_KEYS,
 ];
 const PUSH_KEYS = ['mass', 'dt'];
@@ -134,7 +135,7 @@ export class CharacterBatch {
 
   /** @param {MoveOptions} options */
   #writeOptions(options) {
-    const { ride = false, push } = options;
+    const { ride = false, dropThrough = false, push } = options;
     const { up } = options;
     const context = this.#context;
     const { u32, f32 } = context.heap;
@@ -164,7 +165,8 @@ export class CharacterBatch {
       if (!isAmount(options.cornerCorrection)) checkNumber('cornerCorrection', options.cornerCorrection, NOT_NEGATIVE);
       f32[at + fc_character_options.corner_correction] = options.cornerCorrection;
     }
-    u32[at + fc_character_options.flags] = checkBoolean('ride', ride) ? FC_RIDE : 0;
+    u32[at + fc_character_options.flags] =
+      (checkBoolean('ride', ride) ? FC_RIDE : 0) | (checkBoolean('dropThrough', dropThrough) ? FC_DROP_THROUGH : 0);
     if (push === undefined) return;
     checkKeys('push', push, PUSH_KEYS);
     const { mass, dt } = push;

@@ -21,6 +21,7 @@ import { resultArray, reusedResult } from './reuse.js';
  * @property {number} [snapDistance] the deepest drop that it follows without leaving the ground; 0 by default
  * @property {number} [cornerCorrection] the most that it is shifted sideways to get past a corner; 0 by default
  * @property {boolean} [ride] first carry it as the body that it stood on has moved and turned since its last move
+ * @property {boolean} [dropThrough] fall through the one-way surface that it stands on
  * @property {{ mass: number, dt: number }} [push] what it runs into is hit by `mass` at `translation / dt`
  */
 

@@ -91,6 +91,7 @@ export class CoreWorld extends BaseWorld {
     if (FULL_SHAPES[context.dim].includes(description?.type)) {
       throw notInCore(`The shape '${description.type}'`, context.dim);
     }
+    if (Object(description).oneWay !== undefined) throw notInCore('oneWay', context.dim);
     return createShape(context, description, {});
   }
 }

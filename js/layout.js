@@ -221,6 +221,7 @@ export const fc_ray_batch = struct({
 // characters.h
 
 export const FC_RIDE = 1;
+export const FC_DROP_THROUGH = 2;
 
 export const FC_HIT_WALL = 1;
 export const FC_HIT_CEILING = 2;

@@ -84,15 +84,16 @@ function createConvex(context, type, fields) {
  * @param {Context} context
  * @param {{ type: string }} description
  * @param {Record<string, Maker>} makers the entry point's other types than the convex ones
+ * @param {string[]} [otherKeys] those that the caller deals with
  */
-export function createShape(context, description, makers) {
+export function createShape(context, description, makers, otherKeys = []) {
   if (typeof description !== 'object' || description === null) {
     throw badArgument('description', description, "an object such as { type: 'box', halfExtents }");
   }
   const types = [...CONVEX_TYPES[context.dim], ...Object.keys(makers)];
   const type = checkChoice('type', description.type, types);
   const maker = makers[types[type]];
-  const fields = checkKeys(`A ${types[type]}`, description, maker ? maker.keys : KEYS[type]);
+  const fields = checkKeys(`A ${types[type]}`, description, [...(maker ? maker.keys : KEYS[type]), ...otherKeys]);
   return maker ? maker.create(context, fields) : createConvex(context, type, fields);
 }
 

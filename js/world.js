@@ -9,6 +9,7 @@ import { badArgument } from './errors.js';
 import { setHeight, setTile } from './grids.js';
 import { debugLines, inspect } from './inspect.js';
 import { LEVEL_SHAPES } from './level-shapes.js';
+import { createSidedShape } from './one-way.js';
 import {
   nearest,
   overlapBounds,
@@ -21,7 +22,6 @@ import {
 } from './queries.js';
 import { raycastMany } from './ray-batch.js';
 import { setGravity } from './response.js';
-import { createShape } from './shapes.js';
 import { snapshotsOf } from './snapshots.js';
 
 /** @import { AnyDimension, Dimension, VectorLike } from './vectors.js' */
@@ -78,11 +78,11 @@ export class FullWorld extends BaseWorld {
 
   /**
    * Copies the description, and returns an id that any number of bodies can share.
-   * @param {D extends 3 ? Shape3D<D> : Shape2D<D>} description
+   * @param {(D extends 3 ? Shape3D<D> : Shape2D<D>) & import('./one-way.js').OneWay<D>} description
    */
   createShape(description) {
     const context = contextOf(this);
-    return createShape(context, description, LEVEL_SHAPES[context.dim]);
+    return createSidedShape(context, description, LEVEL_SHAPES[context.dim]);
   }
 
   /**

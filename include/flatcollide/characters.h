@@ -5,6 +5,7 @@
 
 /* In fc_character_options.flags. */
 #define FC_RIDE 1u /* first carry it as the body that it stood on has moved and turned since */
+#define FC_DROP_THROUGH 2u /* fall through the one-way surface that it stands on */
 
 typedef struct fc_character_options {
     float up[3];             /* of any length; zero for a view from above, where all is wall */

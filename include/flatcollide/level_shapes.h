@@ -149,3 +149,9 @@ FC_EXPORT fc_status FC_API(set_tile)(FC_API(world) * world, uint32_t shape, uint
  * cone that does not stay one. It is the child at fault in a compound, and otherwise 0. */
 FC_EXPORT fc_status FC_API(create_scaled)(FC_API(world) * world, uint32_t source,
                                           const float *scale, uint32_t *shape);
+
+/* Makes a shape of any type solid only to what comes from one side. `direction` is D floats in the
+ * shape's own frame, of any length but zero. Refuses a shape that a body or a compound uses; scaled
+ * shapes and tile maps take the direction that it has when they are made. */
+FC_EXPORT fc_status FC_API(set_one_way)(FC_API(world) * world, uint32_t shape,
+                                        const float *direction);

@@ -14,7 +14,7 @@ static bool are_options(const fc_character_options *options) {
     return options && fc_is_finite(options->up) && options->max_slope >= 0 &&
            options->max_slope <= QUARTER_TURN && is_amount(options->step_height) &&
            is_amount(options->snap_distance) && is_amount(options->corner_correction) &&
-           !(options->flags & ~FC_RIDE) && is_amount(options->mass);
+           !(options->flags & ~(FC_RIDE | FC_DROP_THROUGH)) && is_amount(options->mass);
 }
 
 /* Character i's columns: those of the batch, and the world's own for the rest. */

@@ -3,6 +3,7 @@
 #include "bodies/load.h"
 #include "shapes/fingerprint.h"
 #include "shapes/level/edits.h"
+#include "shapes/level/one_way.h"
 #include "shapes/level/polygon.h"
 #include "shapes/level/scaled.h"
 
@@ -119,6 +120,20 @@ fc_status FC_API(create_scaled)(fc_world *world, uint32_t source, const float *s
     made->fingerprint = made->type == FC_GRID ? fc_grid_fingerprint(made, NULL, NULL, 0)
                                               : fc_scaled_fingerprint(found, scale);
     return fc_world_add_shape(world, made, shape);
+}
+
+fc_status FC_API(set_one_way)(fc_world *world, uint32_t shape, const float *direction) {
+    FC_TRY(fc_world_enter(world));
+    fc_shape *found = fc_registry_find(&world->shapes, shape);
+    if (!found) return FC_UNKNOWN_SHAPE;
+    if (!direction) return FC_INVALID_ARGUMENT;
+    dvec side = dvec_from(fc_vec_load(direction));
+    if (!isfinite(dvec_length2(side)) || !dvec_normalize(&side)) return FC_INVALID_ARGUMENT;
+    world->error.body = fc_scene_first_user(&world->scene, shape);
+    if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
+    fc_shape_set_one_way(found, dvec_round(side));
+    world->pipeline.one_way.is_needed = true;
+    return FC_OK;
 }
 
 /* Enters, and finds the grid that an edit is for. */

@@ -88,6 +88,7 @@ fc_status FC_API(reserve)(fc_world *world, uint32_t capacity) {
 fc_status FC_API(reset_caches)(fc_world *world) {
     FC_TRY(fc_world_enter(world));
     fc_pair_cache_forget(&world->pipeline.cache);
+    world->pipeline.one_way.verdicts.count = 0;
     world->pipeline.narrow.axes.count = 0; /* those that a failed frame found */
     fc_motion_mark_all_new(&world->motion, world->scene.end);
     fc_dynamics_forget(&world->dynamics);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/dvec.h"
+#include "narrow/level/verdicts.h"
 #include "shapes/body.h"
 
 /* An angle, in 3D times its axis. With a time of 1 it is an angular velocity too. */
@@ -45,6 +46,10 @@ typedef struct fc_sweep {
     fc_rot rotation;     /* at the start */
     dvec travel;
     fc_turn turn;
+
+    /* What is known of the one-way parts that the body began the step in. */
+    const fc_verdict_list *verdicts; /* may be null */
+    uint32_t slot;
 } fc_sweep;
 
 FC_INLINE fc_sweep fc_sweep_at_rest(const fc_body *body) {

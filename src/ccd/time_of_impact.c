@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "ccd/facet_planes.h"
+#include "ccd/one_way.h"
 #include "query/cast.h"
 #include "shapes/level/piece.h"
 
@@ -48,6 +49,7 @@ typedef struct sweep {
     float radius;
     bool is_flat; /* thinner than `radius` says */
     uint32_t own_part;
+    fc_sided_sweep sided; /* of the piece at hand */
 
     /* The first hit so far. Its point and normal are in the frame until the end. */
     bool found;
@@ -72,15 +74,19 @@ static fc_approach_goal goal_of(const sweep *s, double gap, double scale) {
 static void take_hit(sweep *s, const fc_approach *approach, const fc_nearness *near, uint32_t part,
                      bool was_touching) {
     if (s->found && near->time >= s->limit) return;
+    fc_vec normal = fc_negate(near->normal);
+    bool is_core = approach != &s->approach;
+    if (s->sided.piece && !fc_sided_sweep_stops(&s->sided, &s->approach, near, is_core, &normal))
+        return;
     fc_rot rotation;
     dvec position = fc_approach_pose(approach, near->time, &rotation);
     s->hit = (fc_sweep_hit){.time = near->time,
                             .point = dvec_add(position, dvec_from(near->point)),
-                            .normal = fc_negate(near->normal),
+                            .normal = normal,
                             .part = part,
                             .own_part = s->own_part,
                             .was_touching = was_touching,
-                            .is_core = approach != &s->approach};
+                            .is_core = is_core};
     s->found = true;
     s->limit = near->time;
     s->search.end = (float)near->time;
@@ -109,6 +115,9 @@ static void sweep_core(sweep *s, const fc_body *piece, uint32_t part) {
 /* `near` has a time before which the two are clear of each other. */
 static void sweep_piece(sweep *s, const fc_body *piece, uint32_t part, fc_nearness near,
                         bool is_near_core) {
+    s->sided.piece = NULL;
+    bool has_side = piece->shape->has_one_way || s->approach.body.shape->has_one_way;
+    if (has_side && !fc_sided_sweep_begin(&s->sided, &s->approach, piece, part)) return;
     if (s->mode == FC_SWEEP_CORE) {
         sweep_core(s, piece, part);
         return;
@@ -153,7 +162,9 @@ static void sweep_facet(sweep *s, const fc_facet *facet, uint32_t part) {
         return;
     }
     fc_piece piece;
-    sweep_piece(s, fc_piece_of_facet(&piece, &s->view, facet), part, near, is_near_core);
+    fc_piece_of_facet(&piece, &s->view, facet);
+    if (fc_is_one_way(s->view.shape)) fc_inherit_one_way(&piece, s->view.shape, FC_ROT_IDENTITY);
+    sweep_piece(s, &piece.body, part, near, is_near_core);
 }
 
 static bool visit_part(fc_part_search *search, const fc_part *part) {
@@ -164,8 +175,8 @@ static bool visit_part(fc_part_search *search, const fc_part *part) {
         sweep_facet(s, &facet, part->index);
     } else {
         fc_piece piece;
-        sweep_piece(s, fc_piece_of_part(&piece, &s->view, part), part->index, (fc_nearness){0},
-                    true);
+        s->sided.piece_number = fc_piece_number(s->view.shape, part);
+        sweep_piece(s, fc_sided_part(&piece, &s->view, part), part->index, (fc_nearness){0}, true);
     }
     return s->limit > 0;
 }
@@ -212,6 +223,8 @@ static bool find_impact(fc_sweep_hit *hit, const fc_sweep *move, const fc_sweep 
     s.is_flat = s.radius > inner_radius(move->body);
     s.found = false;
     s.limit = 1;
+    fc_sided_sweep_open(&s.sided, move, other, has_parts ? &s.view : NULL);
+    fc_piece child;
     fc_approach *approach = &s.approach;
     approach->center = dmat_unapply(&matrix, dvec_sub(move->center, dvec_from(origin)));
     approach->other_center = dmat_unapply(&matrix, dvec_sub(other->center, dvec_from(origin)));
@@ -225,7 +238,8 @@ static bool find_impact(fc_sweep_hit *hit, const fc_sweep *move, const fc_sweep 
     bool is_convex = fc_is_convex(whole.shape);
     uint32_t count = is_convex ? 1 : whole.shape->parts->count;
     for (s.own_part = 0; s.own_part < count && s.limit > 0; s.own_part++) {
-        approach->body = is_convex ? whole : fc_child_body(&whole, s.own_part);
+        approach->body = is_convex ? whole : *fc_sided_child(&child, &whole, s.own_part);
+        s.sided.filter.other_part = s.own_part;
         approach->arm = approach->body.position;
         bool turns_about_mass = is_convex && fc_length2(move->pivot) > 0;
         s.core_arm = turns_about_mass ? FC_VEC_ZERO : fc_inner_point(&approach->body);

@@ -1,5 +1,7 @@
 #include "character/cast.h"
 
+#include "character/one_way.h"
+
 /* A course longer than this many sizes is cast in legs, each twice the last: its cost then follows
  * the way to the first hit, and not its length. So many span the world for the smallest shape. */
 #define FIRST_LEG_SIZES 2.0
@@ -50,11 +52,16 @@ FC_STEP void cast_obstacle(fc_surroundings *s, uint32_t index, fc_course *course
     gauge.onward = dvec_scale(course->direction, course->length);
     if (gap < level) gap = fc_obstacle_gap(obstacle, &gauge, bound, course->from, level);
     if (gap < FC_INTRUDER_GAP * s->slop) {
+        if (fc_is_one_way_obstacle(obstacle)) return;
         distance = cast_inner_point(s, obstacle, course, &gauge, bound = &inner_bound);
     } else {
         distance = fc_obstacle_cast(obstacle, &gauge, bound, course, level);
     }
     if (distance > course->length) return;
+    if (fc_is_one_way_obstacle(obstacle) &&
+        !fc_one_way_blocks(s, obstacle, dvec_add_scaled(course->from, course->direction, distance),
+                           gauge.point))
+        return;
     course->length = distance;
     s->last_hit = index;
     *touch = (fc_touch){obstacle->body, obstacle->part, index, gauge.point, bound->normal};

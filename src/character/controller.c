@@ -6,9 +6,6 @@
 #include "base/angle.h"
 #include "character/move.h"
 
-/* Steps and snapping need ground within this share of the thickness at the start. */
-#define FOOTING_REACH 0.125
-
 /* So that a slope of exactly the limit is walkable whatever the rounding, and a wall never is. */
 #define COSINE_ROUNDING 1e-5
 #define LEAST_COSINE 1e-3
@@ -44,6 +41,7 @@ void fc_characters_free(fc_characters *characters) {
 fc_character_rules fc_character_rules_of(const fc_character_options *options) {
     double cosine = fc_cos_sin(options->max_slope).cosine - COSINE_ROUNDING;
     fc_character_rules rules = {.rides = options->flags & FC_RIDE,
+                                .drops = options->flags & FC_DROP_THROUGH,
                                 .up = dvec_from(fc_vec_load(options->up)),
                                 .least_cosine = cosine > LEAST_COSINE ? cosine : LEAST_COSINE,
                                 .step_height = options->step_height,
@@ -101,7 +99,8 @@ static void round_sideways(fc_moving *m) {
 /* True if it ends on m->ground. */
 static bool move_upright(fc_moving *m, const wish *w) {
     fc_surroundings *s = &m->around;
-    double underfoot = FC_GROUND_SLOPS * s->slop, reach = FOOTING_REACH * s->thickness + underfoot;
+    double underfoot = FC_GROUND_SLOPS * s->slop,
+           reach = FC_FOOTING_REACH * s->thickness + underfoot;
     double height = 0, left = 1;
     bool has_footing = fc_stands_on_face(m) || fc_find_ground(m, reach, &m->ground, &height);
     if (!has_footing) m->ground.touch.body = FC_NONE;
@@ -152,7 +151,7 @@ static double lowest_point(const fc_moving *m) {
 static fc_aabb expected_range(const fc_moving *m, const wish *w) {
     const fc_surroundings *s = &m->around;
     double above = m->rules->step_height,
-           below = m->rules->snap_distance + FOOTING_REACH * s->thickness;
+           below = m->rules->snap_distance + FC_FOOTING_REACH * s->thickness;
     float size = s->body->size, length = (float)dvec_length(w->level);
     float slope = fc_minf(length, (float)s->thickness) / 2, rise = (float)w->rise;
     fc_vec up = dvec_round(m->rules->up);
@@ -183,6 +182,22 @@ static bool ride(fc_moving *m, const fc_character_state *state, uint32_t ground)
     fc_glide(m, dvec_add(carry, dvec_from(state->remainder)));
     fc_surroundings_leave_out(&m->around, FC_NONE);
     return true;
+}
+
+static void meet_one_way(fc_moving *m, fc_character_state *state, uint32_t ground,
+                         dvec translation) {
+    fc_surroundings *s = &m->around;
+    fc_surroundings_cover(s, m->at, m->at);
+    if (!s->has_one_way && state->drop_reach == 0) return;
+    double travel = 0;
+    if (ground != FC_NONE) {
+        const fc_body *body = s->search->scene->bodies + ground;
+        travel = dvec_length(carry_of(m, state, body));
+        /* It may have tilted about the very feet. */
+        if (memcmp(&body->rotation, &state->ground_rotation, sizeof body->rotation) != 0)
+            travel += s->slop;
+    }
+    fc_begin_passage(m, state, ground, travel, translation);
 }
 
 static dvec with_remainder(fc_vec translation, const fc_character_state *state) {
@@ -229,8 +244,7 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
                             const fc_character_rules *rules, fc_vec translation) {
     uint32_t slot = search->filter.self;
     fc_character_state state = characters->states.items[slot];
-    uint32_t ground =
-        rules->rides ? fc_character_ground(&characters->states, search->scene, slot) : FC_NONE;
+    uint32_t ground = fc_character_ground(&characters->states, search->scene, slot);
     /* The game has put it somewhere else. */
     if (fc_length2(fc_sub(body->position, state.position)) > body->size * body->size) {
         state = (fc_character_state){.generation = state.generation};
@@ -254,9 +268,10 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
     wish w = take_apart(&m, with_remainder(translation, &state));
     m.around.range = expected_range(&m, &w);
 
-    bool is_carried = ground != FC_NONE && ride(&m, &state, ground);
+    bool is_carried = rules->rides && ground != FC_NONE && ride(&m, &state, ground);
     if (is_carried) w = take_apart(&m, dvec_from(translation));
     dvec carried = m.at;
+    meet_one_way(&m, &state, ground, w.whole);
     fc_recover(&m, &state);
     m.corner_room = rules->corner_correction;
     if (!rules->has_up) fc_glide(&m, w.whole);
@@ -266,6 +281,7 @@ fc_status fc_character_move(fc_character_result *result, fc_characters *characte
                dvec_length(m.at) <= STILL * m.around.slop) {
         m.at = m.lost = DVEC_ZERO;
     }
+    if (m.around.has_one_way || state.passing_count) fc_end_passage(&m, &state);
     FC_TRY(m.around.status);
 
     remember(&state, &m, characters);

@@ -29,7 +29,7 @@ void fc_characters_free(fc_characters *characters);
 
 /* Valid options, in the form that moves use. */
 typedef struct fc_character_rules {
-    bool has_up, rides;
+    bool has_up, rides, drops;
     dvec up;             /* unit, or zero */
     double least_cosine; /* of a walkable normal with `up` */
     double step_height, snap_distance, corner_correction;

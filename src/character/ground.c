@@ -4,6 +4,7 @@
  * foot meets a bevelled kerb at one. A slow walker spends many moves there, and must not slide
  * back. So for a steep touch, rays trace the outline of the geometry through it: is this a step? */
 #include "character/move.h"
+#include "character/one_way.h"
 
 /* The first ray is this share of the thickness from the touch. Each next one is twice as far. */
 #define FIRST_INSET 0.02
@@ -152,6 +153,10 @@ bool fc_stands_on_face(fc_moving *m) {
         fc_gauge gauge = fc_surroundings_gauge(s, facet);
         if (!fc_obstacle_faces(facet, &gauge, bound, m->at)) continue;
         if (fc_bound_gap(bound, m->at) > resting || !fc_is_walkable(m, bound->normal)) continue;
+        if (fc_is_one_way_obstacle(facet) &&
+            (fc_bound_gap(bound, m->at) < FC_INTRUDER_GAP * s->slop ||
+             !fc_one_way_blocks(s, facet, m->at, gauge.point)))
+            continue;
         m->ground.touch = (fc_touch){facet->body, facet->part, i, gauge.point, bound->normal};
         m->ground.surface = bound->normal;
         return true;
@@ -171,6 +176,8 @@ bool fc_is_beside_ground(fc_moving *m, dvec at, double reach, fc_ground *ground)
         double gap = fc_obstacle_gap(obstacle, &gauge, &obstacle->bound, at, reach);
         dvec normal = obstacle->bound.normal;
         if (gap > reach || gap < FC_INTRUDER_GAP * s->slop || !fc_is_walkable(m, normal)) continue;
+        if (fc_is_one_way_obstacle(obstacle) && !fc_one_way_blocks(s, obstacle, at, gauge.point))
+            continue;
         *ground = (fc_ground){{obstacle->body, obstacle->part, i, gauge.point, normal}, normal};
         reach = gap;
         is_found = true;

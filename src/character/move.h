@@ -7,6 +7,9 @@
 /* Ground within this many slops is underfoot, and heights that differ by no more are equal. */
 #define FC_GROUND_SLOPS 4.0
 
+/* Steps and snapping need ground within this share of the thickness at the start. */
+#define FC_FOOTING_REACH 0.125
+
 /* A surface within 45 degrees of facing down is a ceiling. */
 #define FC_CEILING_COSINE 0.7071
 
@@ -32,6 +35,8 @@ typedef struct fc_moving {
     dvec walk_start;    /* where its level part began */
     uint32_t first_hit; /* its own, among the search's */
     uint32_t flags;     /* the result's */
+    dvec drop_side;     /* the direction of the one-way surface that it is dropping through */
+    double drop_left;   /* and how far it must go down to be well into that */
 } fc_moving;
 
 FC_INLINE double fc_height_of(const fc_moving *m, dvec v) { return dvec_dot(v, m->rules->up); }
@@ -48,6 +53,16 @@ FC_INLINE bool fc_is_ceiling(const fc_moving *m, dvec normal) {
 
 /* Adds a touch to the hits. One that is not ground counts as a wall or a ceiling. */
 void fc_record_hit(fc_moving *m, const fc_touch *touch, bool is_ground);
+
+/* passage.c */
+
+/* Gets back on top of a one-way surface that has risen into it, and starts or goes on with a drop.
+ * It stood on `ground`, or FC_NONE, which has since gone so far under its feet. */
+void fc_begin_passage(fc_moving *m, fc_character_state *state, uint32_t ground,
+                      double ground_travel, dvec translation);
+
+/* Notes what the move has left it in. */
+void fc_end_passage(fc_moving *m, fc_character_state *state);
 
 /* recover.c */
 

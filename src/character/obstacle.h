@@ -33,6 +33,10 @@ typedef struct fc_obstacle {
     fc_obstacle_kind kind;
     uint32_t body, part;
     uint32_t figure; /* the character's figure that it is near */
+    /* As a shape has them, on the world's axes. The others are set only if the first is above 0. */
+    float least_facing;
+    fc_vec one_way;
+    bool is_fragment;
     union {
         struct {
             dvec corners[FC_DIM];
@@ -42,6 +46,10 @@ typedef struct fc_obstacle {
         fc_core solid;
     };
 } fc_obstacle;
+
+FC_INLINE bool fc_is_one_way_obstacle(const fc_obstacle *obstacle) {
+    return obstacle->least_facing > 0;
+}
 
 /* Whether the gap may be below `gap` anywhere in a box of positions. */
 FC_INLINE bool fc_obstacle_is_near(const fc_obstacle *obstacle, const fc_aabb *box, float gap) {

@@ -4,6 +4,7 @@
  * shallow ones may be mere seams. It is cast like any other move, so it never leads through
  * something that the character was clear of. Where there is no way out, the character stays. */
 #include "character/move.h"
+#include "character/one_way.h"
 
 #define MAX_PLANES 12
 
@@ -68,6 +69,10 @@ static uint32_t measure_body(fc_moving *m, uint32_t first, overlap *o) {
             continue;
         fc_gauge gauge = fc_surroundings_gauge(s, obstacle);
         double gap = fc_obstacle_gap(obstacle, &gauge, &obstacle->bound, m->at, touching);
+        if (fc_is_one_way_obstacle(obstacle) &&
+            (gap < FC_INTRUDER_GAP * s->slop || gap >= o->gap ||
+             !fc_one_way_blocks(s, obstacle, m->at, gauge.point)))
+            continue;
         if (gap == -INFINITY) o->is_buried |= fc_inner_gap(s, obstacle, m->at) == 0;
         if (gap >= o->gap) continue;
         o->gap = gap;

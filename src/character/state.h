@@ -3,6 +3,8 @@
 
 #include "bodies/scene.h"
 
+#define FC_MOST_PASSED 4u
+
 /* Plain data, by slot. All zeros is a body that has never been moved as a character. */
 typedef struct fc_character_state {
     fc_vec position;  /* where the last move left it */
@@ -19,6 +21,11 @@ typedef struct fc_character_state {
     /* How many bodies have left this slot. Only its equality with a rider's ground_generation means
      * anything. */
     uint32_t generation;
+
+    /* Above 0 while it drops through a one-way surface: how far below it that may be by now. */
+    float drop_reach;
+    /* The slots of the one-way bodies that it is in. A count past the room stands for all. */
+    uint32_t passing_count, passing[FC_MOST_PASSED];
 } fc_character_state;
 
 /* Empty until a character first moves. */

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "shapes/level/parts.h"
+#include "shapes/level/one_way.h"
 
 /* The slop takes this many float32 steps of the position, so that a character whose position has
  * been rounded still enters a gap of its own size whose sides have been rounded too. */
@@ -18,7 +18,9 @@
 #define LEAST_THICKNESS 0.01f
 
 void fc_surroundings_work_free(fc_surroundings_work *work) {
-    FC_FREE_ALL(work->figures.items, work->obstacles.items, work->slots.items, work->spare.items);
+    FC_FREE_ALL(work->figures.items, work->obstacles.items, work->slots.items, work->spare.items,
+                work->verdicts.items);
+    fc_judge_free(&work->judge);
 }
 
 static void fit_slop(fc_surroundings *s, dvec at) {
@@ -47,6 +49,9 @@ void fc_surroundings_init(fc_surroundings *s, fc_surroundings_work *work, const 
     s->left_out = FC_NONE;
     s->barrier_count = 0;
     s->barriers = barriers;
+    s->has_one_way = false;
+    s->drop_from = DVEC_ZERO;
+    s->drop_reach = -INFINITY;
     uint32_t count = fc_figure_count(body);
     s->status = FC_RESERVE(work->figures, count) ? FC_OK : FC_OUT_OF_MEMORY;
     work->figures.count = s->status == FC_OK ? count : 0;
@@ -62,6 +67,7 @@ typedef struct gathering {
     dmat turn; /* from the body's own frame: its rotation and scale, and then its position */
     dvec position;
     double bottom; /* in that frame, a height below all that the search covers */
+    bool (*add)(fc_part_search *search, const fc_part *part); /* for a body with one-way parts */
 } gathering;
 
 FC_INLINE dvec placed(const gathering *g, fc_vec point) {
@@ -81,6 +87,7 @@ FC_INLINE fc_obstacle *next_obstacle(gathering *g, fc_obstacle_kind kind, uint32
     obstacle->body = g->slot;
     obstacle->part = part;
     obstacle->figure = g->figure;
+    obstacle->least_facing = 0;
     return obstacle;
 }
 
@@ -143,12 +150,35 @@ static bool add_facet(fc_part_search *search, const fc_part *part) {
     return true;
 }
 
+/* Gives the last obstacle the solid side of a shape that is turned so in the world. */
+static void give_side(gathering *g, const fc_shape *shape, fc_rot rotation) {
+    fc_obstacle *obstacle = g->s->work->obstacles.items + g->s->work->obstacles.count - 1;
+    obstacle->least_facing = shape->least_facing;
+    obstacle->one_way = fc_rotate(rotation, shape->one_way);
+    obstacle->is_fragment = shape->is_fragment || fc_has_fragments(shape);
+    g->s->has_one_way = true;
+}
+
+static bool add_sided(fc_part_search *search, const fc_part *part) {
+    gathering *g = (gathering *)search;
+    const fc_body *other = g->other;
+    const fc_child *child = fc_child_of(other->shape, part);
+    if (!g->add(search, part)) return false;
+    if (child && fc_is_one_way(child->shape)) {
+        give_side(g, child->shape, fc_rot_mul(other->rotation, child->rotation));
+    } else if (fc_is_one_way(other->shape)) {
+        give_side(g, other->shape, other->rotation);
+    }
+    return true;
+}
+
 /* `box` moves by `travel`. */
 static void gather_body(gathering *g, const fc_aabb *box, dvec travel) {
     const fc_body *other = g->other;
     g->position = dvec_sub(dvec_from(other->position), dvec_from(g->s->body->position));
     if (fc_is_convex(other->shape)) {
-        add_solid(g, 0, other, g->position);
+        if (add_solid(g, 0, other, g->position) && other->shape->has_one_way)
+            give_side(g, other->shape, other->rotation);
         return;
     }
     dmat turn = dmat_from(other->rotation);
@@ -172,6 +202,8 @@ static void gather_body(gathering *g, const fc_aabb *box, dvec travel) {
     g->search.visit = type == FC_COMPOUND                 ? add_child
                       : FC_DIM == 2 && type == FC_TILEMAP ? add_tile
                                                           : add_facet;
+    g->add = g->search.visit;
+    if (other->shape->has_one_way) g->search.visit = add_sided;
     fc_search_parts(other->shape, &g->search);
 }
 

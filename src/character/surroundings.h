@@ -13,6 +13,7 @@
 #include <float.h>
 
 #include "character/obstacle.h"
+#include "narrow/level/judge.h"
 #include "query/search.h"
 
 /* Gaps, in slops. A character comes to rest at the first. It gets out of an overlap past the
@@ -39,6 +40,8 @@ typedef struct fc_surroundings_work {
     FC_LIST(fc_figure) figures;
     FC_LIST(fc_obstacle) obstacles;
     fc_sort_list slots, spare;
+    fc_judge judge;
+    fc_verdict_list verdicts;
 } fc_surroundings_work;
 
 void fc_surroundings_work_free(fc_surroundings_work *work);
@@ -60,6 +63,11 @@ typedef struct fc_surroundings {
     /* Intruders stop only the character's inner points. These planes keep it from going deeper. */
     uint32_t barrier_count;
     fc_touch *barriers;
+
+    bool has_one_way; /* some obstacle of this move has been */
+    /* It drops through the one-way surfaces that pass within this reach of that position. */
+    dvec drop_from;
+    double drop_reach;
 } fc_surroundings;
 
 /* `barriers` has room for FC_MAX_BARRIERS. The caller sets `range`. */

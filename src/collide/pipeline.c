@@ -39,6 +39,13 @@ static fc_status run_narrow(fc_pipeline *pipeline, const fc_scene *scene,
     return fc_narrow_run(&pipeline->narrow, pairs, manifolds);
 }
 
+static fc_status judge_one_way(fc_pipeline *pipeline, const fc_pipeline_input *input) {
+    fc_one_way_input pairs = {
+        input->scene,    &pipeline->cache, &input->margins,    pipeline->events.vacated,
+        input->velocity, input->dt,        pipeline->max_pairs};
+    return fc_one_way_judge(&pipeline->one_way, &pairs, &pipeline->candidates);
+}
+
 fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_input *input) {
     fc_pair_cache *cache = &pipeline->cache;
     fc_scene *scene = input->scene;
@@ -46,6 +53,8 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
                                     &pipeline->candidates))
         return FC_OUT_OF_MEMORY;
     uint32_t kept = cache->manifolds.count;
+    bool has_one_way = pipeline->one_way.is_needed;
+    fc_status status = has_one_way ? judge_one_way(pipeline, input) : FC_OK;
     fc_narrow_input pairs = {.bodies = scene->bodies,
                              .bounds = input->bounds,
                              .kinds = scene->kind,
@@ -54,15 +63,17 @@ fc_status fc_pipeline_find_manifolds(fc_pipeline *pipeline, const fc_pipeline_in
                              .general = pipeline->general,
                              .margins = input->margins,
                              .axes = &cache->axes,
+                             .verdicts = has_one_way ? &pipeline->one_way.next : NULL,
                              .pairs = pipeline->candidates.items,
                              .count = pipeline->candidates.count,
                              .max_manifolds = pipeline->max_pairs};
-    fc_status status = run_narrow(pipeline, scene, &pairs);
+    if (status == FC_OK) status = run_narrow(pipeline, scene, &pairs);
     if (status != FC_OK) {
         fc_pair_cache_abandon(cache, scene, &input->margins, kept);
         pipeline->narrow.axes.count = 0;
         return status;
     }
+    if (has_one_way) fc_one_way_commit(&pipeline->one_way);
     if (scene->flags_seen & FC_SENSOR) strip_sensors(&cache->manifolds, kept, scene->columns.flags);
     fc_pair_cache_mark_current(cache, scene, &input->margins, pipeline->narrow.axes.count > 0);
     return FC_OK;
@@ -104,6 +115,7 @@ fc_status fc_pipeline_report(fc_pipeline *pipeline, const fc_report_list *list) 
 
 void fc_pipeline_free(fc_pipeline *pipeline) {
     fc_pair_cache_free(&pipeline->cache);
+    fc_one_way_free(&pipeline->one_way);
     fc_events_free(&pipeline->events);
     fc_report_free(&pipeline->contacts);
     fc_broad_free(&pipeline->broad);

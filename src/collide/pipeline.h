@@ -4,6 +4,7 @@
 
 #include "broad/broad.h"
 #include "collide/events.h"
+#include "collide/one_way.h"
 #include "collide/pair_cache.h"
 #include "collide/report.h"
 #include "narrow/parallel.h"
@@ -18,6 +19,10 @@ typedef struct fc_pipeline_input {
      * cache are theirs. Those are neither checked nor sorted, and are the caller's to report. */
     fc_frozen_bodies frozen;
     uint32_t frozen_manifolds;
+
+    /* In a step, these tell which side of a one-way shape a body has come from. */
+    const float *velocity; /* by slot */
+    float dt;
 } fc_pipeline_input;
 
 /* All zeros at first, but for the settings. */
@@ -29,6 +34,7 @@ typedef struct fc_pipeline {
 
     /* State. */
     fc_pair_cache cache;
+    fc_one_way_stage one_way;
     fc_events events;
     fc_contacts contacts; /* the last result, which resolve reads */
 

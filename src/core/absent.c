@@ -41,6 +41,19 @@ void fc_concave_free(fc_concave *work) {}
 
 void fc_compound_count_uses(const fc_shape *shape, const fc_registry *shapes, int change) {}
 
+/* No shape can be made one-way. */
+
+fc_status fc_one_way_judge(fc_one_way_stage *stage, const fc_one_way_input *input,
+                           fc_pair_list *candidates) {
+    return FC_OK;
+}
+
+fc_verdicts fc_verdicts_of(const fc_verdict_list *list, uint32_t a, uint32_t b) {
+    return (fc_verdicts){0};
+}
+
+void fc_one_way_free(fc_one_way_stage *stage) {}
+
 /* A body with FC_FAST is invalid, so none is ever swept. */
 
 bool fc_ccd_is_linked(void) { return false; }

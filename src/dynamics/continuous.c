@@ -46,5 +46,5 @@ fc_status fc_continuous_run(fc_continuous *continuous) {
 
 void fc_continuous_free(fc_continuous *continuous) {
     fc_paths_free(&continuous->paths);
-    FC_FREE_ALL(continuous->manifolds.items, continuous->stops.items);
+    FC_FREE_ALL(continuous->manifolds.items, continuous->stops.items, continuous->verdicts.items);
 }

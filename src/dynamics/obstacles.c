@@ -87,12 +87,30 @@ static bool find_hit(obstacle_sweeper *s) {
     return s->obstacle != FC_NONE;
 }
 
+/* Of the one-way parts, an impact takes in those that the body is on top of as it meets. */
+static fc_status find_solid_parts(fc_verdicts *solid, fc_continuous *continuous,
+                                  const fc_meeting *meeting, float margin) {
+    fc_verdict_list *verdicts = &continuous->verdicts;
+    const fc_body bodies[2] = {meeting->body, meeting->other};
+    fc_one_way_pair pair = {
+        bodies, 0, 1, margin, .is_impact = true, .max_pairs = continuous->max_pairs};
+    verdicts->count = 0;
+    FC_TRY(fc_judge_pair(continuous->judge, &pair, verdicts));
+    *solid = fc_verdicts_of(verdicts, 0, 1);
+    return FC_OK;
+}
+
 /* The manifolds of the two bodies as they meet, with normals from the body. */
 static fc_status find_manifolds(fc_continuous *continuous, const fc_meeting *meeting,
                                 float margin) {
     fc_manifold_list *found = &continuous->manifolds;
     if (!fc_is_convex(meeting->body.shape) || !fc_is_convex(meeting->other.shape)) {
         fc_concave_options options = {.margin = margin, .max_pairs = continuous->max_pairs};
+        fc_verdicts solid;
+        if (meeting->body.shape->has_one_way || meeting->other.shape->has_one_way) {
+            FC_TRY(find_solid_parts(&solid, continuous, meeting, margin));
+            options.verdicts = &solid;
+        }
         return fc_collide_concave(continuous->concave, &meeting->body, &meeting->other, &options,
                                   found);
     }

@@ -19,6 +19,8 @@ fc_sweep fc_solved_move(const fc_paths *paths, uint32_t slot) {
     const fc_body *body = paths->scene->bodies + slot;
     uint32_t index = paths->bodies->index.items[slot];
     fc_sweep move = fc_sweep_at_rest(body);
+    move.verdicts = paths->verdicts;
+    move.slot = slot;
     if (index == 0) return move;
     const fc_solver_body *solved = paths->bodies->list.items + index;
     move.pivot = fc_pivot_of(body, solved->inverse_mass);

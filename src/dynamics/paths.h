@@ -21,6 +21,7 @@ typedef struct fc_paths {
     fc_solver_bodies *bodies;
     const fc_step_params *step;
     const fc_scene *scene;
+    const fc_verdict_list *verdicts;
 
     FC_LIST(fc_leg) legs;
     FC_LIST(fc_leg_range) ranges; /* by solver body */

@@ -56,6 +56,8 @@ fc_status fc_step_find_pairs(fc_dynamics *dynamics, const fc_step_context *conte
 fc_status fc_step_find_manifolds(fc_dynamics *dynamics, const fc_step_context *context) {
     if (dynamics->is_idle) return FC_OK;
     fc_pipeline_input input = pipeline_input(dynamics, context->scene);
+    input.velocity = context->motion->velocity;
+    input.dt = dynamics->step.dt;
     FC_TRY(fc_pipeline_find_manifolds(context->pipeline, &input));
     dynamics->pair_cache_tick = context->pipeline->cache.tick;
     return FC_OK;
@@ -148,6 +150,8 @@ static fc_status sweep(fc_dynamics *dynamics, const fc_step_context *context) {
     continuous->loads = dynamics->solver.contacts.loads.items;
     continuous->concave = &context->pipeline->narrow.concave;
     continuous->max_pairs = context->pipeline->max_pairs;
+    continuous->judge = &context->pipeline->one_way.judge;
+    continuous->paths.verdicts = &context->pipeline->one_way.verdicts;
     if (!fc_paths_open(&continuous->paths, &dynamics->solver.bodies, &dynamics->step,
                        context->scene))
         return FC_OUT_OF_MEMORY;

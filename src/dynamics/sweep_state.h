@@ -6,6 +6,7 @@
 #include "dynamics/contact/contacts.h"
 #include "dynamics/paths.h"
 #include "narrow/level/concave.h"
+#include "narrow/level/judge.h"
 
 /* Where an FC_FAST body meets a dynamic one. */
 typedef struct fc_stop {
@@ -21,10 +22,12 @@ typedef struct fc_continuous {
     const fc_motion_store *motion;
     const fc_body_load *loads; /* by solver body */
     fc_concave *concave;       /* the narrow phase's working memory */
+    fc_judge *judge;           /* likewise */
     uint32_t max_pairs;
 
     fc_paths paths;
     fc_manifold_list manifolds;
+    fc_verdict_list verdicts;
     FC_LIST(fc_stop) stops; /* by solver body */
 } fc_continuous;
 

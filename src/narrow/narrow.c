@@ -32,6 +32,32 @@ static fc_status sense_concave(const fc_body *a, const fc_body *b, fc_manifold_l
     return added ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
+/* With one-way parts, it needs the first that are solid too. */
+static fc_status sense_solid(fc_concave *work, const fc_body *a, const fc_body *b,
+                             fc_concave_options options, fc_manifold_list *manifolds) {
+    uint32_t first = manifolds->count;
+    options.margin = 0;
+    options.with_details = false;
+    FC_TRY(fc_collide_concave(work, a, b, &options, manifolds));
+    if (manifolds->count == first) return FC_OK;
+    manifolds->items[first].depth = 0;
+    manifolds->count = first + 1;
+    return FC_OK;
+}
+
+static fc_status run_pair(fc_concave *work, const fc_narrow_input *input, fc_pair pair,
+                          fc_concave_options options, fc_manifold_list *manifolds) {
+    const fc_body *a = input->bodies + pair.a, *b = input->bodies + pair.b;
+    fc_verdicts verdicts;
+    if (input->verdicts && (a->shape->has_one_way || b->shape->has_one_way)) {
+        verdicts = fc_verdicts_of(input->verdicts, pair.a, pair.b);
+        options.verdicts = &verdicts;
+    }
+    if (!has_sensor(input, pair)) return fc_collide_concave(work, a, b, &options, manifolds);
+    return options.verdicts ? sense_solid(work, a, b, options, manifolds)
+                            : sense_concave(a, b, manifolds);
+}
+
 /* Up to FC_MOST_LISTS pairs that have one concave body `b`. */
 static fc_status run_on_concave(fc_narrow_scratch *scratch, const fc_narrow_input *input,
                                 const fc_pair *pairs, uint32_t count, fc_manifold_list *manifolds) {
@@ -50,12 +76,13 @@ static fc_status run_on_concave(fc_narrow_scratch *scratch, const fc_narrow_inpu
         uint32_t a = fc_minu(pairs[i].a, pairs[i].b), b = fc_maxu(pairs[i].a, pairs[i].b);
         uint32_t first = manifolds->count;
         /* Only a pair that is to be solved has more than the uniform margin. */
-        fc_concave_options options = {lists + i, margins[i], input->max_manifolds,
-                                      margins[i] > 2 * input->margins.uniform, input->general};
-        FC_TRY(has_sensor(input, pairs[i])
-                   ? sense_concave(input->bodies + a, input->bodies + b, manifolds)
-                   : fc_collide_concave(&scratch->concave, input->bodies + a, input->bodies + b,
-                                        &options, manifolds));
+        fc_concave_options options = {lists + i,
+                                      margins[i],
+                                      input->max_manifolds,
+                                      margins[i] > 2 * input->margins.uniform,
+                                      input->general,
+                                      NULL};
+        FC_TRY(run_pair(&scratch->concave, input, (fc_pair){a, b}, options, manifolds));
         for (uint32_t k = first; k < manifolds->count; k++) {
             manifolds->items[k].a = a;
             manifolds->items[k].b = b;

@@ -14,6 +14,7 @@ typedef struct fc_narrow_input {
     bool general;          /* use no kernels */
     fc_margins margins;
     const fc_axis_cache *axes;
+    const fc_verdict_list *verdicts; /* null makes every shape solid from all sides */
     const fc_pair *pairs;
     uint32_t count;
     uint32_t max_manifolds; /* the run fails once the list passes this */

@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "narrow/level/one_way.h"
 #include "narrow/level/seams.h"
 
 /* A graze may go twice the slop deep, which at this share of half a size is half the tolerance. */
@@ -47,6 +48,44 @@ float fc_cast_slop(float thickness, const fc_body *other) {
                    FC_MOST_SLOP * thickness);
 }
 
+/* A body that starts in a one-way piece is passing through, unless it has only sunk into its top.
+ */
+static bool stops_at_start(const fc_cast *cast, const fc_first_touch *touch, fc_vec normal) {
+    const fc_body *piece = touch->piece;
+    return dvec_dot(dvec_from(normal), cast->translation) < 0 &&
+           fc_meet_on_solid_sides(piece, touch->from, normal, false) &&
+           (cast->start >= FC_MAY_LEAVE ||
+            fc_sinking_of(piece, touch->from).depth <= fc_one_way_lip(piece, touch->from));
+}
+
+/* `view` is that of the shape that the piece is a part of, or null. */
+FC_STEP bool is_solid_to(const fc_cast *cast, const fc_body *other, const fc_view *view,
+                         fc_cast_hit *hit) {
+    if (cast->start == FC_TOUCH_HITS && dvec_length2(cast->translation) == 0) return true;
+    dvec start = dvec_add(dvec_from(cast->body->position), cast->shift);
+    dvec end = dvec_add_scaled(start, cast->translation, hit->time);
+    dvec origin = view ? DVEC_ZERO : end;
+    fc_body piece = *other, from = *cast->body, body = from;
+    piece.position = dvec_round(dvec_sub(dvec_from(other->position), origin));
+    from.position = dvec_round(dvec_sub(start, origin));
+    body.position = dvec_round(dvec_sub(end, origin));
+    fc_first_touch touch = {&piece,
+                            view,
+                            &from,
+                            &body,
+                            dvec_round(cast->translation),
+                            dvec_round(dvec_sub(hit->point, origin))};
+    return hit->at_start ? stops_at_start(cast, &touch, hit->normal)
+                         : fc_one_way_stops(&touch, &hit->normal);
+}
+
+FC_INLINE bool cast_piece(fc_cast_hit *hit, const fc_cast *cast, const fc_body *piece,
+                          const fc_view *view, float limit) {
+    bool has_side = cast->body->shape->has_one_way || piece->shape->has_one_way;
+    return fc_cast_convex(hit, cast, piece, limit) &&
+           (!has_side || is_solid_to(cast, piece, view, hit));
+}
+
 /* A convex body's cast through the parts of another, in a view of that one. */
 typedef struct part_cast {
     fc_part_search search;
@@ -72,7 +111,7 @@ static bool visit_part(fc_part_search *search, const fc_part *part) {
     part_cast *p = (part_cast *)search;
     fc_piece piece;
     fc_cast_hit hit = {.part = part->index};
-    if (!fc_cast_convex(&hit, &p->cast, fc_piece_of_part(&piece, &p->view, part), search->end))
+    if (!cast_piece(&hit, &p->cast, fc_sided_part(&piece, &p->view, part), &p->view, search->end))
         return true;
     bool is_final = hit.at_start && p->cast.start < FC_MAY_LEAVE;
     if (!is_final) {
@@ -118,7 +157,7 @@ static bool cast_in_view(fc_cast_hit *hit, const fc_cast *cast, const fc_body *o
 
 static bool cast_one(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other, float limit) {
     *hit = (fc_cast_hit){0};
-    if (fc_is_convex(other->shape)) return fc_cast_convex(hit, cast, other, limit);
+    if (fc_is_convex(other->shape)) return cast_piece(hit, cast, other, NULL, limit);
     double sizes = dvec_length(cast->translation) / cast->body->size;
     if (sizes <= LONG_CAST_SIZES) return cast_in_view(hit, cast, other, limit);
     if (!cast_in_view(hit, cast, other, fc_minf(1, limit + (float)(REDO_SIZES / sizes))))
@@ -142,14 +181,15 @@ static bool cast_one(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other
 static bool cast_children(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other,
                           float limit) {
     if (fc_is_convex(cast->body->shape)) return cast_one(hit, cast, other, limit);
-    fc_body compound = *cast->body, child;
+    fc_body compound = *cast->body;
+    fc_piece child;
     compound.position = FC_VEC_ZERO;
     fc_cast each = *cast;
-    each.body = &child;
+
     each.shift = dvec_add(cast->shift, dvec_from(cast->body->position));
     bool found = false;
     for (uint32_t i = 0; i < compound.shape->parts->count; i++) {
-        child = fc_child_body(&compound, i);
+        each.body = fc_sided_child(&child, &compound, i);
         fc_cast_hit next;
         if (!cast_one(&next, &each, other, limit)) continue;
         bool is_final = next.at_start && cast->start < FC_MAY_LEAVE;

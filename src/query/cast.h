@@ -42,7 +42,8 @@ float fc_inner_radius(const fc_body *body);
 float fc_cast_slop(float thickness, const fc_body *other);
 
 /* The first hit, and of those at the same time as floats the lowest part. False if there is none
- * whose time, as a float, is at most `limit`. */
+ * whose time, as a float, is at most `limit`. One-way parts are hit only on their solid side,
+ * but by a test for overlap. */
 bool fc_cast_body(fc_cast_hit *hit, const fc_cast *cast, const fc_body *other, float limit);
 
 /* The same for two convex bodies. It leaves the hit's parts alone. */

@@ -2,7 +2,7 @@
 #include "query/ray.h"
 
 #include "base/bvh_walk.h"
-#include "shapes/level/parts.h"
+#include "shapes/level/one_way.h"
 
 /* Float32 may have moved a corner, as seen from the ray, by this share of their coordinates. */
 #define FLOAT_ERROR (8 * FLT_EPSILON)
@@ -27,6 +27,7 @@ typedef struct part_ray {
     double start; /* where the float32 walk starts: close by, however far away the ray did */
     float limit;
     bool found;
+    bool obeys_sides; /* the shape has one-way parts, and they count as such */
     fc_ray_hit *hit;
     const hit_sink *sink; /* may be null */
 } part_ray;
@@ -43,7 +44,26 @@ static void set_limit(part_ray *p, float limit) {
     p->search.end = fc_minf(p->search.end, end);
 }
 
-static void offer(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
+static bool holds(const fc_shape *shape, const fc_line *ray);
+
+static bool faces_side(const fc_shape *shape, dvec normal) {
+    return dvec_dot(normal, dvec_from(shape->one_way)) > FC_LEAST_FACING * dvec_length(normal);
+}
+
+/* Whether the ray is in the solid a moment before its hit. */
+static bool comes_from_within(const fc_shape *shape, const fc_line *ray, double distance) {
+    double moment = FLOAT_ERROR * fc_maxf(shape->size, FC_MIN_SIZE);
+    return holds(shape, &(fc_line){fc_line_at(ray, distance - moment), ray->direction});
+}
+
+static bool stops_ray(const fc_shape *shape, const fc_line *ray, const fc_ray_hit *hit) {
+    if (!fc_is_one_way(shape)) return true;
+    bool may_be_within = fc_is_convex(shape) ? hit->distance == 0 : fc_has_fragments(shape);
+    return faces_side(shape, hit->normal) &&
+           !(may_be_within && comes_from_within(shape, ray, hit->distance));
+}
+
+static void take(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
     float distance = (float)(hit->distance * p->scale);
     if (distance > p->limit || (p->found && distance == p->limit && part > p->hit->part)) return;
     if (p->sink) {
@@ -57,14 +77,23 @@ static void offer(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
     set_limit(p, distance);
 }
 
+static void offer(part_ray *p, const fc_ray_hit *hit, uint32_t part) {
+    if (!p->obeys_sides || stops_ray(p->shape, &p->sight.ray, hit)) take(p, hit, part);
+}
+
 static void try_child(part_ray *p, const fc_part *part) {
     const fc_child *child = fc_child_of(p->shape, part);
     dmat turn = dmat_from(child->rotation);
     fc_line ray = in_frame(&p->sight.ray, fc_child_position(child, part), &turn, 1);
     fc_ray_hit hit;
     if (!fc_ray_convex(&hit, &ray, child->shape)) return;
+    bool has_side = p->obeys_sides && fc_is_one_way(child->shape);
+    if (has_side &&
+        (!stops_ray(child->shape, &ray, &hit) ||
+         (child->shape->is_fragment && comes_from_within(p->shape, &p->sight.ray, hit.distance))))
+        return;
     hit.normal = dmat_apply(&turn, hit.normal);
-    offer(p, &hit, part->index);
+    (has_side ? take : offer)(p, &hit, part->index);
 }
 
 /* The lanes that the ray may pass through: fc_ray_facet's test, in float32 and with room for its
@@ -205,14 +234,14 @@ static bool visit_cell(fc_part_search *search, const fc_part *part) {
 }
 #endif
 
-static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit,
-                      const hit_sink *sink) {
-    const fc_shape *shape = body->shape;
+static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_shape *shape, float scale,
+                      float limit, bool obeys_sides, const hit_sink *sink) {
     part_ray p = {.search = {.travel = dvec_round(ray->direction), .visit = visit_cell},
                   .shape = shape,
                   .sight = fc_sight_along(ray),
-                  .scale = body->scale,
+                  .scale = scale,
                   .limit = limit,
+                  .obeys_sides = obeys_sides && shape->has_one_way,
                   .hit = hit,
                   .sink = sink};
 #if FC_DIM == 3
@@ -239,11 +268,26 @@ static bool ray_parts(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, 
     return p.found;
 }
 
+/* Whether the ray's origin is in the shape, or on it. */
+static bool holds(const fc_shape *shape, const fc_line *ray) {
+    fc_ray_hit hit;
+    if (!fc_is_convex(shape)) return ray_parts(&hit, ray, shape, 1, 0, false, NULL);
+    return fc_ray_convex(&hit, ray, shape) && (float)hit.distance == 0;
+}
+
+bool fc_body_holds(const fc_body *body, const fc_line *ray) {
+    dmat turn = dmat_from(body->rotation);
+    fc_line local = in_frame(ray, dvec_from(body->position), &turn, body->scale);
+    return holds(body->shape, &local);
+}
+
 bool fc_ray_body(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit) {
     dmat turn = dmat_from(body->rotation);
     fc_line local = in_frame(ray, dvec_from(body->position), &turn, body->scale);
-    bool found = fc_is_convex(body->shape) ? fc_ray_convex(hit, &local, body->shape)
-                                           : ray_parts(hit, &local, body, limit, NULL);
+    bool found =
+        fc_is_convex(body->shape)
+            ? fc_ray_convex(hit, &local, body->shape) && stops_ray(body->shape, &local, hit)
+            : ray_parts(hit, &local, body->shape, body->scale, limit, true, NULL);
     if (!found) return false;
     hit->distance = fabs(hit->distance * body->scale); /* no negative zero */
     hit->normal = dmat_apply(&turn, hit->normal);
@@ -259,5 +303,5 @@ void fc_ray_each_part(const fc_line *ray, const fc_body *body, float limit, fc_r
     }
     hit_sink sink = {visit, context, dmat_from(body->rotation)};
     fc_line local = in_frame(ray, dvec_from(body->position), &sink.turn, body->scale);
-    ray_parts(&hit, &local, body, limit, &sink);
+    ray_parts(&hit, &local, body->shape, body->scale, limit, true, &sink);
 }

@@ -20,6 +20,9 @@ typedef struct fc_ray_hit {
  * whose distance, as a float, is at most `limit`. */
 bool fc_ray_body(fc_ray_hit *hit, const fc_line *ray, const fc_body *body, float limit);
 
+/* Whether the ray starts in the body, or on it. One-way shapes hold a point like any other. */
+bool fc_body_holds(const fc_body *body, const fc_line *ray);
+
 typedef void fc_ray_visit(void *context, const fc_ray_hit *hit);
 
 /* Visits a hit on each part within `limit`, in no order. A part may have more than one. */

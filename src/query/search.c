@@ -40,8 +40,7 @@ static fc_status list_overlaps(overlap_search *o, const fc_aabb *box) {
 /* A point is a ray of no length. Its direction is in no plane that a level is likely to have. */
 static bool holds_point(const void *point, const fc_body *body) {
     fc_line ray = {dvec_from(*(const fc_vec *)point), {{0.28, 0.96}}};
-    fc_ray_hit hit;
-    return fc_ray_body(&hit, &ray, body, 0);
+    return fc_body_holds(body, &ray);
 }
 
 fc_status fc_search_point(const fc_search *search, fc_vec point) {
@@ -89,7 +88,8 @@ static fc_status describe(fc_hit *hit, const cast_search *c, uint32_t slot,
                           const fc_cast_hit *found) {
     fc_overlap out = {.depth = -1};
     const fc_body *other = c->search->scene->bodies + slot;
-    if (found->at_start) FC_TRY(fc_deepest_overlap(&out, c->search->queries, c->cast.body, other));
+    if (found->at_start && !c->cast.body->shape->has_one_way)
+        FC_TRY(fc_deepest_overlap(&out, c->search->queries, c->cast.body, other));
     if (out.depth < 0) out = (fc_overlap){0, found->normal, dvec_round(found->point), found->part};
     *hit = fc_hit_make(slot, out.part, (float)found->time, out.point, out.normal);
     return FC_OK;
@@ -187,14 +187,16 @@ fc_status fc_deepest_overlap(fc_overlap *overlap, fc_queries *queries, const fc_
     if (fc_is_convex(body->shape) && fc_is_convex(other->shape)) {
         fc_separation found;
         fc_vec axis = FC_VEC_ZERO;
-        if (fc_separate_convex(&found, other, body, 0, 0, &axis))
+        if (!other->shape->has_one_way && fc_separate_convex(&found, other, body, 0, 0, &axis))
             *overlap = (fc_overlap){-found.distance, found.normal, found.point_a, 0};
         return FC_OK;
     }
     fc_manifold_list *manifolds = &queries->manifolds;
     manifolds->count = 0;
+    const fc_verdicts none = {.b_is_two_way = true};
     FC_TRY(fc_collide_concave(&queries->concave, other, body,
-                              &(fc_concave_options){.max_pairs = FC_MAX_PAIRS}, manifolds));
+                              &(fc_concave_options){.max_pairs = FC_MAX_PAIRS, .verdicts = &none},
+                              manifolds));
     for (uint32_t i = 0; i < manifolds->count; i++) {
         const fc_manifold *m = manifolds->items + i;
         for (const fc_point *point = m->points; point < m->points + m->point_count; point++) {

@@ -57,7 +57,7 @@ fc_status fc_search_overlaps(const fc_search *search, const fc_body *body);
 fc_status fc_sort_hits(fc_queries *queries, uint32_t slot_end);
 
 /* The deepest overlap of two bodies, with the normal that leads `body` out of `other`. Its depth is
- * negative if there is none. */
+ * negative if there is none. The one-way parts of `other` are left out. */
 typedef struct fc_overlap {
     float depth;
     fc_vec normal;

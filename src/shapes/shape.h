@@ -20,7 +20,9 @@ typedef struct fc_shape {
     bool sliver;            /* a hull so thin that its float planes meet far from its true edges */
     struct fc_parts *parts; /* of a shape that is not convex: see shapes/level/parts.h */
     fc_vec one_way;         /* unit: the only side from which it is solid; zero for all sides */
+    float least_facing;     /* a normal on that side has a greater cosine with it; 0 if none */
     bool has_one_way;       /* it has such a side, or one of its parts has */
+    bool is_fragment;       /* the side is that of a larger solid, which this is a piece of */
     uint32_t compound_uses; /* how many children of live compounds are this shape */
     fc_mass mass;           /* measured when a step first moves a body of this shape */
     uint64_t fingerprint;   /* of a shape that has an id: see shapes/fingerprint.h */

@@ -86,6 +86,15 @@ static fc_status try_set_height(void *world) {
     return dim == 2 ? FC_OK : TRY(set_height, integer(shapes[GRID]), integer(1), real(2));
 }
 
+static fc_status try_one_way(void *world) {
+    uint32_t id = 0;
+    fc_shape_def ball = {.type = FC_SPHERE, .radius = 1};
+    CHECK(CALL(create_shape, world, &ball, &id) == FC_OK);
+    fc_status status = TRY(set_one_way, integer(id), needed(reals((float[]){1, 2, 3}, dim)));
+    CHECK(CALL(destroy_shape, world, id) == FC_OK);
+    return status;
+}
+
 static fc_status try_scaled(void *world) {
     uint32_t id = 0;
     return CREATE(create_scaled, integer(shapes[HULL]), needed(reals((float[]){2, -1, 3}, dim)));
@@ -377,7 +386,7 @@ static const struct {
 } calls[] = {
     STRICT(create_world), STRICT(reserve), STRICT(reset_caches), STRICT(clear),
     STRICT(round_shape), STRICT(box), STRICT(hull), STRICT(compound), STRICT(facets), STRICT(grid),
-    STRICT(scaled), STRICT(polygon), STRICT(shaped_grid), STRICT(set_height),
+    STRICT(one_way), STRICT(scaled), STRICT(polygon), STRICT(shaped_grid), STRICT(set_height),
     STRICT(set_tile), STRICT(destroy_shape), STRICT(contact), STRICT(distance), STRICT(inspect),
     BOTH_WAYS(add_bodies), BOTH_WAYS(write_bodies), BOTH_WAYS(preview_bodies),
     BOTH_WAYS(write_motion), STRICT(remove_body), STRICT(teleport), STRICT(read_bodies),

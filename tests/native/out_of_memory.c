@@ -188,6 +188,27 @@ static void *keep_events(void) {
     return world;
 }
 
+/* Bodies pass through one-way copies of shapes, and land on them. */
+static void *pass_one_way(void) {
+    void *world = open_yard(FC_NARROW_AUTO);
+    const uint32_t sources[] = {SPHERE, COMPOUND, FACETS};
+    for (uint32_t i = 0; i < COUNT_OF(sources); i++) {
+        uint32_t made = 0;
+        ATTEMPT(create_scaled, world, shapes[sources[i]], (float[]){1, 1, 1}, &made);
+        ATTEMPT(set_one_way, world, made, (float[]){0, 1, 0});
+        ATTEMPT(write_bodies, world, FIRST_MOVER + 3 + i, 1, &(fc_bodies){.shape = &made});
+        CHECK(CALL(set_one_way, world, made, (float[]){1, 0, 0}) == FC_SHAPE_IN_USE);
+    }
+    collide(world);
+    fc_move_result moved = {0};
+    ATTEMPT(move_and_slide, world, FIRST_MOVER, NULL,
+            &(fc_move){.translation = {0, -1, 0}, .up = {0, 1, 0}}, NULL, &moved);
+    NOTE(moved.position, dim);
+    ATTEMPT(step, world, 0.01f);
+    note_state(world);
+    return world;
+}
+
 /* Shapes that are made from others, or that own shapes, each then used by a body. */
 static void *derive_shapes(void) {
     void *world = open_yard(FC_NARROW_AUTO);
@@ -489,6 +510,7 @@ int main(void) {
         uint32_t opening = heap.made;
         fail_each("shapes", make_shapes, 0);
         fail_each("derived shapes", derive_shapes, opening);
+        fail_each("one-way shapes", pass_one_way, opening);
         fail_each("events", keep_events, opening);
         fail_each("response", respond, opening);
         fail_each("sleep", sleep_and_wake, 0);

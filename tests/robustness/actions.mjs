@@ -4,7 +4,16 @@ import { DISABLED, FAST, LOCK_ROTATION, SENSOR, STATIC } from 'flatcollide';
 import { copyContacts, pairsOf, poseOf, readManifolds } from '../support/contacts.mjs';
 import { between, integer, pick } from '../support/random.mjs';
 import { add as plus, times, vector } from '../support/vector.mjs';
-import { anyRotation, broadPhases, compoundOf, convexShapes, levelShapes, spread, TILE_COUNT } from './catalog.mjs';
+import {
+  anyRotation,
+  broadPhases,
+  compoundOf,
+  convexShapes,
+  levelShapes,
+  oneWayOf,
+  spread,
+  TILE_COUNT,
+} from './catalog.mjs';
 import { DETECTION, defaultBody, MOTION, readBody, stored } from './model.mjs';
 
 const FLAGS = [0, 0, 0, 0, STATIC, STATIC, FAST, FAST, SENSOR, DISABLED, LOCK_ROTATION];
@@ -127,10 +136,14 @@ const BODY_ACTIONS = {
     const args = [
       slot,
       spread(random, dim, 1),
-      { stepHeight: pick(random, [0, 0.3]), snapDistance: pick(random, [0, 0.3]) },
+      { stepHeight: pick(random, [0, 0.3]), snapDistance: pick(random, [0, 0.3]), dropThrough: random() < 0.2 },
     ];
     if (model.isLevel(model.bodies.get(slot)))
       return assert.equal(session.alone('moveAndSlide', ...args).code, 'INVALID_ARGUMENT');
+    if ([...model.shapes.values()].some(({ oneWay }) => oneWay)) {
+      session.must('teleport', slot); // A fresh world knows nothing of what it is passing through.
+      model.trails.delete(slot);
+    }
     const fresh = model.freshWorld(new Map(model.seen).set(slot, model.bodies.get(slot)));
     assert.deepEqual(session.must('moveAndSlide', ...args), fresh.moveAndSlide(...args));
     model.write(slot, { position: readBody(fresh, slot).position });
@@ -151,6 +164,18 @@ const SHAPE_ACTIONS = {
       pick(random, [...convexShapes(random, dim), ...levelShapes(random, dim), compound]),
     );
   },
+  /** Gives a few bodies a new one-way shape. */
+  makeOneWay: withBody((session, random) => {
+    const { dim } = session;
+    const compound = compoundOf(
+      random,
+      dim,
+      times(3, () => pick(random, convexIds(session))),
+    );
+    const description = pick(random, [...convexShapes(random, dim), ...levelShapes(random, dim), compound]);
+    const shape = session.changeShapes('createShape', oneWayOf(random, dim, description));
+    times(3, () => session.write(anyBody(session, random), { shape }));
+  }),
   destroyShape(session, random) {
     const { model } = session;
     const id = anyShape(session, random);

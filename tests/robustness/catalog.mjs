@@ -60,6 +60,9 @@ export function derivedShapes(random, dim, ids) {
   ];
 }
 
+/** The same description, solid from one side. */
+export const oneWayOf = (random, dim, description) => ({ ...description, oneWay: spread(random, dim, 1) });
+
 export const broadPhases = (dim) => [
   'auto',
   'bvh',

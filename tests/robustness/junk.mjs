@@ -4,7 +4,16 @@ import { createContext, Script } from 'node:vm';
 import { FAST, SENSOR, STATIC } from 'flatcollide';
 import { pick } from '../support/random.mjs';
 import { times, vector } from '../support/vector.mjs';
-import { anyRotation, broadPhases, compoundOf, convexShapes, derivedShapes, levelShapes, spread } from './catalog.mjs';
+import {
+  anyRotation,
+  broadPhases,
+  compoundOf,
+  convexShapes,
+  derivedShapes,
+  levelShapes,
+  oneWayOf,
+  spread,
+} from './catalog.mjs';
 import { defaultBody } from './model.mjs';
 import { LIBRARIES } from './session.mjs';
 
@@ -116,7 +125,9 @@ export function survive(dim, call, name) {
 /** A world in which a body of every shape type touches others. `calls` has `[name, ...arguments]`, all valid. */
 export function makeStage(dim, random, options) {
   const world = new LIBRARIES[dim].World({ capacity: 24, gravity: vector(dim, 0, -10), ...options });
-  const descriptions = [...convexShapes(random, dim), ...levelShapes(random, dim)];
+  const descriptions = [...convexShapes(random, dim), ...levelShapes(random, dim)].map((description) =>
+    random() < 0.2 ? oneWayOf(random, dim, description) : description,
+  );
   const shapes = descriptions.map((description) => world.createShape(description));
   descriptions.push(compoundOf(random, dim, shapes.slice(0, 2)));
   shapes.push(world.createShape(descriptions.at(-1)));
@@ -182,7 +193,7 @@ export function makeStage(dim, random, options) {
       'moveAndSlide',
       pick(random, [0, 1, 2, convex.length]),
       way(),
-      { ...filter, up: vector(dim, 0, 1), maxSlope: 0.7, stepHeight: 0.3, snapDistance: 0.2 },
+      { ...filter, up: vector(dim, 0, 1), maxSlope: 0.7, stepHeight: 0.3, snapDistance: 0.2, dropThrough: true },
     ],
     [
       'moveMany',

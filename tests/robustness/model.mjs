@@ -107,6 +107,11 @@ export class Model {
   isLevel = (body) => LEVEL_TYPES.includes(this.shapes.get(body.shape).type);
   isConvex = (body) => !this.isLevel(body) && this.shapes.get(body.shape).type !== 'compound';
 
+  hasOneWay = ({ shape }) => {
+    const { oneWay, children = [] } = this.shapes.get(shape);
+    return oneWay !== undefined || children.some(this.hasOneWay);
+  };
+
   /** Every pair of slots that the flags, layers and shape types let touch. */
   allowedPairs(leftOut) {
     const slots = [...this.bodies.keys()].filter(
@@ -162,6 +167,7 @@ export class Model {
     const isSensor = (a.flags | b.flags) & SENSOR;
     const isSwept = !isStep && pair.some((slot) => this.sweepStart(slot));
     if (!manifold) {
+      if (this.hasOneWay(a) || this.hasOneWay(b)) return; // It may be passing through; the twin must agree.
       assert.ok(!this.mustTouch(pair), `${pair} is missed`);
       if (!isSwept || this.excess(pair, 0) > -DOUBT) return;
       const deep = DOUBT + this.options.margin;

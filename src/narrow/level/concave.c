@@ -4,9 +4,7 @@
 #include "narrow/level/floor.h"
 #include "narrow/level/merge.h"
 #include "narrow/level/region.h"
-
-/* However low max_pairs is, one pair may have this many parts in reach: they are not results. */
-#define LEAST_PART_LIMIT 65536u
+#include "shapes/level/one_way.h"
 
 /* The share of the seam tolerance by which a gap may pass the margin and count as at it. */
 #define TOUCH_SHARE 0.1f
@@ -19,7 +17,27 @@ typedef struct pairing {
     uint32_t limit;
     bool general;
     fc_status status;
+
+    /* Which parts are solid. The pairing's first body is the verdicts' B if `is_swapped`. */
+    const fc_verdicts *verdicts;
+    bool is_swapped;
+    const fc_shape *shapes[2];
 } pairing;
+
+/* Whether the pairing's first or second body is one-way, in the convex piece that has this shape.
+ */
+static bool is_sided(const pairing *pairing, int body, const fc_shape *piece) {
+    bool is_b = body != pairing->is_swapped;
+    return pairing->verdicts && !(is_b && pairing->verdicts->b_is_two_way) &&
+           (fc_is_one_way(pairing->shapes[body]) || fc_is_one_way(piece));
+}
+
+/* For the parts of the first body, against one piece of the second. */
+static fc_part_filter filter_for(const pairing *pairing, const fc_shape *own, const fc_shape *other,
+                                 uint32_t other_part) {
+    return (fc_part_filter){pairing->verdicts, pairing->is_swapped,
+                            is_sided(pairing, 0, own) || is_sided(pairing, 1, other), other_part};
+}
 
 static fc_status add_found(const pairing *pairing, const fc_manifold *manifold) {
     if (pairing->work->found.count >= pairing->limit) return FC_TOO_MANY_PAIRS;
@@ -34,7 +52,8 @@ static fc_view view_about(const fc_body *concave, const fc_body *other, float ma
 static fc_status collide_in_view(fc_level_pair *pair, uint32_t limit) {
 #if FC_DIM == 2
     pair->is_on_floor = false;
-    if (pair->view.shape->type == FC_TILEMAP) FC_TRY(fc_collide_tile_floor(pair));
+    if (pair->view.shape->type == FC_TILEMAP && !pair->filter.covers_all)
+        FC_TRY(fc_collide_tile_floor(pair));
     if (pair->is_on_floor) return FC_OK;
     if (fc_is_region(pair->view.shape)) return fc_collide_region(pair, limit);
 #endif
@@ -49,6 +68,7 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
     pair.work = work;
     pair.blocks = pairing->blocks;
     pair.has_rough_normals = false;
+    pair.filter = filter_for(pairing, level->shape, convex->shape, convex_part);
     pair.margin = pairing->margin;
     pair.view = view_about(level, convex, pair.margin);
     pair.body = fc_view_body(&pair.view, convex);
@@ -73,7 +93,10 @@ static fc_status collide_level(const pairing *pairing, const fc_body *level, con
 static fc_status collide_children(const pairing *pairing, const fc_body *a, const fc_body *b,
                                   uint32_t part_a, uint32_t part_b) {
     fc_manifold manifold;
-    if (!fc_collide_children(&manifold, a, b, pairing->margin, pairing->general)) return FC_OK;
+    fc_part_filter filter = filter_for(pairing, a->shape, b->shape, part_b);
+    if (!fc_part_is_solid(&filter, part_a) ||
+        !fc_collide_children(&manifold, a, b, pairing->margin, pairing->general))
+        return FC_OK;
     manifold.part_a = part_a;
     manifold.part_b = part_b;
     for (uint32_t k = 0; k < manifold.point_count; k++) {
@@ -158,9 +181,12 @@ fc_status fc_collide_concave(fc_concave *work, const fc_body *a, const fc_body *
     pairing pairing = {work,
                        options->blocks,
                        options->margin,
-                       fc_maxu(options->max_pairs, LEAST_PART_LIMIT),
+                       fc_part_limit(options->max_pairs),
                        options->general,
-                       FC_OK};
+                       FC_OK,
+                       options->verdicts,
+                       swap,
+                       {first.shape, second.shape}};
     work->found.count = 0;
     work->with_details = options->with_details;
     collide_bodies(&pairing, &first, &second, 0);

@@ -4,6 +4,7 @@
 #include "base/pair.h"
 #include "base/sort.h"
 #include "narrow/convex.h"
+#include "narrow/level/verdicts.h"
 
 /* Working memory, kept between calls so that a steady frame allocates nothing. All zeros is ready
  * for use. */
@@ -32,9 +33,13 @@ typedef struct fc_concave_options {
     const fc_block_list *blocks; /* of the pair's level, which spare a search; may be null */
     float margin;
     uint32_t max_pairs;
-    bool with_details; /* see FC_DETAIL_BIT */
-    bool general;      /* use no kernels for a compound's children */
+    bool with_details;           /* see FC_DETAIL_BIT */
+    bool general;                /* use no kernels for a compound's children */
+    const fc_verdicts *verdicts; /* null makes one-way parts solid from all sides */
 } fc_concave_options;
+
+/* However low max_pairs is, one pair may have this many parts in reach: they are not results. */
+FC_INLINE uint32_t fc_part_limit(uint32_t max_pairs) { return fc_maxu(max_pairs, 65536u); }
 
 /* Appends the manifolds of any two bodies of which one at least is not convex: ghost-free, merged,
  * and sorted by part. Normals run from `a` to `b`; the slots are not set. Two

@@ -85,6 +85,11 @@ fc_status fc_gather_facets(fc_level_pair *pair, uint32_t limit) {
     } else {
         gather_from_tree(&gather);
     }
+#if FC_DIM == 2
+    if (view->shape->parts->map && gather.status == FC_OK) fc_gather_one_way_tiles(&gather);
+#endif
+    if (pair->is_buried)
+        pair->is_buried = fc_part_is_solid(&pair->filter, pair->burying_part.index);
     if (gather.status != FC_OK || gather.pending_count == 0) return gather.status;
 #if FC_DIM == 2
     if (view->shape->type == FC_CHAIN && pair->work->nearby.count == 0)

@@ -1,5 +1,8 @@
 #include "narrow/level/gather_grid.h"
 
+#include "narrow/level/one_way.h"
+#include "shapes/level/tileset.h"
+
 #if FC_DIM == 3
 /* Finds the triangle that the inner point is under, if any. */
 static void find_burial(fc_level_pair *pair) {
@@ -103,6 +106,45 @@ typedef struct outline_search {
 static bool add_edge(fc_part_search *search, const fc_part *edge) {
     fc_gathering *gather = ((outline_search *)search)->gather;
     return fc_count_parts(gather, 1) && fc_add_facet(gather, edge);
+}
+
+/* Corners run anticlockwise, and wrap round. */
+static fc_vec corner_of(const fc_part *part, uint32_t index) {
+    const fc_child *piece = part->tile_piece;
+    const fc_hull *hull = piece->shape->hull;
+    index %= hull ? hull->vertex_count : 4;
+    fc_vec half = piece->shape->half;
+    fc_vec corner = {{index == 1 || index == 2 ? half.x : -half.x, index < 2 ? -half.y : half.y}};
+    if (hull) corner = hull->vertices[index];
+    return fc_add(part->corners[0], fc_add(piece->position, fc_rotate(piece->rotation, corner)));
+}
+
+static bool add_top(fc_part_search *search, const fc_part *part) {
+    fc_gathering *gather = ((outline_search *)search)->gather;
+    const fc_level_pair *pair = gather->pair;
+    const fc_child *piece = part->tile_piece;
+    if (!fc_is_one_way_piece(part) || fc_is_round(piece->shape) ||
+        !fc_tile_piece_is_solid(&pair->filter, pair->view.shape->parts->map, part))
+        return true;
+    fc_vec side = fc_rotate(piece->rotation, piece->shape->one_way);
+    uint32_t count = piece->shape->hull ? piece->shape->hull->vertex_count : 4;
+    for (uint32_t i = 0; i < count; i++) {
+        fc_part edge = {part->index, {corner_of(part, i), corner_of(part, i + 1)}, NULL};
+        fc_vec run = fc_sub(edge.corners[1], edge.corners[0]);
+        if (run.y * side.x - run.x * side.y > FC_LEAST_FACING * fc_length(run) &&
+            !(fc_count_parts(gather, 1) && fc_add_solid_facet(gather, &edge)))
+            return false;
+    }
+    return true;
+}
+
+void fc_gather_one_way_tiles(fc_gathering *gather) {
+    const fc_shape *map = gather->pair->view.shape->parts->map;
+    if (!map->parts->tileset.has_one_way_pieces || !gather->pair->filter.verdicts ||
+        !gather->pair->filter.verdicts->count)
+        return;
+    outline_search pieces = {{.box = gather->box, .visit = add_top}, gather};
+    fc_search_parts(map, &pieces.search);
 }
 
 void fc_gather_from_grid(fc_gathering *gather) {

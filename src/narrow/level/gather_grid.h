@@ -5,3 +5,9 @@
 
 /* Also finds whether the body is buried, or at a heightfield's rim. */
 void fc_gather_from_grid(fc_gathering *gather);
+
+#if FC_DIM == 2
+/* A tile map's outline leaves out its one-way pieces. This adds the tops of those that are solid.
+ */
+void fc_gather_one_way_tiles(fc_gathering *gather);
+#endif

@@ -70,6 +70,7 @@ typedef struct fc_nearby_group {
 typedef struct fc_level_pair {
     fc_concave *work;
     const fc_block_list *blocks; /* may be null */
+    fc_part_filter filter;       /* facets that are not solid are not gathered */
     fc_view view;
     fc_body body; /* in the view */
     fc_mat axes;  /* the body's */

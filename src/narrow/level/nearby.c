@@ -216,7 +216,16 @@ bool fc_flush_pending(fc_gathering *gather) {
     return true;
 }
 
+FC_STEP uint32_t solid_lanes(const fc_part_filter *filter, const fc_facet_block *block,
+                             uint32_t lanes) {
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        if (lanes >> lane & 1 && !fc_part_is_solid(filter, block->index[lane])) lanes ^= 1u << lane;
+    }
+    return lanes;
+}
+
 bool fc_add_block(fc_gathering *gather, const fc_facet_block *block, uint32_t lanes) {
+    if (gather->pair->filter.covers_all) lanes = solid_lanes(&gather->pair->filter, block, lanes);
 #if FC_DIM == 3
     fc_concave *work = gather->pair->work;
     if (!FC_RESERVE(work->culled, work->culled.count + 1)) {

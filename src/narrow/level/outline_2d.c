@@ -43,6 +43,7 @@ static bool child_holds(const fc_child *child, fc_vec offset, float slack) {
 static bool try_holder(fc_part_search *search, const fc_part *part) {
     holder_search *of = (holder_search *)search;
     const fc_child *child = fc_child_of(of->shape, part);
+    if (part->tile_piece && child->shape->has_one_way) return true;
     /* The search itself has tested a full tile. */
     of->found = !child ||
                 child_holds(child, dvec_round(dvec_sub(of->point, fc_child_position(child, part))),

@@ -1,6 +1,7 @@
 #include "narrow/level/region.h"
 
 #include "narrow/level/merge.h"
+#include "narrow/level/one_way.h"
 #include "narrow/level/outline.h"
 #include "narrow/level/points.h"
 #include "shapes/level/tileset.h"
@@ -36,13 +37,20 @@ typedef struct round_search {
     fc_status status;
 } round_search;
 
+/* Pieces that the outline has no edges for: round ones, and one-way ones where sides do not count.
+ */
+static bool collides_alone(const fc_level_pair *pair, const fc_part *part) {
+    if (!part->tile_piece) return false;
+    if (!pair->filter.verdicts && fc_is_one_way_piece(part)) return true;
+    return fc_is_round(part->tile_piece->shape) &&
+           fc_tile_piece_is_solid(&pair->filter, pair->view.shape, part);
+}
+
 static bool collide_round_piece(fc_part_search *search, const fc_part *part) {
     round_search *of = (round_search *)search;
     fc_concave *work = of->pair->work;
     fc_manifold manifold;
-    if (!part->tile_piece || !fc_is_round(part->tile_piece->shape) ||
-        !collide_piece(&manifold, of->pair, part))
-        return true;
+    if (!collides_alone(of->pair, part) || !collide_piece(&manifold, of->pair, part)) return true;
     if (work->found.count >= of->limit)
         of->status = FC_TOO_MANY_PAIRS;
     else if (!FC_PUSH(work->found, manifold))
@@ -93,9 +101,13 @@ static fc_status lead_out(fc_level_pair *pair, const fc_part *holder) {
 
 fc_status fc_collide_region(fc_level_pair *pair, uint32_t limit) {
     const fc_parts *parts = pair->view.shape->parts;
-    if (parts->tileset.has_round_pieces) FC_TRY(collide_round_pieces(pair, limit));
+    if (parts->tileset.has_round_pieces ||
+        (parts->tileset.has_one_way_pieces && !pair->filter.verdicts))
+        FC_TRY(collide_round_pieces(pair, limit));
     fc_part holder;
-    if (fc_region_holds(&holder, &pair->view, pair->inner)) return lead_out(pair, &holder);
+    if (fc_region_holds(&holder, &pair->view, pair->inner) &&
+        fc_part_is_solid(&pair->filter, holder.index))
+        return lead_out(pair, &holder);
     pair->view.shape = parts->outline;
     FC_TRY(fc_gather_facets(pair, limit));
     return pair->work->nearby.count ? fc_collide_gathered(pair) : FC_OK;

@@ -10,7 +10,9 @@ fc_vec fc_correct_normal(const fc_view *view, const fc_part *part, const fc_body
     fc_level_pair pair = {.view = *view, .body = *body, .has_rough_normals = true};
     fc_level_pair_init(&pair);
 #if FC_DIM == 2
-    if (part->tile_piece && fc_is_round(part->tile_piece->shape)) return normal;
+    if (part->tile_piece &&
+        (fc_is_round(part->tile_piece->shape) || part->tile_piece->shape->has_one_way))
+        return normal;
     if (fc_is_region(view->shape)) return fc_correct_region_normal(&pair, point, normal);
 #endif
     fc_facet facet = fc_view_facet(view, part), lid;

@@ -79,6 +79,8 @@ static fc_status build_child_tree(fc_parts *parts) {
 
 fc_status fc_compound_finish(fc_shape **result, fc_shape *compound, fc_status status) {
     if (status == FC_OK) status = build_child_tree(compound->parts);
+    for (uint32_t i = 0; status == FC_OK && i < compound->parts->count; i++)
+        compound->has_one_way |= compound->parts->children[i].shape->has_one_way;
     return fc_parts_finish(result, compound, status, fc_bvh_bounds(&compound->parts->tree));
 }
 

@@ -1,16 +1,65 @@
-/* Which parts of a shape are solid from one side only. */
+/* Shapes that are solid from one side only. A part's own side comes before that of the whole. */
 #pragma once
 
-#include "shapes/level/parts.h"
+#include "shapes/level/piece.h"
 
-FC_INLINE bool fc_is_one_way(fc_vec direction) { return fc_length2(direction) > 0; }
+/* A normal faces a direction if its cosine with that is above this. A side that runs along the
+ * direction, to within a degree, does not. */
+#define FC_LEAST_FACING 0.02f
 
-/* The side from which a part is solid, as a unit direction in the shape's frame; zero for all
- * sides. A part's own direction comes before that of the whole shape. */
-FC_INLINE fc_vec fc_part_one_way(const fc_shape *shape, uint32_t part) {
-    if (shape->has_one_way && shape->type == FC_COMPOUND) {
-        const fc_child *child = shape->parts->children + part;
-        if (child->shape->has_one_way) return fc_rotate(child->rotation, child->shape->one_way);
-    }
-    return shape->one_way;
+/* Whether all of the shape has a solid side. `has_one_way` says whether any of it has. */
+FC_INLINE bool fc_is_one_way(const fc_shape *shape) { return shape->least_facing > 0; }
+
+/* Its solid side, in whatever frame the body is. */
+FC_INLINE fc_vec fc_solid_side(const fc_body *body) {
+    return fc_rotate(body->rotation, body->shape->one_way);
+}
+
+/* Whether a touch with this normal, out of a convex body, is on its solid side. */
+FC_INLINE bool fc_is_on_solid_side(const fc_body *body, fc_vec normal) {
+    return !fc_is_one_way(body->shape) ||
+           fc_dot(fc_solid_side(body), normal) > body->shape->least_facing;
+}
+
+/* For a shape that is finished but not yet used. The direction is a unit one. */
+void fc_shape_set_one_way(fc_shape *shape, fc_vec direction);
+
+/* Gives `mapped`, which has just been made of `child` by `map`, the image of the child's solid
+ * side, or else of that of `whole`. */
+void fc_map_one_way(fc_shape *mapped, fc_rot rotation, const fc_child *child, const fc_shape *whole,
+                    const dmat *map);
+
+void fc_inherit_one_way(fc_piece *piece, const fc_shape *whole, fc_rot whole_rotation);
+
+/* As fc_piece_of_part and fc_child_body, with a shape that has the part's solid side. */
+
+FC_INLINE const fc_body *fc_sided_part(fc_piece *piece, const fc_view *view, const fc_part *part) {
+    fc_piece_of_part(piece, view, part);
+    if (fc_is_one_way(view->shape)) fc_inherit_one_way(piece, view->shape, FC_ROT_IDENTITY);
+    return &piece->body;
+}
+
+FC_INLINE const fc_body *fc_sided_child(fc_piece *piece, const fc_body *compound, uint32_t index) {
+    piece->body = fc_child_body(compound, index);
+    if (fc_is_one_way(compound->shape))
+        fc_inherit_one_way(piece, compound->shape, compound->rotation);
+    return &piece->body;
+}
+
+/* The faces of a box or a hull, in its own frame. Round shapes have none. */
+FC_INLINE uint32_t fc_face_count(fc_shape_type type, const fc_hull *hull) {
+    return hull ? hull->face_count : type == FC_BOX ? 2 * FC_DIM : 0;
+}
+
+FC_INLINE fc_vec fc_face_normal(const fc_hull *hull, uint32_t face) {
+    if (hull) return hull->planes[face].normal;
+    fc_vec normal = FC_VEC_ZERO;
+    normal.raw[face / 2] = face % 2 ? 1 : -1;
+    return normal;
+}
+
+/* Whether the parts of a one-way shape make one solid, with faces between them that stop nothing.
+ */
+FC_INLINE bool fc_has_fragments(const fc_shape *shape) {
+    return fc_is_one_way(shape) && shape->parts && shape->type != FC_FACETS;
 }

@@ -70,7 +70,7 @@ typedef struct fc_tileset {
     FC_LIST(fc_child) pieces;
     FC_LIST(fc_tile_edge) edges;
     float overhang; /* the farthest that a piece reaches past its tile */
-    bool has_round_pieces;
+    bool has_round_pieces, has_one_way_pieces;
 } fc_tileset;
 
 /* An entry of a grid that has been edited, and what it first was. */

@@ -1,6 +1,7 @@
 #include "shapes/level/scaled.h"
 
 #include "shapes/level/heightfield.h"
+#include "shapes/level/one_way.h"
 
 /* Lengths within this share are equal, and axes within this cosine are at right angles. A scale or
  * a rotation that was read from a float32 matrix is no better, and it is a hundredth of the
@@ -146,11 +147,13 @@ static fc_status map_convex(fc_shape **shape, fc_rot *rotation, const fc_child *
     return FC_OK;
 }
 
-fc_status fc_child_map(fc_child *mapped, fc_parts *owner, const fc_child *child, const dmat *map) {
+fc_status fc_child_map(fc_child *mapped, fc_parts *owner, const fc_child *child,
+                       const fc_shape *whole, const dmat *map) {
     mapped->position = dvec_round(dmat_apply(map, dvec_from(child->position)));
     if (!fc_vec_is_coordinate(mapped->position)) return FC_INVALID_ARGUMENT;
     fc_shape *made = NULL;
     FC_TRY(map_convex(&made, &mapped->rotation, child, map));
+    fc_map_one_way(made, mapped->rotation, child, whole, map);
     mapped->shape = made;
     return fc_parts_own(owner, made) ? FC_OK : FC_OUT_OF_MEMORY;
 }
@@ -199,8 +202,8 @@ static fc_status scale_outline(fc_parts *polygon, const fc_shape *outline, fc_ve
     return fc_parts_own(polygon, made) ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
-fc_status fc_scaled_create(fc_shape **shape, const fc_shape *source, fc_vec scale,
-                           uint32_t *element) {
+static fc_status scale_shape(fc_shape **shape, const fc_shape *source, fc_vec scale,
+                             uint32_t *element) {
     dmat map = {0};
     for (int k = 0; k < FC_DIM; k++) {
         if (scale.raw[k] == 0 || !fc_is_coordinate(scale.raw[k])) return FC_INVALID_ARGUMENT;
@@ -228,8 +231,17 @@ fc_status fc_scaled_create(fc_shape **shape, const fc_shape *source, fc_vec scal
     if (!made) return FC_OUT_OF_MEMORY;
     fc_status status = FC_OK;
     for (uint32_t i = 0; i < count && status == FC_OK; i++)
-        status = fc_child_map(made->parts->children + i, made->parts, children + i, &map);
+        status = fc_child_map(made->parts->children + i, made->parts, children + i, NULL, &map);
     if (status == FC_OK && fc_is_region(source))
         status = scale_outline(made->parts, source->parts->outline, scale);
     return fc_compound_finish(shape, made, status);
+}
+
+fc_status fc_scaled_create(fc_shape **shape, const fc_shape *source, fc_vec scale,
+                           uint32_t *element) {
+    FC_TRY(scale_shape(shape, source, scale, element));
+    dmat map = {0};
+    FC_EACH_AXIS(k) map.column[k].at[k] = scale.raw[k];
+    fc_map_one_way(*shape, FC_ROT_IDENTITY, NULL, source, &map);
+    return FC_OK;
 }

@@ -12,7 +12,8 @@ fc_status fc_scaled_create(fc_shape **shape, const fc_shape *source, fc_vec scal
 bool fc_child_can_map(const fc_child *child, const dmat *map);
 
 /* Makes that child, with a new shape that `owner` owns. */
-fc_status fc_child_map(fc_child *mapped, fc_parts *owner, const fc_child *child, const dmat *map);
+fc_status fc_child_map(fc_child *mapped, fc_parts *owner, const fc_child *child,
+                       const fc_shape *whole, const dmat *map);
 
 /* A hull at the origin, which `owner` owns. */
 fc_status fc_child_of_points(fc_child *child, fc_parts *owner, const fc_vec *points,

@@ -12,9 +12,9 @@ typedef struct outlining {
     float snap;
 } outlining;
 
-/* 0 for a round piece. */
+/* 0 for a piece that is round or one-way. */
 static uint32_t corner_count(const fc_child *piece) {
-    if (fc_is_round(piece->shape)) return 0;
+    if (fc_is_round(piece->shape) || piece->shape->has_one_way) return 0;
     return piece->shape->hull ? piece->shape->hull->vertex_count : 4;
 }
 

@@ -45,6 +45,7 @@ static fc_status add_shapes(fc_shape *shape, const fc_registry *shapes,
     outline->parts->is_outline = true;
     fc_parts_set_bounds(outline, bounds_of(map));
     map->outline = outline;
+    shape->has_one_way = map->tileset.has_one_way_pieces;
     map->tile_kinds = fc_alloc(map->rows, map->columns * sizeof *map->tile_kinds);
     return map->tile_kinds ? FC_OK : FC_OUT_OF_MEMORY;
 }

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "shapes/body.h"
+#include "shapes/level/one_way.h"
 #include "shapes/level/scaled.h"
 
 /* Takes a point of an entry's shape to its place in the flipped tile. */
@@ -33,11 +34,13 @@ static fc_status add_piece(fc_parts *map, fc_tile_kind *kind, fc_child piece, dv
     kind->bounds = fc_aabb_union(&kind->bounds, &box);
     kind->piece_count++;
     map->tileset.has_round_pieces |= fc_is_round(piece.shape);
+    map->tileset.has_one_way_pieces |= piece.shape->has_one_way;
     return FC_PUSH(map->tileset.pieces, piece) ? FC_OK : FC_OUT_OF_MEMORY;
 }
 
-static fc_status add_segments(fc_parts *map, fc_tile_kind *kind, const fc_parts *chain,
+static fc_status add_segments(fc_parts *map, fc_tile_kind *kind, const fc_shape *shape,
                               const placing *place) {
+    const fc_parts *chain = shape->parts;
     for (uint32_t i = 0; i < 4 * chain->count; i++) {
         const fc_facet_block *block = chain->blocks + i / 4;
         if (!(block->lanes >> i % 4 & 1)) continue;
@@ -47,6 +50,8 @@ static fc_status add_segments(fc_parts *map, fc_tile_kind *kind, const fc_parts 
                 dmat_apply(&place->map, dvec_from(wvec_lane(block->corners + j, i % 4))));
         fc_child piece;
         FC_TRY(fc_child_of_points(&piece, map, ends, 2));
+        fc_map_one_way(map->owned.items[map->owned.count - 1], piece.rotation, NULL, shape,
+                       &place->map);
         FC_TRY(add_piece(map, kind, piece, place->offset));
     }
     return FC_OK;
@@ -54,7 +59,7 @@ static fc_status add_segments(fc_parts *map, fc_tile_kind *kind, const fc_parts 
 
 static fc_status add_shape(fc_parts *map, fc_tile_kind *kind, const fc_shape *shape,
                            const placing *place) {
-    if (shape->type == FC_CHAIN) return add_segments(map, kind, shape->parts, place);
+    if (shape->type == FC_CHAIN) return add_segments(map, kind, shape, place);
     const fc_child whole = {shape, FC_VEC_ZERO, FC_ROT_IDENTITY};
     const fc_child *child = shape->parts ? shape->parts->children : &whole;
     for (const fc_child *end = child + (shape->parts ? shape->parts->count : 1); child < end;
@@ -62,7 +67,7 @@ static fc_status add_shape(fc_parts *map, fc_tile_kind *kind, const fc_shape *sh
         kind->is_refused |= !fc_child_can_map(child, &place->map);
         if (kind->is_refused) break;
         fc_child piece;
-        FC_TRY(fc_child_map(&piece, map, child, &place->map));
+        FC_TRY(fc_child_map(&piece, map, child, shape, &place->map));
         FC_TRY(add_piece(map, kind, piece, place->offset));
     }
     return FC_OK;
