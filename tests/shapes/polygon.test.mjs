@@ -196,6 +196,33 @@ test('a spike that enters along a seam is pushed back by the face', () => {
   }
 });
 
+test('two polygons whose spikes cross are at least as deep as any two of their triangles', () => {
+  const random = makeRandom(5);
+  const world = new World();
+  let shallow = 0;
+  for (let round = 0; round < 60; round++) {
+    const [a, b] = times(2, () => {
+      const radii = times(10, (i) => (i % 2 ? between(random, 0.2, 0.3) : between(random, 0.45, 0.65)));
+      const ring = radii.map((radius, i) => [
+        radius * Math.cos((i * Math.PI) / 5),
+        radius * Math.sin((i * Math.PI) / 5),
+      ]);
+      const fan = edgesOf([ring]).map((edge) => ({
+        shape: world.createShape({ type: 'hull', points: [0, 0, ...edge.flat()] }),
+      }));
+      return [polygonOf([ring]), { type: 'compound', children: fan }].map((one) => world.createShape(one));
+    });
+    for (let i = 0; i < 400; i++) {
+      const position = addScaled([0, 0], randomDirection(random, 2), between(random, 0.6, 1.2));
+      const [whole, least] = [0, 1].map((k) => world.contact(a[k], {}, b[k], { position, rotation: i })?.depth ?? 0);
+      if (least === 0 || least > 0.02) continue;
+      assert.ok(whole > least - 0.003, `${whole} is less than ${least}`);
+      shallow++;
+    }
+  }
+  assert.ok(shallow > 500);
+});
+
 /** Drops ten stars, and gives the height of each one's lowest corner after 15 s, and its spin. */
 function drop(ground, launch) {
   const random = makeRandom(4);
