@@ -247,8 +247,7 @@ for (const ground of [
   test(`polygons come to rest on a ${ground.type}`, () => {
     for (const ending of drop(ground, {})) assertNear(ending, [0, 0], 0.01);
   });
-  const todo = ground.type === 'chain' && 'a sweep holds only the first child of a body that is in contact';
-  test(`quick polygons do not pass through a ${ground.type}`, { todo }, () => {
+  test(`quick polygons do not pass through a ${ground.type}`, () => {
     for (const [lowest] of drop(ground, { velocity: [0, -150], flags: FAST })) assert.ok(lowest > -0.01, `${lowest}`);
   });
 }
