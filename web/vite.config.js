@@ -10,7 +10,8 @@ export default defineConfig({
   server: { headers: ISOLATION },
   plugins: [manual()],
   // Each 3D entry is one chunk with its wasm inside, and is loaded only when a scene needs it.
-  build: { chunkSizeWarningLimit: 1200 },
+  // Most of a build's time goes to the manual, which is no cause for a warning.
+  build: { chunkSizeWarningLimit: 1200, rolldownOptions: { checks: { bundlerTimings: false } } },
   // Found at start-up, not on the first visit to a 3D scene, which would reload the page.
   optimizeDeps: {
     include: [

@@ -96,7 +96,7 @@ const { simplex, featureA, featureB, clipped } =
     code: `const world = new World({ gravity: [0, -10, 0] });
 world.add(floor, { flags: STATIC });
 world.add(crate, { position: [0, 0.5, 0] });
-world.add(ball, { velocity, flags: FAST }); // no tunnelling
+world.add(ball, { velocity, flags: FAST });
 world.step(1 / 60);`,
     topic: { title: 'rigid bodies', page: 'response.html' },
     dim: 3,
@@ -109,7 +109,7 @@ world.step(1 / 60);`,
     name: 'Walk',
     title: 'Stairs, a lift, crates and fast bullets',
     hint: 'Walk with WASD, the arrow keys or the stick. Space jumps. Click, tap or press F to fire. Drag to look around. Drop in a .glb to walk on it: nothing is uploaded.',
-    code: `world.add(shapeOf(world, gltf.scene, 'mesh'), { flags: STATIC });
+    code: `world.add(shapeOf(world, model, 'mesh'), { flags: STATIC });
 world.step(dt); // moves the lift, the crates and the bullets
 const { grounded } = world.moveAndSlide(hero, move, {
   stepHeight: 0.3, ride: true, push: { mass: 8, dt },
@@ -120,5 +120,21 @@ const { grounded } = world.moveAndSlide(hero, move, {
     counts: [12, 30, 60, 120, 240],
     defaults: { count: 60, broadPhase: 'auto', overlays: [] },
     load: () => import('./walk.js'),
+  },
+  {
+    id: 'platformer',
+    name: 'Platformer',
+    title: 'Slopes, ledges, crates and rewind',
+    hint: 'Run with the arrow keys, WASD or the stick. Space jumps, and Down drops through a ledge. Hold X to rewind time. Push a crate to climb the wall.',
+    code: `const ledge = world.createShape({ ...plank, oneWay: [0, 1] });
+world.createShape({ ...map, tileShapes: { 2: ledge } });
+world.moveAndSlide(hero, move, { ride: true, dropThrough });
+history.push(world.save()); // in every frame
+world.restore(history.pop()); // to rewind`,
+    topic: { title: 'one-way platforms', page: 'characters.html#one-way-platforms' },
+    dim: 2,
+    counts: [6],
+    defaults: { count: 6, broadPhase: 'auto', overlays: [] },
+    load: () => import('./platformer.js'),
   },
 ];

@@ -7,6 +7,9 @@ import { Sketch } from './sketch.js';
 
 /** @import { Overlay, Simulation, View } from '../types.js' */
 
+/** The share of a full tile that is left undrawn, to show the grid. */
+const GROUT = 0.04;
+
 /**
  * A hull's points must be its corners, in order. A tile map's tiles must be square, and each have one shape or none.
  * @param {import('../scenes/cast.js').Shape} shape
@@ -26,12 +29,13 @@ function pathOf(shape, paths) {
     for (let i = 0; i < shape.points.length; i += 2) path.lineTo(shape.points[i], shape.points[i + 1]);
   } else if (shape.type === 'tilemap') {
     const size = Number(shape.tileSize);
+    const gap = (size * GROUT) / 2;
     const tileShapes = /** @type {Record<number, number> | undefined} */ (shape.tileShapes);
     Array.from(shape.tiles, Number).forEach((value, i) => {
       const [x, y] = [size * (i % shape.columns), size * Math.floor(i / shape.columns)];
       const outline = paths.get(tileShapes?.[value] ?? 0);
       if (outline) path.addPath(outline, new DOMMatrix().translate(x, y));
-      else if (value) path.rect(x, y, size, size);
+      else if (value) path.rect(x + gap, y + gap, size - 2 * gap, size - 2 * gap);
     });
   }
   return path;
