@@ -4,10 +4,15 @@
 
 #define TIME_TO_SLEEP 0.5f
 
-/* A body rests while no point of it is faster than this share of its thickness a second, nor than
- * gravity makes it in the given time. Without gravity a slow drift is still motion. */
+/* A body rests while on average no point of it is faster than this share of its thickness a second,
+ * nor than gravity makes it in the given time. Without gravity a slow drift is still motion. */
 #define RESTING_SPEED_OF_THICKNESS 0.04f
 #define RESTING_FALL_TIME 0.005f
+
+/* The average is over about so many seconds, and a body that only trembles may be so many times
+ * as fast. Deep in a pile a few do, for ever: their contact points overshoot in every step. */
+#define DRIFT_TIME 0.2f
+#define MOST_TREMBLING 20.0f
 
 FC_INLINE bool disturbs(const uint32_t *island, const fc_scene *scene,
                         const fc_motion_store *motion, uint32_t slot) {
@@ -68,8 +73,11 @@ static uint32_t time_rest(fc_sleeping_set *set, const fc_solver_bodies *bodies,
                           : 0;
         bool rests = !set->disabled && !dirty[slot] && !set->island[slot] &&
                      body->inverse_mass > 0 &&
-                     extent_of(bodies->velocity.items + i, mass) <= limit &&
-                     extent_of(bodies->shift.items + i, mass) <= limit * dt;
+                     extent_of(bodies->velocity.items + i, mass) <= MOST_TREMBLING * limit;
+        fc_twist drift =
+            fc_twist_add_scaled(bodies->shift.items + i, set->drift + slot, 1 - dt / DRIFT_TIME);
+        rests = rests && extent_of(&drift, mass) <= limit * DRIFT_TIME;
+        set->drift[slot] = rests ? drift : (fc_twist){.row = {{0}}};
         set->rest_time[slot] = rests ? set->rest_time[slot] + dt : 0;
         set->island[slot] = 0;
         rested += set->rest_time[slot] >= TIME_TO_SLEEP;

@@ -8,6 +8,7 @@ void fc_sleeping_set_enable(fc_sleeping_set *set, bool enabled) {
 bool fc_sleeping_set_reserve(fc_sleeping_set *set, uint32_t capacity, uint32_t slot_end) {
     if (capacity > set->capacity) {
         if (!FC_RESIZE(set->rest_time, set->capacity, capacity) ||
+            !FC_RESIZE(set->drift, set->capacity, capacity) ||
             !FC_RESIZE(set->island, set->capacity, capacity))
             return false;
         set->capacity = capacity;
@@ -18,7 +19,7 @@ bool fc_sleeping_set_reserve(fc_sleeping_set *set, uint32_t capacity, uint32_t s
 
 void fc_sleeping_set_free(fc_sleeping_set *set) {
     const fc_parked *parked = &set->parked;
-    FC_FREE_ALL(set->rest_time, set->island, set->waking.items, set->parents.items,
+    FC_FREE_ALL(set->rest_time, set->drift, set->island, set->waking.items, set->parents.items,
                 parked->is_parked.items, parked->watched.items, parked->tree.nodes.items,
                 parked->contacts.items, parked->reported.entries.items);
 }

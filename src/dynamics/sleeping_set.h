@@ -31,6 +31,7 @@ typedef struct fc_sleeping_set {
 
     /* State. */
     float *rest_time; /* by slot: for how many seconds the body has hardly moved */
+    fc_twist *drift;  /* by slot: its recent moves, summed and fading; zero while `rest_time` is */
     uint32_t
         *island;   /* by slot: 0 while awake; else 1 + the lowest slot that it fell asleep with */
     bool wake_all; /* in the next step */
