@@ -3,8 +3,9 @@ import { makeRandom } from './random.mjs';
 
 /**
  * @typedef {import('./props.mjs').Shape} Shape
- * @typedef {{ shape: Shape, position: number[], rotation?: number[] | number, isStatic?: boolean }} Body
- * @typedef {{ dim: number, bodies: Body[] }} StepScene
+ * @typedef {{ shape: Shape, position: number[], rotation?: number[] | number, velocity?: number[], isStatic?: boolean }} Body
+ * @typedef {{ dim: number, bodies: Body[], isStorm?: boolean }} StepScene in a storm the moving bodies miss each
+ *   other, and have continuous collision on
  */
 
 export const GRAVITY = 10;

@@ -12,14 +12,15 @@ import { createWorld, importFlatcollide, importPeer } from './engines.mjs';
 export const SOLVERS = { 3: ['rapier', 'jolt', 'havok'], 2: ['rapier', 'box2d'] };
 
 /** @param {StepScene} scene @param {object} [options] for `createWorld` */
-export async function makeWorld({ dim, bodies }, sleep = false, options = {}) {
-  const { STATIC } = await importFlatcollide(dim);
+export async function makeWorld({ dim, bodies, isStorm }, sleep = false, options = {}) {
+  const { STATIC, FAST } = await importFlatcollide(dim);
   const gravity = [0, -GRAVITY, 0].slice(0, dim);
   const world = await createWorld(dim, { capacity: bodies.length, gravity, sleep, ...options });
+  const shot = isStorm && { flags: FAST, layer: 2, mask: 1 };
   const ids = new Map();
-  for (const { shape, position, rotation, isStatic } of bodies) {
+  for (const { shape, position, rotation, velocity, isStatic } of bodies) {
     if (!ids.has(shape)) ids.set(shape, world.createShape(/** @type {any} */ (shape)));
-    const motion = isStatic ? { flags: STATIC } : { inverseMass: 1 / volumeOf(dim, shape) };
+    const motion = isStatic ? { flags: STATIC } : { inverseMass: 1 / volumeOf(dim, shape), velocity, ...shot };
     world.add(ids.get(shape), { position, rotation: /** @type {any} */ (rotation), friction: FRICTION, ...motion });
   }
   return world;

@@ -72,9 +72,9 @@ function holdMade(settings) {
   return shape;
 }
 
-export function makeEngine(bodyCount, workers = 0) {
+export function makeEngine(bodyCount, workers = 0, moversMeet = true) {
   const pairFilter = new Jolt.ObjectLayerPairFilterTable(2);
-  pairFilter.EnableCollision(MOVING, MOVING);
+  if (moversMeet) pairFilter.EnableCollision(MOVING, MOVING);
   pairFilter.EnableCollision(MOVING, STATIC);
   const trees = new Jolt.BroadPhaseLayerInterfaceTable(2, 2);
   for (const layer of [STATIC, MOVING]) {

@@ -2,20 +2,27 @@
 
 import { describe } from './rapier-common.mjs';
 
+/** In group 2, and meets group 1 alone. */
+const SHOT_GROUPS = 0x0002_0001;
+
 const quaternion = (x, y, z, w) => ({ x, y, z, w });
 
-export async function load({ dim, bodies }, { gravity, friction, dt, sleep }) {
+export async function load({ dim, bodies, isStorm }, { gravity, friction, dt, sleep }) {
   const { default: RAPIER } = await (dim === 3
     ? import('@dimforge/rapier3d-simd-compat')
     : import('@dimforge/rapier2d-simd-compat'));
   const { step } = await (dim === 3 ? import('./rapier3d.mjs') : import('./rapier2d.mjs'));
   let world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   world.timestep = dt;
-  const made = bodies.map(({ shape, position, rotation, isStatic }) => {
+  const made = bodies.map(({ shape, position, rotation, velocity, isStatic }) => {
     const description = isStatic ? RAPIER.RigidBodyDesc.fixed() : RAPIER.RigidBodyDesc.dynamic();
     if (rotation) description.setRotation(dim === 3 ? quaternion(...rotation) : rotation);
+    if (velocity) description.setLinvel(...velocity);
+    const isShot = isStorm && !isStatic;
+    if (isShot) description.setCcdEnabled(true);
     const body = world.createRigidBody(description.setTranslation(...position).setCanSleep(sleep));
-    world.createCollider(describe(RAPIER, shape).setFriction(friction), body);
+    const collider = describe(RAPIER, shape).setFriction(friction);
+    world.createCollider(isShot ? collider.setCollisionGroups(SHOT_GROUPS) : collider, body);
     return body;
   });
   const numbers = (value, keys) => [...keys].map((key) => value[key]);
