@@ -32,7 +32,7 @@ set(not_in_core
   collide/one_way.c
   base/threads.c broad/sap/parallel.c narrow/parallel.c api/threads.c
   narrow/level/ shapes/level/ shapes/mass.c
-  api/character.c api/clusters.c api/debug.c api/filters.c api/level_shapes.c api/queries.c api/step.c)
+  api/character.c api/clusters.c api/debug.c api/filters.c api/forces.c api/level_shapes.c api/queries.c api/step.c)
 foreach(path ${not_in_core})
   if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/${path}")
     message(FATAL_ERROR "src/${path} has moved: update not_in_core in cmake/wasm.cmake.")

@@ -31,6 +31,9 @@ import { CHUNK } from './slots.js';
  * @property {number} [inverseMass]
  * @property {number} [restitution]
  * @property {number} [friction]
+ * @property {number} [linearDamping]
+ * @property {number} [angularDamping]
+ * @property {number} [gravityScale]
  */
 
 /**

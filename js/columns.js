@@ -19,6 +19,9 @@ import { FC_COLUMN_SHAPE, fc_bodies } from './layout.js';
  * @property {Float32Array} inverseMass 0 for a body that nothing pushes
  * @property {Float32Array} restitution
  * @property {Float32Array} friction
+ * @property {Float32Array} linearDamping in `step` the speed falls as e^(-damping * seconds)
+ * @property {Float32Array} angularDamping
+ * @property {Float32Array} gravityScale
  */
 
 /**
@@ -55,6 +58,9 @@ export function describeColumns(dim) {
     ['inverseMass', Float32Array, [1], NOT_NEGATIVE],
     ['restitution', Float32Array, [0], NOT_NEGATIVE],
     ['friction', Float32Array, [0.5], NOT_NEGATIVE],
+    ['linearDamping', Float32Array, [0], NOT_NEGATIVE],
+    ['angularDamping', Float32Array, [0], NOT_NEGATIVE],
+    ['gravityScale', Float32Array, [1], COORDINATE],
   ];
   return table.map(([name, Type, initial, rule]) => ({ name, Type, initial, width: initial.length, rule }));
 }

@@ -20,10 +20,12 @@ const FULL_SHAPES = {
 };
 
 const FULL_METHODS = [
+  'applyImpulse',
   'clusters',
   'debugLines',
   'hash',
   'inspect',
+  'massProperties',
   'moveAndSlide',
   'moveMany',
   'nearest',
@@ -44,6 +46,7 @@ const FULL_METHODS = [
   'step',
   'sync',
   'teleport',
+  'velocityAt',
 ];
 
 /**

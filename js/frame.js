@@ -46,6 +46,7 @@ export class Frame {
 
   collide() {
     this.start();
+    this.#context.load();
     const contacts = this.run();
     this.stop();
     this.#context.reportInvalid();
@@ -61,11 +62,10 @@ export class Frame {
     if (this.#framesToTime > 0) this.#framesToTime--;
   }
 
-  /** Loads the bodies, and runs the stages of a step if `dt` is given, or else of a collide. @param {number} [dt] */
+  /** With the bodies loaded, runs the stages of a step if `dt` is given, or else of a collide. @param {number} [dt] */
   run(dt) {
     const context = this.#context;
     this.#stepped = dt !== undefined;
-    context.load();
     for (let stage = 0; stage < STAGES; stage++) {
       this.#mark(1 + stage);
       const status =

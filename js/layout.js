@@ -65,11 +65,14 @@ export const fc_world_def = struct({
 // bodies.h
 
 export const FC_COLUMN_POSITION = 0;
+export const FC_COLUMN_ROTATION = 1;
 export const FC_COLUMN_SCALE = 2;
 export const FC_COLUMN_SHAPE = 3;
 export const FC_COLUMN_FLAGS = 6;
 export const FC_COLUMN_VELOCITY = 7;
+export const FC_COLUMN_ANGULAR_VELOCITY = 8;
 export const FC_COLUMN_INVERSE_MASS = 9;
+export const FC_COLUMN_LINEAR_DAMPING = 12;
 
 export const fc_bodies = struct({
   position: POINTER,
@@ -267,6 +270,16 @@ export const fc_motion = struct({
   friction: POINTER,
 });
 
+export const fc_body_state = struct({
+  placement: words(9),
+  flags: UINT,
+  velocity: VECTOR,
+  angular_velocity: VECTOR,
+  inverse_mass: FLOAT,
+});
+
+export const fc_mass_properties = struct({ volume: FLOAT, center: VECTOR, inertia: floats(9) });
+
 // inspect.h
 
 export const FC_FOUND_LISTS = 7;
@@ -299,6 +312,9 @@ export const fc_live_columns = struct({
   inverse_mass: POINTER,
   restitution: POINTER,
   friction: POINTER,
+  linear_damping: POINTER,
+  angular_damping: POINTER,
+  gravity_scale: POINTER,
   is_filled: POINTER,
 });
 

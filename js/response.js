@@ -35,16 +35,17 @@ export class Response {
     this.#frame = frame;
   }
 
-  #upload() {
+  /** @param {Parameters<Transfer['upload']>[0]} write */
+  #upload(write) {
     const context = this.#context;
     this.#motion ??= new Transfer(context, DETECTION_COLUMNS, context.columns.length);
-    this.#motion.upload(context.api.write_motion);
+    this.#motion.upload(write);
     return this.#motion;
   }
 
   resolve() {
     const context = this.#context;
-    const motion = this.#upload();
+    const motion = this.#upload(context.api.write_motion);
     context.check(context.api.resolve(context.world));
     motion.download(context.api.read_motion, 1);
     const contacts = this.#frame.reader.read();
@@ -57,7 +58,9 @@ export class Response {
     const context = this.#context;
     const seconds = checkNumber('dt', dt, DURATION);
     this.#frame.start();
-    const motion = this.#upload();
+    // Both in a way that leaves no trace of a bad value, if the game mends it after the throw.
+    context.transfer.upload(context.api.sync_bodies);
+    const motion = this.#upload(context.api.offer_motion);
     const contacts = this.#frame.run(Math.fround(seconds) < Infinity ? seconds : LONGEST_DURATION);
     context.transfer.download(context.api.read_bodies, STEPPED_COLUMNS);
     motion.download(context.api.read_motion, STEPPED_COLUMNS);

@@ -7,6 +7,7 @@ import { checkBoolean, checkKeys } from './check.js';
 import { clusters } from './clusters.js';
 import { badArgument } from './errors.js';
 import { setHeight, setTile } from './grids.js';
+import { applyImpulse, massProperties, velocityAt } from './forces.js';
 import { debugLines, inspect } from './inspect.js';
 import { LEVEL_SHAPES } from './level-shapes.js';
 import { createSidedShape } from './one-way.js';
@@ -24,7 +25,7 @@ import { raycastMany } from './ray-batch.js';
 import { setGravity } from './response.js';
 import { snapshotsOf } from './snapshots.js';
 
-/** @import { AnyDimension, Dimension, VectorLike } from './vectors.js' */
+/** @import { AnyDimension, Dimension, Vector, VectorLike } from './vectors.js' */
 
 /**
  * @import { Inspection } from './inspect.js'
@@ -116,6 +117,30 @@ export class FullWorld extends BaseWorld {
   /** A change wakes every body. @param {VectorLike<D>} gravity */
   setGravity(gravity) {
     setGravity(contextOf(this), gravity);
+  }
+
+  /**
+   * Changes a dynamic body's `velocity` and `angularVelocity` at once. Any other body is left alone.
+   * @param {number} body
+   * @param {VectorLike<D>} impulse
+   * @param {VectorLike<D>} [point] in the world; by default the centre of mass
+   */
+  applyImpulse(body, impulse, point) {
+    applyImpulse(contextOf(this), body, impulse, point);
+  }
+
+  /**
+   * The velocity of a point in the world that moves with a body.
+   * @param {number} body @param {VectorLike<D>} point
+   * @returns {Vector<D>}
+   */
+  velocityAt(body, point) {
+    return velocityAt(contextOf(this), body, point);
+  }
+
+  /** How `step` takes a shape's mass to be spread, at a scale of 1. @param {number} shape */
+  massProperties(shape) {
+    return /** @type {import('./forces.js').MassProperties<D>} */ (massProperties(contextOf(this), shape));
   }
 
   /**

@@ -25,7 +25,10 @@ typedef enum fc_column {
     FC_COLUMN_ANGULAR_VELOCITY = 8,
     FC_COLUMN_INVERSE_MASS = 9,
     FC_COLUMN_RESTITUTION = 10,
-    FC_COLUMN_FRICTION = 11
+    FC_COLUMN_FRICTION = 11,
+    FC_COLUMN_LINEAR_DAMPING = 12,
+    FC_COLUMN_ANGULAR_DAMPING = 13,
+    FC_COLUMN_GRAVITY_SCALE = 14
 } fc_column;
 
 /* The columns that detection reads, one row a body, packed. Any of them may be null. */

@@ -22,6 +22,9 @@ typedef struct fc_live_columns {
     float *inverse_mass;
     float *restitution;
     float *friction;
+    float *linear_damping;
+    float *angular_damping;
+    float *gravity_scale;
     uint8_t *is_filled; /* restore sets all `slot_count`: 1 for a body, 0 for an empty slot */
 } fc_live_columns;
 

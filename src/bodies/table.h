@@ -5,7 +5,7 @@
 
 /* The columns that detection reads come first, and the motion columns follow. */
 #define FC_BODY_COLUMNS (FC_COLUMN_FLAGS + 1)
-#define FC_ALL_COLUMNS (FC_COLUMN_FRICTION + 1)
+#define FC_ALL_COLUMNS (FC_COLUMN_GRAVITY_SCALE + 1)
 
 /* In one row of the columns that detection reads. */
 #define FC_BODY_WORDS (FC_DIM + FC_ROTATION_FLOATS + 5)

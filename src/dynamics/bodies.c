@@ -39,6 +39,9 @@ FC_INLINE void gather_body(fc_solver_bodies *bodies, const fc_scene *scene,
     made->thickness = inverse_mass > 0 ? fc_solver_thickness(body) : INFINITY;
     made->slot = slot;
     made->constraint_count = 0;
+    bodies->gravity_scale.items[index] = inverse_mass > 0 ? motion->gravity_scale[slot] : 0;
+    if (inverse_mass > 0 && motion->linear_damping[slot] + motion->angular_damping[slot] > 0)
+        bodies->damped.items[bodies->damped.count++].index = index;
     FC_EACH_ROW(r) velocity->row[r] = f4_splat(0);
     velocity->linear = fc_velocity(motion, slot);
 #if FC_DIM == 3
@@ -63,10 +66,13 @@ bool fc_gather_bodies(fc_solver_bodies *bodies, const fc_step_params *step, cons
                  FC_RESERVE(bodies->warm_start, most) && FC_RESERVE(bodies->move, most) &&
                  FC_RESERVE(bodies->shift, most) && FC_RESERVE(bodies->moved, most) &&
                  FC_RESERVE(bodies->gain, most) && FC_RESERVE(bodies->island, most) &&
-                 FC_RESERVE(bodies->balances, most) && FC_RESERVE(bodies->index, scene->end);
+                 FC_RESERVE(bodies->balances, most) && FC_RESERVE(bodies->gravity_scale, most) &&
+                 FC_RESERVE(bodies->damped, most) && FC_RESERVE(bodies->index, scene->end);
     if (!ready) return false;
     bodies->list.items[0] = (fc_solver_body){.thickness = INFINITY};
     memset(bodies->velocity.items, 0, sizeof(fc_twist));
+    bodies->gravity_scale.items[0] = 0;
+    bodies->damped.count = 0;
 
     uint32_t count = 1;
     for (uint32_t slot = 0; slot < scene->end; slot++) {
@@ -88,6 +94,12 @@ FC_INLINE float bounded(float x, float otherwise) {
 }
 
 FC_INLINE float bounded_speed(float x) { return fabsf(x) < LEAST_SPEED ? 0 : bounded(x, 0); }
+
+/* Otherwise the column keeps its bits. */
+FC_INLINE bool may_change_spin(const fc_solver_body *body, const fc_motion_store *motion) {
+    return body->constraint_count ||
+           (motion->angular_damping[body->slot] > 0 && body->inverse_mass > 0);
+}
 
 fc_spin_axes fc_turned_spin_axes(const fc_solver_body *solved, const fc_body *body,
                                  fc_rot rotation) {
@@ -142,7 +154,7 @@ FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_sc
     /* Through the axes that it ends with: through the first ones, a rod's cheap spin about its
      * length would leak into an end-over-end one, with hundreds of times the energy. */
     fc_vec angular = fc_vec_load(column);
-    if (moved->constraint_count)
+    if (may_change_spin(moved, motion))
         angular = fc_mat_apply(fc_turned_spin_axes(moved, body, rotation), spin);
     if (!mass->isotropic && moved->inverse_mass > 0) {
         fc_vec change = tumble(body, spin, dt);
@@ -157,7 +169,7 @@ FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_sc
     const fc_solver_body *moved = bodies->list.items + index;
     const fc_body *body = scene->bodies + moved->slot;
     (void)dt; /* nothing tumbles */
-    if (moved->constraint_count) {
+    if (may_change_spin(moved, motion)) {
         motion->angular_velocity[moved->slot] =
             bounded_speed(moved->spin_axes * bodies->velocity.items[index].spin[0]);
     }
@@ -172,18 +184,6 @@ FC_INLINE fc_rot turn_body(const fc_solver_bodies *bodies, uint32_t index, fc_sc
     return rotation;
 }
 #endif
-
-/* The sub-steps fall this much farther than the parabola that a body in free flight follows. */
-FC_INLINE fc_vec overshoot_of(const fc_solver_bodies *bodies, const fc_step_params *step,
-                              uint32_t index) {
-    const fc_solver_body *body = bodies->list.items + index;
-    bool in_free_flight = body->constraint_count == 0 && body->inverse_mass > 0;
-    return fc_scale(step->gravity, in_free_flight ? 0.5f * step->h * step->dt : 0);
-}
-
-fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index) {
-    return fc_sub(bodies->shift.items[index].linear, overshoot_of(bodies, step, index));
-}
 
 void fc_redirect_body(fc_solver_bodies *bodies, uint32_t index, fc_vec shift, fc_turn turn,
                       const fc_twist *velocity) {
@@ -237,5 +237,6 @@ void fc_store_bodies(fc_solver_bodies *bodies, const fc_step_params *step, fc_sc
 void fc_solver_bodies_free(fc_solver_bodies *bodies) {
     FC_FREE_ALL(bodies->list.items, bodies->velocity.items, bodies->warm_start.items,
                 bodies->move.items, bodies->shift.items, bodies->gain.items, bodies->island.items,
-                bodies->balances.items, bodies->index.items, bodies->moved.items);
+                bodies->balances.items, bodies->index.items, bodies->moved.items,
+                bodies->gravity_scale.items, bodies->damped.items);
 }

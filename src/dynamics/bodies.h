@@ -31,6 +31,12 @@ typedef struct fc_energy_balance {
     bool is_grounded; /* it touches something that stays where it is */
 } fc_energy_balance;
 
+typedef struct fc_damped_body {
+    uint32_t index;
+    float linear_loss, angular_loss; /* the shares of its velocities that a sub-step takes */
+    fc_vec lost_fall;                /* and what it takes of the speed that gravity adds in it */
+} fc_damped_body;
+
 /* Scratch. Index 0 of each list stands for every body that stays where it is. */
 typedef struct fc_solver_bodies {
     FC_LIST(fc_solver_body) list;
@@ -38,8 +44,10 @@ typedef struct fc_solver_bodies {
     fc_twist_list warm_start; /* what its constraints added to the velocity in the last sub-step */
     fc_twist_list move;       /* in the latest sub-step */
     fc_twist_list shift;      /* since the step began */
-    fc_index_list index;      /* by slot: the body's index in those lists */
-    fc_index_list moved;      /* the slots whose poses were written back */
+    FC_LIST(float) gravity_scale;   /* 0 for a kinematic body */
+    FC_LIST(fc_damped_body) damped; /* only those that are */
+    fc_index_list index;            /* by slot: the body's index in those lists */
+    fc_index_list moved;            /* the slots whose poses were written back */
 
     fc_float_list gain; /* of energy */
     fc_index_list island;
@@ -76,11 +84,15 @@ bool fc_gather_bodies(fc_solver_bodies *bodies, const fc_step_params *step, cons
 
 FC_INLINE fc_vec fc_gravity_on(const fc_solver_bodies *bodies, const fc_step_params *step,
                                uint32_t index) {
-    return fc_scale(step->gravity, bodies->list.items[index].inverse_mass > 0);
+    return fc_scale(step->gravity, bodies->gravity_scale.items[index]);
 }
 
 /* Once solved: how far the body with this index will move. */
-fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *step, uint32_t index);
+FC_INLINE fc_vec fc_solved_shift(const fc_solver_bodies *bodies, const fc_step_params *step,
+                                 uint32_t index) {
+    (void)step;
+    return bodies->shift.items[index].linear;
+}
 
 /* Gives it another move and another velocity. */
 void fc_redirect_body(fc_solver_bodies *bodies, uint32_t index, fc_vec shift, fc_turn turn,

@@ -14,6 +14,9 @@
 #define DRIFT_TIME 0.2f
 #define MOST_TREMBLING 20.0f
 
+/* A weightless body rests too once its damping will stop it within this share of its thickness. */
+#define DAMPED_WAY_OF_THICKNESS 0.01f
+
 FC_INLINE bool disturbs(const uint32_t *island, const fc_scene *scene,
                         const fc_motion_store *motion, uint32_t slot) {
     return motion->dirty[slot] || (!island[slot] && fc_may_move(motion, scene, slot));
@@ -59,19 +62,37 @@ FC_INLINE float extent_of(const fc_twist *twist, const fc_mass *mass) {
     return fc_length(twist->linear) + sqrtf(turn2);
 }
 
+/* The speed below which a body rests. */
+FC_INLINE float resting_limit(const fc_solver_bodies *bodies, uint32_t index, float gravity,
+                              const fc_motion_store *motion) {
+    const fc_solver_body *body = bodies->list.items + index;
+    const fc_twist *velocity = bodies->velocity.items + index;
+    float limit = body->constraint_count ? RESTING_FALL_TIME * gravity : 0;
+    if (gravity * bodies->gravity_scale.items[index] == 0) {
+        float damping =
+            fc_length2(velocity->linear) > 0 ? motion->linear_damping[body->slot] : FLT_MAX;
+        FC_EACH_SPIN(k) {
+            if (velocity->spin[k] != 0)
+                damping = fc_minf(damping, motion->angular_damping[body->slot]);
+        }
+        if (damping < FLT_MAX)
+            limit = fc_maxf(limit, DAMPED_WAY_OF_THICKNESS * body->thickness * damping);
+    }
+    return fc_minf(limit, RESTING_SPEED_OF_THICKNESS * body->thickness);
+}
+
 /* Returns how many bodies have rested long enough to sleep. */
 static uint32_t time_rest(fc_sleeping_set *set, const fc_solver_bodies *bodies,
-                          const fc_step_params *step, const fc_scene *scene, const uint8_t *dirty) {
-    float dt = step->dt, falling = RESTING_FALL_TIME * fc_length(step->gravity);
+                          const fc_step_params *step, const fc_scene *scene,
+                          const fc_motion_store *motion) {
+    float dt = step->dt, gravity = fc_length(step->gravity);
     uint32_t rested = 0;
     for (uint32_t i = 1; i < bodies->list.count; i++) {
         const fc_solver_body *body = bodies->list.items + i;
         uint32_t slot = body->slot;
         const fc_mass *mass = &scene->bodies[slot].shape->mass;
-        float limit = body->constraint_count
-                          ? fc_minf(RESTING_SPEED_OF_THICKNESS * body->thickness, falling)
-                          : 0;
-        bool rests = !set->disabled && !dirty[slot] && !set->island[slot] &&
+        float limit = body->inverse_mass > 0 ? resting_limit(bodies, i, gravity, motion) : 0;
+        bool rests = !set->disabled && !motion->dirty[slot] && !set->island[slot] &&
                      body->inverse_mass > 0 &&
                      extent_of(bodies->velocity.items + i, mass) <= MOST_TREMBLING * limit;
         fc_twist drift =
@@ -90,7 +111,7 @@ static uint32_t time_rest(fc_sleeping_set *set, const fc_solver_bodies *bodies,
 void fc_put_islands_to_sleep(fc_sleeping_set *set, const fc_constraint_graph *graph,
                              const fc_solver_bodies *bodies, const fc_step_params *step,
                              const fc_scene *scene, const fc_motion_store *motion) {
-    if (time_rest(set, bodies, step, scene, motion->dirty) == 0) return;
+    if (time_rest(set, bodies, step, scene, motion) == 0) return;
     const fc_solver_body *list = bodies->list.items;
     const uint32_t *index = bodies->index.items;
     uint32_t *parent = set->parents.items;

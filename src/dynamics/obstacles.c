@@ -177,7 +177,7 @@ static float rebound(obstacle_sweeper *s, fc_leg *next, uint32_t first) {
     fc_spin_axes axes = fc_turned_spin_axes(paths->bodies->list.items + index, next->move.body,
                                             next->move.rotation);
     fc_solve_impact(&next->velocity, &axes, s->points, s->point_count,
-                    fc_resting_speed(paths->step));
+                    fc_resting_speed(paths->step, paths->bodies->gravity_scale.items[index]));
     fc_twist shift = fc_twist_scale(&next->velocity, (1 - next->from) * paths->step->dt);
     fc_turn turn = fc_turn_of_spin(&axes, shift.spin);
     if (fc_vec_is_coordinate(shift.linear)) next->move.travel = dvec_from(shift.linear);

@@ -15,8 +15,8 @@ typedef struct fc_step_params {
 } fc_step_params;
 
 /* Nothing bounces that is slower than gravity makes it in two steps: it comes to rest. */
-FC_INLINE float fc_resting_speed(const fc_step_params *step) {
-    return 2 * fc_length(step->gravity) * step->dt;
+FC_INLINE float fc_resting_speed(const fc_step_params *step, float gravity_scale) {
+    return 2 * fc_length(step->gravity) * fabsf(gravity_scale) * step->dt;
 }
 
 fc_step_params fc_step_params_of(fc_vec gravity, float dt, float last_spring_h);

@@ -2,14 +2,16 @@
  * moves the bodies, and then relaxes the constraints. */
 #include "dynamics/solver.h"
 
+#include "dynamics/damping.h"
 #include "dynamics/energy.h"
 
-/* The thinnest body that is in a stack. */
+/* The thinnest body that is in a stack, for the gravity that it feels. */
 static float least_stacked_thickness(const fc_solver_bodies *bodies) {
     float least = INFINITY;
     for (uint32_t i = 1; i < bodies->list.count; i++) {
         const fc_solver_body *body = bodies->list.items + i;
-        if (body->constraint_count > 1) least = fc_minf(least, body->thickness);
+        float scale = fc_maxf(1, fabsf(bodies->gravity_scale.items[i]));
+        if (body->constraint_count > 1) least = fc_minf(least, body->thickness / scale);
     }
     return least;
 }
@@ -21,11 +23,11 @@ static void integrate_velocities(fc_solver_bodies *bodies, const fc_step_params 
     fc_twist fall = {.row = {{0}}};
     fall.linear = fc_scale(step->gravity, step->h);
     fc_twist *velocity = bodies->velocity.items, *warm_start = bodies->warm_start.items;
-    const fc_solver_body *list = bodies->list.items;
+    const float *gravity_scale = bodies->gravity_scale.items;
     for (uint32_t i = 1, count = bodies->list.count; i < count; i++) {
         FC_EACH_ROW(r) {
             f4 alone = velocity[i].row[r];
-            if (r == 0 && list[i].inverse_mass > 0) alone += fall.row[0];
+            if (r == 0) alone += fall.row[0] * gravity_scale[i];
             velocity[i].row[r] = alone + warm_start[i].row[r];
             warm_start[i].row[r] = alone;
         }
@@ -51,6 +53,19 @@ static void integrate_positions(fc_solver_bodies *bodies, float h) {
     }
 }
 
+/* Each sub-step moves a body at the velocity that it ends with. In free flight the mean is known,
+ * and with it a body follows its parabola. */
+static void take_back_overshoot(fc_solver_bodies *bodies, const fc_step_params *step,
+                                const fc_motion_store *motion) {
+    for (uint32_t i = 1; i < bodies->list.count; i++) {
+        const fc_solver_body *body = bodies->list.items + i;
+        if (body->constraint_count) continue;
+        fc_vec gained = fc_sub(bodies->velocity.items[i].linear, fc_velocity(motion, body->slot));
+        fc_twist *shift = bodies->shift.items + i;
+        shift->linear = fc_add_scaled(shift->linear, gained, -0.5f * step->h);
+    }
+}
+
 void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_store *motion) {
     FC_ASSERT(step->dt > 0);
     fc_solver_bodies *bodies = &solver->bodies;
@@ -59,14 +74,17 @@ void fc_solver_solve(fc_solver *solver, fc_step_params *step, const fc_motion_st
     fc_note_energy(bodies);
     fc_contacts_resist_rolling(contacts, bodies, step, motion->friction);
     fc_contacts_build_rows(contacts, bodies, step, motion);
+    fc_prepare_damping(bodies, step, motion);
     for (uint32_t substep = 0; substep < step->substeps; substep++) {
         if (substep > 0) measure_warm_start(bodies);
+        fc_damp_bodies(bodies);
         fc_contacts_bounce(contacts, bodies, step);
         integrate_velocities(bodies, step);
         fc_contacts_solve(contacts, bodies, step->inverse_h);
         integrate_positions(bodies, step->h);
         fc_contacts_relax(contacts, bodies, step->inverse_h);
     }
+    take_back_overshoot(bodies, step, motion);
     if (fc_contacts_store_forces(contacts, step->inverse_h)) fc_contacts_push_out(contacts, bodies);
     fc_limit_energy(bodies, &solver->graph, step, motion);
 }

@@ -30,14 +30,46 @@ static void turn_of(const fc_body *body, dvec arm, dvec direction, double torque
 #endif
 }
 
+/* To a point from the centre of mass. */
+static dvec arm_of(const fc_body *body, fc_vec point) {
+    fc_vec center = fc_rotate(body->rotation, fc_scale(body->shape->mass.center, body->scale));
+    return dvec_sub(dvec_sub(dvec_from(point), dvec_from(body->position)), dvec_from(center));
+}
+
+static bool is_dynamic(const fc_rigid_body *rigid) {
+    return !(rigid->flags & FC_STATIC) && rigid->inverse_mass >= FC_LEAST_INVERSE_MASS;
+}
+
+void fc_apply_impulse(const fc_rigid_body *rigid, fc_vec impulse, const fc_vec *point) {
+    if (!is_dynamic(rigid)) return;
+    dvec change = dvec_scale(dvec_from(impulse), rigid->inverse_mass);
+    FC_EACH_AXIS(k) add_to(rigid->velocity + k, change.at[k]);
+    if (!point || (rigid->flags & FC_LOCK_ROTATION)) return;
+    double torque[FC_SPIN_AXES], spin[FC_SPIN_AXES];
+    turn_of(rigid->body, arm_of(rigid->body, *point), change, torque, spin);
+    for (int k = 0; k < FC_SPIN_AXES; k++) add_to(rigid->angular_velocity + k, spin[k]);
+}
+
+fc_vec fc_velocity_at(const fc_rigid_body *rigid, fc_vec point) {
+    if (rigid->flags & FC_STATIC) return FC_VEC_ZERO;
+    fc_vec velocity = fc_vec_load(rigid->velocity);
+    if (rigid->flags & FC_LOCK_ROTATION) return velocity;
+    dvec arm = is_dynamic(rigid) ? arm_of(rigid->body, point)
+                                 : dvec_sub(dvec_from(point), dvec_from(rigid->body->position));
+#if FC_DIM == 3
+    dvec turning = dvec_cross(dvec_from(fc_vec_load(rigid->angular_velocity)), arm);
+#else
+    dvec turning = dvec_scale((dvec){{-arm.at[1], arm.at[0]}}, rigid->angular_velocity[0]);
+#endif
+    return dvec_round(dvec_add(dvec_from(velocity), turning));
+}
+
 void fc_strike(fc_motion_store *motion, const fc_scene *scene, uint32_t slot, fc_vec point,
                fc_vec normal, fc_vec velocity, float mass) {
     const fc_body *body = scene->bodies + slot;
     float *angular = motion->angular_velocity + (size_t)FC_SPIN_AXES * slot;
     dvec direction = dvec_negate(dvec_from(normal));
-    dvec center =
-        dvec_from(fc_rotate(body->rotation, fc_scale(body->shape->mass.center, body->scale)));
-    dvec arm = dvec_sub(dvec_sub(dvec_from(point), dvec_from(body->position)), center);
+    dvec arm = arm_of(body, point);
     double torque[FC_SPIN_AXES] = {0}, spin[FC_SPIN_AXES] = {0};
     if (!(scene->columns.flags[slot] & FC_LOCK_ROTATION))
         turn_of(body, arm, direction, torque, spin);

@@ -1,9 +1,11 @@
 #include "motion/store.h"
 
 #define FIRST_SCALAR (FC_COLUMN_INVERSE_MASS - FC_COLUMN_VELOCITY)
+#define FIRST_FORCE (FC_COLUMN_LINEAR_DAMPING - FC_COLUMN_VELOCITY)
+#define GRAVITY_SCALE (FC_COLUMN_GRAVITY_SCALE - FC_COLUMN_VELOCITY)
 
-static const uint8_t WIDTH[FC_MOTION_COLUMNS] = {FC_DIM, FC_SPIN_AXES, 1, 1, 1};
-static const float DEFAULT[FC_MOTION_COLUMNS] = {0, 0, 1, 0, 0.5f};
+static const uint8_t WIDTH[FC_MOTION_COLUMNS] = {FC_DIM, FC_SPIN_AXES, 1, 1, 1, 1, 1, 1};
+static const float DEFAULT[FC_MOTION_COLUMNS] = {0, 0, 1, 0, 0.5f, 0, 0, 1};
 
 bool fc_motion_reserve(fc_motion_store *motion, uint32_t capacity) {
     size_t old = motion->capacity;
@@ -56,7 +58,7 @@ void fc_motion_mark_all_new(fc_motion_store *motion, uint32_t end) {
 }
 
 FC_INLINE bool is_valid(int column, float x) {
-    return fc_is_coordinate(x) && (column < FIRST_SCALAR || x >= 0);
+    return fc_is_coordinate(x) && (column < FIRST_SCALAR || column == GRAVITY_SCALE || x >= 0);
 }
 
 void fc_motion_find_faults(fc_motion_store *motion, const fc_scene *scene, uint32_t slot) {
@@ -92,21 +94,50 @@ static bool same_bits(const float *a, const float *b, size_t count) {
     return !i4_any(differing);
 }
 
-void fc_motion_write(fc_motion_store *motion, const fc_scene *scene, uint32_t first, uint32_t count,
-                     const fc_motion *rows) {
-    const float *from[FC_MOTION_COLUMNS] = {rows->velocity, rows->angular_velocity,
-                                            rows->inverse_mass, rows->restitution, rows->friction};
-    for (int c = 0; c < FC_MOTION_COLUMNS; c++) {
-        size_t width = WIDTH[c];
-        const float *own = motion->columns[c] + width * first;
-        for (uint32_t start = 0; from[c] && start < count; start += RUN) {
-            bool whole = start + RUN <= count;
-            if (whole && same_bits(own + width * start, from[c] + width * start, width * RUN))
-                continue;
-            for (uint32_t row = start; row < fc_minu(count, start + RUN); row++) {
-                write_row(motion, c, first + row, from[c] + width * row,
-                          scene->role[first + row] != FC_ROLE_EMPTY);
+static bool is_valid_row(int column, const float *row) {
+    bool valid = true;
+    for (int k = 0; k < WIDTH[column]; k++) valid &= is_valid(column, row[k]);
+    return valid;
+}
+
+/* With `refused`, see fc_motion_write_valid. */
+static void write_column(fc_motion_store *motion, const fc_scene *scene, int column, uint32_t first,
+                         uint32_t count, const float *from, fc_error *refused) {
+    size_t width = WIDTH[column];
+    const float *own = motion->columns[column] + width * first;
+    for (uint32_t start = 0; from && start < count; start += RUN) {
+        bool whole = start + RUN <= count;
+        if (whole && same_bits(own + width * start, from + width * start, width * RUN)) continue;
+        for (uint32_t slot = first + start; slot < first + fc_minu(count, start + RUN); slot++) {
+            const float *row = from + width * (slot - first);
+            if (!refused || !fc_takes_part(scene, slot) || is_valid_row(column, row)) {
+                write_row(motion, column, slot, row, scene->role[slot] != FC_ROLE_EMPTY);
+            } else if (slot < refused->body) {
+                *refused = (fc_error){slot, FC_COLUMN_VELOCITY + (uint32_t)column, FC_NONE};
             }
         }
     }
+}
+
+fc_error fc_motion_write_valid(fc_motion_store *motion, const fc_scene *scene, uint32_t first,
+                               uint32_t count, const float *const from[FC_MOTION_COLUMNS]) {
+    fc_error refused = {FC_NONE, FC_NONE, FC_NONE};
+    for (int c = 0; c < FC_MOTION_COLUMNS; c++)
+        write_column(motion, scene, c, first, count, from[c], &refused);
+    return refused;
+}
+
+void fc_motion_write(fc_motion_store *motion, const fc_scene *scene, uint32_t first, uint32_t count,
+                     const fc_motion *rows) {
+    const float *from[FIRST_FORCE] = {rows->velocity, rows->angular_velocity, rows->inverse_mass,
+                                      rows->restitution, rows->friction};
+    for (int c = 0; c < FIRST_FORCE; c++)
+        write_column(motion, scene, c, first, count, from[c], NULL);
+}
+
+void fc_motion_write_forces(fc_motion_store *motion, const fc_scene *scene, uint32_t first,
+                            uint32_t count, const fc_forces *rows) {
+    write_column(motion, scene, FIRST_FORCE, first, count, rows->linear_damping, NULL);
+    write_column(motion, scene, FIRST_FORCE + 1, first, count, rows->angular_damping, NULL);
+    write_column(motion, scene, GRAVITY_SCALE, first, count, rows->gravity_scale, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include "bodies/scene.h"
 
-#define FC_MOTION_COLUMNS 5
+#define FC_MOTION_COLUMNS 8
 
 /* Dirty flags: what the game has done to a body since the last step. */
 enum {
@@ -12,7 +12,7 @@ enum {
 };
 
 /* Bit i of a body's faults is set while column FC_COLUMN_VELOCITY + i holds an invalid value. */
-#define FC_STEP_FAULTS 0x1fu
+#define FC_STEP_FAULTS 0xffu
 #define FC_RESOLVE_FAULTS 0x0du
 
 /* All zeros until it is first used, so that a game that only collides pays nothing. */
@@ -23,6 +23,7 @@ typedef struct fc_motion_store {
     union {
         struct {
             float *velocity, *angular_velocity, *inverse_mass, *restitution, *friction;
+            float *linear_damping, *angular_damping, *gravity_scale;
         };
         float *columns[FC_MOTION_COLUMNS];
     };
@@ -84,3 +85,9 @@ void fc_motion_find_faults(fc_motion_store *motion, const fc_scene *scene, uint3
 /* Copies rows to the slots from `first` on, marking and checking the bodies that differ. */
 void fc_motion_write(fc_motion_store *motion, const fc_scene *scene, uint32_t first, uint32_t count,
                      const fc_motion *rows);
+/* Likewise for all the columns, but it stores no invalid value of a body that takes part. Returns
+ * the lowest slot that has one, with its column, or FC_NONE for both. */
+fc_error fc_motion_write_valid(fc_motion_store *motion, const fc_scene *scene, uint32_t first,
+                               uint32_t count, const float *const from[FC_MOTION_COLUMNS]);
+void fc_motion_write_forces(fc_motion_store *motion, const fc_scene *scene, uint32_t first,
+                            uint32_t count, const fc_forces *rows);

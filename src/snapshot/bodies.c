@@ -209,7 +209,8 @@ static void load_motion(const fc_restoring *r) {
         scatter(motion->columns[c - FC_BODY_COLUMNS], r, c);
         are_valid &= fc_floats_lie_within(
             column->words, column->width * (column->stride ? count : 1),
-            c < FC_COLUMN_INVERSE_MASS ? -FC_MAX_COORDINATE : 0, FC_MAX_COORDINATE);
+            c < FC_COLUMN_INVERSE_MASS || c == FC_COLUMN_GRAVITY_SCALE ? -FC_MAX_COORDINATE : 0,
+            FC_MAX_COORDINATE);
     }
     if (are_valid && motion->faulty_count == 0) return;
     for (uint32_t slot = 0; slot < fc_maxu(r->old_end, r->slot_count); slot++)
@@ -219,10 +220,11 @@ static void load_motion(const fc_restoring *r) {
 void fc_apply_bodies(const fc_restoring *r, const fc_live_columns *c) {
     load_scene(r);
     load_motion(r);
-    void *live[FC_ALL_COLUMNS] = {c->position,     c->rotation,    c->scale,
-                                  c->shape,        c->layer,       c->mask,
-                                  c->flags,        c->velocity,    c->angular_velocity,
-                                  c->inverse_mass, c->restitution, c->friction};
+    void *live[FC_ALL_COLUMNS] = {c->position,       c->rotation,        c->scale,
+                                  c->shape,          c->layer,           c->mask,
+                                  c->flags,          c->velocity,        c->angular_velocity,
+                                  c->inverse_mass,   c->restitution,     c->friction,
+                                  c->linear_damping, c->angular_damping, c->gravity_scale};
     for (int k = 0; k < FC_ALL_COLUMNS; k++) {
         if (live[k]) scatter(live[k], r, k);
     }

@@ -50,6 +50,7 @@ typedef enum fc_section {
     FC_SECTION_MANIFOLDS,
     FC_SECTION_AXES,
     FC_SECTION_FORCES,
+    FC_SECTION_DRIFT,
 
     /* Replay too, but no frame's result depends on them, so the hash leaves them out. */
     FC_SECTION_SEEN,
@@ -67,7 +68,8 @@ FC_INLINE uint32_t fc_tag_of(fc_section section) {
         [FC_SECTION_SLEEP] = "SLEP",    [FC_SECTION_PAST] = "past",
         [FC_SECTION_RESULT] = "rslt",   [FC_SECTION_MANIFOLDS] = "mani",
         [FC_SECTION_AXES] = "axes",     [FC_SECTION_FORCES] = "forc",
-        [FC_SECTION_SEEN] = "seen",     [FC_SECTION_PARKING] = "park"};
+        [FC_SECTION_DRIFT] = "drif",    [FC_SECTION_SEEN] = "seen",
+        [FC_SECTION_PARKING] = "park"};
     const char *tag = tags[section];
     return (uint32_t)FC_TAG(tag[0], tag[1], tag[2], tag[3]);
 }

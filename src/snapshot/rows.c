@@ -11,7 +11,7 @@ static int end_column(row_kind kind) {
 }
 
 static uint32_t row_words(row_kind kind) {
-    return kind == PAST_MOTION ? FC_DIM + FC_SPIN_AXES + 3 : FC_BODY_WORDS;
+    return kind == PAST_MOTION ? FC_DIM + FC_SPIN_AXES + 6 : FC_BODY_WORDS;
 }
 
 static const void *cell_of(const fc_saving *s, row_kind kind, int column, uint32_t slot) {
@@ -138,6 +138,8 @@ void fc_apply_past(const fc_restoring *r) {
             at[c] = fc_table_cell(&r->past_motion.table, FC_BODY_COLUMNS + c, i);
         fc_motion_write(r->world.motion, r->world.scene, r->past_motion.slots[i], 1,
                         &(fc_motion){at[0], at[1], at[2], at[3], at[4]});
+        fc_motion_write_forces(r->world.motion, r->world.scene, r->past_motion.slots[i], 1,
+                               &(fc_forces){at[5], at[6], at[7]});
     }
 }
 

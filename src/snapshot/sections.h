@@ -63,7 +63,7 @@ typedef struct fc_restoring {
     fc_stored_column columns[FC_ALL_COLUMNS];
     fc_stored_list disabled, touching, sweeps, characters;
     const uint8_t *dirty;
-    fc_stored_column rest_time, island, sleep_margin;
+    fc_stored_column rest_time, island, sleep_margin, drift;
     fc_stored_list lost_sleepers;
     fc_stored_rows past, past_motion, seen;
     fc_stored_result result;
@@ -162,8 +162,10 @@ void fc_apply_characters(const fc_restoring *r);
 
 /* sleep.c: sleep and parking. */
 bool fc_save_sleep(fc_saving *s);
+bool fc_save_drift(fc_saving *s);
 bool fc_save_parking(fc_saving *s);
 fc_status fc_check_sleep(fc_restoring *r);
+fc_status fc_check_drift(fc_restoring *r);
 fc_status fc_check_parking(fc_restoring *r);
 void fc_apply_sleep(const fc_restoring *r);
 

@@ -87,6 +87,38 @@ fc_status fc_check_sleep(fc_restoring *r) {
                    fc_speculative_bounds_reserve(&dynamics->speculative, capacity));
 }
 
+#define DRIFT_WORDS (FC_DIM + FC_SPIN_AXES)
+
+/* It has a row for each body with a rest time. */
+bool fc_save_drift(fc_saving *s) {
+    const fc_sleeping_set *set = &s->world.dynamics->sleeping;
+    const fc_index_list *slots = &s->world.scratch->slots;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < slots->count; i++)
+        count += has_rest_time(s, slots->items[i]) && set->rest_time[slots->items[i]] > 0;
+    if (count == 0) return true;
+    if (!fc_begin_section(&s->out, FC_SECTION_DRIFT, 1 + DRIFT_WORDS * count)) return false;
+    uint32_t *column = fc_begin_column(&s->out);
+    for (uint32_t i = 0; i < slots->count; i++) {
+        uint32_t slot = slots->items[i];
+        if (has_rest_time(s, slot) && set->rest_time[slot] > 0)
+            fc_put_words(&s->out, set->drift + slot, DRIFT_WORDS);
+    }
+    fc_end_column(&s->out, column, DRIFT_WORDS);
+    fc_end_section(&s->out);
+    return true;
+}
+
+fc_status fc_check_drift(fc_restoring *r) {
+    if (!fc_has_section(r, FC_SECTION_DRIFT)) return FC_OK;
+    fc_reader in = r->sections[FC_SECTION_DRIFT];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < r->world.scratch->slots.count; i++)
+        count += fc_stored_float(&r->rest_time, i) > 0;
+    r->drift = fc_take_floats(&in, DRIFT_WORDS, count, -FLT_MAX, FLT_MAX);
+    return fc_verdict_on(r, &in);
+}
+
 static bool has_own_manifolds(const fc_snapshot_context *world) {
     uint64_t tick = world->pipeline->cache.tick;
     return tick && tick == world->dynamics->pair_cache_tick;
@@ -189,8 +221,10 @@ static void apply_islands(const fc_restoring *r) {
     memset(set->island, 0, r->old_end * sizeof *set->island);
     set->slot_end = r->slot_count;
     set->sleeping_count = r->lost_sleepers.count;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        set->rest_time[slots->items[i]] = fc_stored_float(&r->rest_time, i);
+    for (uint32_t i = 0, resting = 0; i < slots->count; i++) {
+        float rest_time = set->rest_time[slots->items[i]] = fc_stored_float(&r->rest_time, i);
+        fc_twist *drift = memset(set->drift + slots->items[i], 0, sizeof *drift);
+        if (r->drift.words && rest_time > 0) fc_unpack(drift, &r->drift, resting++, 1);
         set->sleeping_count += (set->island[slots->items[i]] = *fc_stored_row(&r->island, i)) != 0;
     }
     for (size_t i = 0; i < r->lost_sleepers.count; i++)

@@ -10,7 +10,7 @@ static bool save_hashed_sections(fc_saving *s) {
     return fc_survey_bodies(s) && fc_save_settings(s) && fc_save_bodies(s) && fc_save_shapes(s) &&
            fc_save_edits(s) && fc_save_disabled(s) && fc_save_touching(s) && fc_save_sweeps(s) &&
            fc_save_characters(s) && fc_save_sleep(s) && fc_save_past(s) && fc_save_result(s) &&
-           fc_save_manifolds(s) && fc_save_axes(s) && fc_save_forces(s);
+           fc_save_manifolds(s) && fc_save_axes(s) && fc_save_forces(s) && fc_save_drift(s);
 }
 
 static fc_saving start_saving(const fc_snapshot_context *context, const fc_live_columns *c) {
@@ -18,7 +18,8 @@ static fc_saving start_saving(const fc_snapshot_context *context, const fc_live_
         .world = *context,
         .out = {&context->scratch->words, NULL},
         .live = {{c->position, c->rotation, c->scale, c->shape, c->layer, c->mask, c->flags,
-                  c->velocity, c->angular_velocity, c->inverse_mass, c->restitution, c->friction}},
+                  c->velocity, c->angular_velocity, c->inverse_mass, c->restitution, c->friction,
+                  c->linear_damping, c->angular_damping, c->gravity_scale}},
         .own = fc_table_of(fc_rows_at(context->scene, 0)),
         .slot_count = context->scene->end};
     for (int k = 0; k < FC_MOTION_COLUMNS; k++)
@@ -127,6 +128,7 @@ static fc_status check_sections(fc_restoring *r) {
     FC_TRY(fc_check_manifolds(r));
     FC_TRY(fc_check_axes(r));
     FC_TRY(fc_check_forces(r));
+    FC_TRY(fc_check_drift(r));
     return fc_check_parking(r);
 }
 

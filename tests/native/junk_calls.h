@@ -191,6 +191,25 @@ static fc_status try_write_motion(void *world) {
     return check_refused(status, CALL(check_motion, world, 0, 1));
 }
 
+static fc_status try_write_forces(void *world) {
+    fc_forces row = {optional(REAL(1)), optional(REAL(1)), optional(REAL(2))};
+    fc_status status = TRY(write_forces, integer(FIRST_MOVER + 1), how_many(1), needed(&row));
+    return check_refused(status, CALL(check_motion, world, 0, 1));
+}
+
+static fc_status try_impulse_on_state(void *world) {
+    fc_body_state state = {placed(shapes[CYLINDER], 0.3f, 0.2f, 0.1f), integer(0),
+                           .inverse_mass = real(1)};
+    state.placement.scale = real(1);
+    reals(state.placement.position, dim);
+    reals(state.velocity, dim);
+    reals(state.angular_velocity, spin_floats());
+    fc_status status = TRY(apply_impulse, FIRST_MOVER, &state, VECTOR(1, 2, 3), VECTOR(1, 0, 0));
+    if (status == FC_OK)
+        CHECK(are_finite(state.velocity, 3) && are_finite(state.angular_velocity, 3));
+    return status;
+}
+
 static fc_status try_broad_phase(void *world, uint32_t type) {
     fc_broad_phase_def def = {.type = type};
     if (type == FC_BROAD_AUTO) def.type = integer(type);
@@ -360,6 +379,11 @@ SIMPLE(set_pair_enabled, integer(FIRST_MOVER), integer(FIRST_MOVER + 1), integer
 SIMPLE(set_ignore_list, needed(&(uint32_t){integer(FIRST_MOVER)}), 1)
 SIMPLE(read_bodies, OUT(fc_bodies))
 SIMPLE(read_motion, OUT(fc_motion))
+SIMPLE(read_forces, OUT(fc_forces))
+SIMPLE(apply_impulse, integer(FIRST_MOVER), NULL, needed(VECTOR(1, 2, 3)),
+       optional(VECTOR(1, 0, 0)))
+SIMPLE(velocity_at, integer(FIRST_MOVER), NULL, needed(VECTOR(1, 0, 0)), needed((float[3]){0}))
+SIMPLE(mass_properties, integer(shapes[CYLINDER]), OUT(fc_mass_properties))
 SIMPLE(check_bodies, integer(0), integer(0))
 SIMPLE(check_motion, integer(0), integer(0))
 SIMPLE(candidates, OUT(fc_candidates))
@@ -400,5 +424,7 @@ static const struct {
     STRICT(overlap_point), STRICT(overlap_bounds), STRICT(overlap_shape), STRICT(move_and_slide),
     STRICT(move_characters), STRICT(push_bodies),
     BOTH_WAYS(sync_bodies), STRICT(saving), STRICT(hashing), STRICT(restoring), STRICT(peeking),
+    BOTH_WAYS(write_forces), STRICT(read_forces), STRICT(apply_impulse), STRICT(impulse_on_state),
+    STRICT(velocity_at), STRICT(mass_properties),
     STRICT(resolve), STRICT(set_gravity), STRICT(set_sleep), STRICT(step), STRICT(run_step_stage)};
 /* clang-format on */

@@ -254,6 +254,10 @@ static void *respond(void) {
     shoot(world, 12);
     fc_motion thrown = {.velocity = (float[]){0, -900, 0}, .restitution = &(float){0.5f}};
     ATTEMPT(write_motion, world, FIRST_MOVER + 2, 1, &thrown);
+    ATTEMPT(write_forces, world, FIRST_MOVER, 1, &(fc_forces){.linear_damping = &(float){2}});
+    ATTEMPT(apply_impulse, world, FIRST_MOVER + 1, NULL, (float[]){0, -500, 0}, (float[3]){0});
+    ATTEMPT(velocity_at, world, FIRST_MOVER + 1, NULL, (float[3]){0}, (float[3]){0});
+    ATTEMPT(read_forces, world, &(fc_forces){0});
     ATTEMPT(check_motion, world, 0, 1);
     step(world);
     RETRY(world, run_stages(world, true));

@@ -38,6 +38,9 @@ const VALUES = {
   inverseMass: (_, random) => pick(random, [0, 0.2, 1, 5]),
   restitution: (_, random) => pick(random, [0, 0.5, 1]),
   friction: (_, random) => random(),
+  linearDamping: (_, random) => pick(random, [0, 0, 2]),
+  angularDamping: (_, random) => pick(random, [0, 0, 2]),
+  gravityScale: (_, random) => pick(random, [1, 1, 0, -1, 3]),
 };
 
 const someColumns = (random) =>

@@ -20,6 +20,9 @@ inBothDimensions((dimension) => {
     inverseMass: [1],
     restitution: [0],
     friction: [0.5],
+    linearDamping: [0],
+    angularDamping: [0],
+    gravityScale: [1],
   };
   const OTHERS = {
     position: vec(1, 2, 3),
@@ -33,6 +36,9 @@ inBothDimensions((dimension) => {
     inverseMass: 0,
     restitution: 0.25,
     friction: 0.75,
+    linearDamping: 0.5,
+    angularDamping: 2,
+    gravityScale: -1,
   };
 
   function assertRows(world, slot, values) {

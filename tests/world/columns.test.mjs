@@ -15,7 +15,7 @@ inBothDimensions((dimension) => {
   for (const Buffer of [ArrayBuffer, SharedArrayBuffer]) {
     test(`the caller's own arrays serve as every column, as views into one ${Buffer.name}`, () => {
       const model = new World({ capacity: 16 }).bodies;
-      const buffer = new Buffer(4096);
+      const buffer = new Buffer(5000);
       const bodies = Object.fromEntries(
         COLUMNS.map((name, i) => [name, new model[name].constructor(buffer, 4 + 300 * i, model[name].length)]),
       );

@@ -110,6 +110,9 @@ inBothDimensions((dimension) => {
       inverseMass: [-1, NAN],
       restitution: [-1, NAN],
       friction: [-1, Infinity],
+      linearDamping: [-1, NAN],
+      angularDamping: [-1, Infinity],
+      gravityScale: [NAN, -Infinity],
     };
     assertAllRefused([
       ...eachValue(inits, (init) => (world, unit) => world.add(unit, init)),

@@ -20,8 +20,11 @@ export function eventsOf(world) {
 export const asText = (pairs) => pairs.map((pair) => pair.join('-')).join(' ');
 export const touchingIn = (world) => eventsOf(world).touching;
 
-export const COLUMNS =
-  'position rotation scale shape layer mask flags velocity angularVelocity inverseMass restitution friction'.split(' ');
+export const COLUMNS = [
+  ...['position', 'rotation', 'scale', 'shape', 'layer', 'mask', 'flags'],
+  ...['velocity', 'angularVelocity', 'inverseMass', 'restitution', 'friction'],
+  ...['linearDamping', 'angularDamping', 'gravityScale'],
+];
 
 export const copyColumns = (world) => Object.fromEntries(COLUMNS.map((name) => [name, world.bodies[name].slice()]));
 

@@ -25,11 +25,15 @@ typedef struct landing {
 /* False if no lane lands. */
 FC_INLINE bool find_landing(landing *found, const fc_step_params *step,
                             const fc_contact_batch *batch, const fc_point_row *rows,
-                            const fc_sides *sides) {
+                            const fc_sides *sides, const float *gravity_scale) {
+    f4 of_a, of_b;
+    FC_EACH_LANE(lane) {
+        of_a[lane] = gravity_scale[batch->a[lane]];
+        of_b[lane] = gravity_scale[batch->b[lane]];
+    }
     f4 downward = wvec_dot(wvec_splat(step->gravity), batch->normal);
-    f4 pull =
-        f4_keep(batch->inverse_mass_a > 0, downward) - f4_keep(batch->inverse_mass_b > 0, downward);
-    float resting = fc_resting_speed(step);
+    f4 pull = downward * (of_a - of_b);
+    f4 resting = fc_resting_speed(step, 1) * f4_max(f4_abs(of_a), f4_abs(of_b));
     float h = step->h;
     f4 soonest = f4_splat(FLT_MAX), gap = f4_splat(0), speed = f4_splat(1);
     for (uint32_t k = 0; k < batch->row_count; k++) {
@@ -101,7 +105,8 @@ void fc_contacts_bounce(fc_contact_solver *contacts, fc_solver_bodies *bodies,
             const fc_point_row *rows = contacts->rows.items + batch->first_row;
             fc_sides sides = fc_sides_gather(velocity, batch);
             landing found;
-            if (!find_landing(&found, step, batch, rows, &sides)) continue;
+            if (!find_landing(&found, step, batch, rows, &sides, bodies->gravity_scale.items))
+                continue;
             reflect(&found, batch, rows, &sides);
             fc_sides_scatter(velocity, batch, &sides);
             fc_batch_mark(batch, mark, found.lanes, pass + 1);
