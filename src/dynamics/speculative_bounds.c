@@ -39,6 +39,7 @@ FC_INLINE void bound_move(fc_speculative_bounds *bounds, const fc_scene *scene,
     const fc_body *body = scene->bodies + slot;
     bool is_dynamic = fc_inverse_mass(motion, scene, slot) > 0;
     float swing = swing_of(scene, motion, slot, is_dynamic, dt);
+    fall = fc_minf(fall * fabsf(motion->gravity_scale[slot]), FC_MAX_COORDINATE);
     float around = is_dynamic ? SKIN_OF_THICKNESS * fc_solver_thickness(body) + fall : 0;
     fc_vec travel = fc_scale(fc_velocity(motion, slot), dt);
     if (is_dynamic && (scene->columns.flags[slot] & FC_FAST)) {
