@@ -8,6 +8,9 @@
  * The deeper a heap, the lower the rate that damps it best, and 2D heaps are far deeper. */
 #define FC_SPRING_RATE (FC_DIM == 3 ? 0.22f : 0.08f)
 
+/* A change of a contact's load by this share of it is an impact. */
+#define FC_JOLT_OF_LOAD 0.5f
+
 /* For one direction at one point: the speed there that a spin of 1 of each body gives. */
 typedef struct fc_angular_jacobian {
     wspin a, b;
@@ -57,6 +60,7 @@ typedef struct fc_contact_batch {
     f4 softness;     /* the share of a rigid contact's impulse that the spring gives */
     f4 spring_reach; /* the separation, below zero, past which the spring pushes no harder */
     f4 least_jolt;   /* a smaller change of impulse is no impact */
+    f4 sure_jolt;    /* and a larger one is, however much the contact bears by then */
     f4 total_impulse;
     fc_friction friction;
     f4 restitution;

@@ -24,6 +24,12 @@
 /* A change of speed below this share of the thickness in a sub-step is no impact. */
 #define LEAST_JOLT 0.001f
 
+/* An overlap is deep from so many times its spring's reach on. */
+#define JOLTING_REACHES 4.0f
+
+/* In radians. The chord of a longer turn than this in one step is not followed. */
+#define GREATEST_CHORD_ANGLE 0.5f
+
 /* A body is crushed when one so many times as heavy would sink into it by this share of the
  * thickness within the step, or has sunk in by the second share. */
 #define CRUSHING_MASS_RATIO 10.0f
@@ -201,10 +207,15 @@ FC_INLINE void build_points(source *from, fc_contact_batch *batch, fc_point_row 
 
     f4 jolt = LEAST_JOLT * step->inverse_h * batch->thickness /
               (batch->inverse_mass_a + batch->inverse_mass_b);
-    batch->least_jolt = f4_select(from->point_count > 1, jolt, f4_splat(INFINITY));
     f4 sag = speed_borne * step->h / from->stiffness;
     batch->spring_reach = -f4_min(SPRING_GREATEST_REACH * batch->thickness,
                                   SPRING_SLOP * batch->thickness + SPRING_HEADROOM * sag);
+
+    /* A deep overlap's spring pushes at its hardest in every sub-step, which counts too. */
+    i4 is_deep = from->deepest > JOLTING_REACHES * -batch->spring_reach;
+    batch->least_jolt =
+        f4_select(from->point_count > 1, f4_keep(~is_deep, jolt), f4_splat(INFINITY));
+    batch->sure_jolt = batch->least_jolt + FC_JOLT_OF_LOAD * normal_impulse;
 }
 
 FC_INLINE wide_point friction_center(const source *from, const fc_contact_batch *batch) {
@@ -250,8 +261,26 @@ FC_INLINE void build_turning(const source *from, fc_contact_batch *batch, fc_poi
 }
 #endif
 
+/* A point of a turning body goes along a chord in a step, and not along its tangent: that is the
+ * velocity at where it is halfway. Friction at the point itself lets a crate spiral off a
+ * turntable. This is for kinematic bodies, on which a lever arm has no other effect. */
+FC_INLINE wvec halfway_point(wvec point, const uint32_t index[4], f4 inverse_mass,
+                             const fc_solver_bodies *bodies, float dt) {
+    uint32_t lanes = i4_bits((inverse_mass == 0) & (i4_load(index) != 0));
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = fc_lowest_bit(lanes);
+        const fc_solver_body *body = bodies->list.items + index[lane];
+        fc_turn turn = fc_turn_of_spin(&body->spin_axes, bodies->velocity.items[index[lane]].spin);
+        if (!(fc_turn_angle(turn) * dt < GREATEST_CHORD_ANGLE)) continue;
+        fc_vec at = wvec_lane(&point, lane);
+        wvec_set_lane(&point, lane,
+                      fc_add_scaled(at, fc_turn_velocity(turn, fc_sub(at, body->center)), dt / 2));
+    }
+    return point;
+}
+
 FC_INLINE void build_friction(const source *from, fc_contact_batch *batch, fc_point_row *rows,
-                              fc_sides *warm_start) {
+                              fc_sides *warm_start, const fc_solver_bodies *bodies, float dt) {
     fc_friction *friction = &batch->friction;
     wide_point center = friction_center(from, batch);
 #if FC_DIM == 3
@@ -263,6 +292,8 @@ FC_INLINE void build_friction(const source *from, fc_contact_batch *batch, fc_po
     /* Each lever arm ends on its own body's surface, however wide the gap. */
     wvec to_surface = wvec_scale(batch->normal, 0.5f * center.depth);
     wvec on_a = wvec_add(center.position, to_surface), on_b = wvec_sub(center.position, to_surface);
+    on_a = halfway_point(on_a, batch->a, batch->inverse_mass_a, bodies, dt);
+    on_b = halfway_point(on_b, batch->b, batch->inverse_mass_b, bodies, dt);
     wvec tangents[FC_DIM - 1], before;
     fc_tangents(tangents, batch);
     FC_EACH_AXIS(k) before.at[k] = from->impulses[FC_MAX_POINTS + k];
@@ -335,7 +366,7 @@ static void build_batches(void *context, uint32_t first, uint32_t end, uint32_t 
 
         fc_sides warm_start = fc_sides_gather(bodies->warm_start.items, batch);
         build_points(&from, batch, rows, &warm_start, step);
-        build_friction(&from, batch, rows, &warm_start);
+        build_friction(&from, batch, rows, &warm_start, bodies, step->dt);
         fc_sides_scatter(bodies->warm_start.items, batch, &warm_start);
         any_crushed |= mark_crushed(contacts->last_pass.items, batch, bodies->velocity.items,
                                     from.deepest - from.impact_offset, step->dt);

@@ -2,8 +2,7 @@
 #include "dynamics/contact/batch.h"
 
 /* One round over a contact's points favours the first, and would send a box that lands flat off to
- * one side. So an impact, which changes the load by this share of it, gets more rounds. */
-#define JOLT_OF_LOAD 0.5f
+ * one side. So an impact gets more rounds. */
 #define JOLT_ROUNDS 6
 
 /* One pass hands only a light body's own momentum on from a heavy one to the floor, and meanwhile
@@ -52,7 +51,8 @@ FC_INLINE load solve_points(fc_sides *sides, const fc_contact_batch *batch, fc_p
             total.moment += fc_friction_moment(row, impulse);
         } while (++row < rows + batch->row_count);
         if (batch->row_count == 1 || round == JOLT_ROUNDS) break;
-        if (!i4_any(f4_abs(added) > JOLT_OF_LOAD * total.impulse + batch->least_jolt)) break;
+        f4 jolt = f4_min(FC_JOLT_OF_LOAD * total.impulse + batch->least_jolt, batch->sure_jolt);
+        if (!i4_any(f4_abs(added) > jolt)) break;
     }
     fc_apply_linear(sides, batch, batch->normal, added);
     return total;
