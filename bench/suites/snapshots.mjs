@@ -15,6 +15,9 @@ const ROOM_BODIES = 30;
 /** Steps before anything is timed: enough for a pile to settle, and for a pyramid to fall asleep. */
 const SETTLING = 180;
 
+/** Saves and restores before any is timed, by which the engine has optimised their code. */
+const WARM_UP = 100;
+
 /**
  * @typedef {import('../step-scenes.mjs').StepScene} StepScene
  * @typedef {{ step: () => unknown, save: () => Uint8Array, restore: (bytes: Uint8Array) => unknown }} Engine
@@ -48,6 +51,7 @@ export async function race({ name, dim, sleep, engines, seed, rounds }) {
   for (const engineName of engines) {
     const engine = await load(engineName, SCENES[name](dim, seed), sleep);
     for (let i = 0; i < SETTLING; i++) engine.step();
+    for (let i = 0; i < WARM_UP; i++) engine.restore(engine.save());
     runs.push({ engineName, engine, bytes: engine.save().slice(), samples: [] });
   }
   // The engines take turns, so that a busy machine slows them alike. Each round returns to the same moment.

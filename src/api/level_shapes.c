@@ -132,6 +132,7 @@ fc_status FC_API(set_one_way)(fc_world *world, uint32_t shape, const float *dire
     world->error.body = fc_scene_first_user(&world->scene, shape);
     if (world->error.body != FC_NONE || found->compound_uses) return FC_SHAPE_IN_USE;
     fc_shape_set_one_way(found, dvec_round(side));
+    found->fingerprint = fc_one_way_fingerprint(found, direction);
     world->pipeline.one_way.is_needed = true;
     return FC_OK;
 }

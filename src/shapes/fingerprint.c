@@ -4,7 +4,7 @@
 #include "shapes/level/edits.h"
 
 /* The first word of the descriptions that have no fc_shape_type. */
-enum { POLYGON = 100, SCALED = 101 };
+enum { POLYGON = 100, SCALED = 101, ONE_WAY = 102 };
 
 /* Words are gathered, since the checksum is slow to take them one by one. */
 #define BATCH 256u
@@ -102,6 +102,14 @@ uint64_t fc_scaled_fingerprint(const fc_shape *source, const float *scale) {
     start(&f, SCALED);
     add_shape(&f, source);
     add_floats(&f, scale, FC_DIM);
+    return finish(&f);
+}
+
+uint64_t fc_one_way_fingerprint(const fc_shape *two_way, const float *direction) {
+    fingerprint f;
+    start(&f, ONE_WAY);
+    add_shape(&f, two_way);
+    add_floats(&f, direction, FC_DIM);
     return finish(&f);
 }
 

@@ -13,6 +13,7 @@ uint64_t fc_compound_fingerprint(const fc_registry *shapes, const fc_child_def *
 uint64_t fc_facets_fingerprint(const fc_facet_source *source);
 uint64_t fc_polygon_fingerprint(const fc_polygon_def *def);
 uint64_t fc_scaled_fingerprint(const fc_shape *source, const float *scale);
+uint64_t fc_one_way_fingerprint(const fc_shape *two_way, const float *direction);
 
 /* Of a heightfield or a tile map that has just been made, with a tile map's shapes. */
 uint64_t fc_grid_fingerprint(const fc_shape *grid, const fc_registry *shapes,

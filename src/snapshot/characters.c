@@ -13,8 +13,13 @@ enum {
     GROUND_ROTATION = GROUND_POSITION + FC_DIM,
     PRESS = GROUND_ROTATION + ROT_WORDS,
     PRESS_NORMAL,
-    RECORD_WORDS = PRESS_NORMAL + FC_DIM
+    DROP_REACH = PRESS_NORMAL + FC_DIM,
+    PASSING_COUNT,
+    PASSING,
+    RECORD_WORDS = PASSING + FC_MOST_PASSED
 };
+
+_Static_assert(FC_MOST_PASSED == 4, "a stored record has room for four");
 
 /* A ground that has been removed is stored as none, so that no generation need be. */
 static void write_record(uint32_t *record, const fc_character_states *states, uint32_t slot) {
@@ -32,6 +37,9 @@ static void write_record(uint32_t *record, const fc_character_states *states, ui
     }
     record[PRESS] = state->press;
     memcpy(record + PRESS_NORMAL, state->press_normal.raw, sizeof state->press_normal.raw);
+    record[DROP_REACH] = fc_bits_of_float(state->drop_reach);
+    record[PASSING_COUNT] = state->passing_count;
+    memcpy(record + PASSING, state->passing, sizeof state->passing);
 }
 
 static fc_character_state read_record(const uint32_t *record) {
@@ -40,7 +48,10 @@ static fc_character_state read_record(const uint32_t *record) {
                                 .ground = record[GROUND],
                                 .ground_position = fc_stored_vec(record + GROUND_POSITION),
                                 .press = record[PRESS],
-                                .press_normal = fc_stored_vec(record + PRESS_NORMAL)};
+                                .press_normal = fc_stored_vec(record + PRESS_NORMAL),
+                                .drop_reach = fc_float_of_bits(record[DROP_REACH]),
+                                .passing_count = record[PASSING_COUNT]};
+    memcpy(state.passing, record + PASSING, sizeof state.passing);
     memcpy(state.ground_rotation.raw, record + GROUND_ROTATION, sizeof state.ground_rotation.raw);
     return state;
 }
@@ -80,7 +91,9 @@ static bool is_sound(const fc_restoring *r, const uint32_t *record) {
            fc_floats_lie_within(record + GROUND_POSITION, FC_DIM, -far, far) &&
            fc_floats_lie_within(record + GROUND_ROTATION, ROT_WORDS, -FC_UNIT_BOUND,
                                 FC_UNIT_BOUND) &&
-           fc_floats_lie_within(record + PRESS_NORMAL, FC_DIM, -FC_UNIT_BOUND, FC_UNIT_BOUND);
+           fc_floats_lie_within(record + PRESS_NORMAL, FC_DIM, -FC_UNIT_BOUND, FC_UNIT_BOUND) &&
+           fc_floats_lie_within(record + DROP_REACH, 1, 0, FC_MARGIN_BOUND) &&
+           record[PASSING_COUNT] <= FC_MOST_PASSED + 1;
 }
 
 fc_status fc_check_characters(fc_restoring *r) {

@@ -40,6 +40,7 @@ typedef enum fc_section {
     FC_SECTION_EDITS,
     FC_SECTION_DISABLED,
     FC_SECTION_TOUCHING,
+    FC_SECTION_ONE_WAY,
     FC_SECTION_SWEEPS,
     FC_SECTION_CHARACTERS,
     FC_SECTION_SLEEP,
@@ -61,15 +62,15 @@ typedef enum fc_section {
 
 FC_INLINE uint32_t fc_tag_of(fc_section section) {
     static const char tags[FC_SECTION_COUNT][5] = {
-        [FC_SECTION_SETTINGS] = "WRLD", [FC_SECTION_BODIES] = "BODY",
-        [FC_SECTION_SHAPES] = "SHAP",   [FC_SECTION_EDITS] = "EDIT",
-        [FC_SECTION_DISABLED] = "DISA", [FC_SECTION_TOUCHING] = "TOUC",
-        [FC_SECTION_SWEEPS] = "SWEP",   [FC_SECTION_CHARACTERS] = "CHAR",
-        [FC_SECTION_SLEEP] = "SLEP",    [FC_SECTION_PAST] = "past",
-        [FC_SECTION_RESULT] = "rslt",   [FC_SECTION_MANIFOLDS] = "mani",
-        [FC_SECTION_AXES] = "axes",     [FC_SECTION_FORCES] = "forc",
-        [FC_SECTION_DRIFT] = "drif",    [FC_SECTION_SEEN] = "seen",
-        [FC_SECTION_PARKING] = "park"};
+        [FC_SECTION_SETTINGS] = "WRLD",   [FC_SECTION_BODIES] = "BODY",
+        [FC_SECTION_SHAPES] = "SHAP",     [FC_SECTION_EDITS] = "EDIT",
+        [FC_SECTION_DISABLED] = "DISA",   [FC_SECTION_TOUCHING] = "TOUC",
+        [FC_SECTION_ONE_WAY] = "ONEW",    [FC_SECTION_SWEEPS] = "SWEP",
+        [FC_SECTION_CHARACTERS] = "CHAR", [FC_SECTION_SLEEP] = "SLEP",
+        [FC_SECTION_PAST] = "past",       [FC_SECTION_RESULT] = "rslt",
+        [FC_SECTION_MANIFOLDS] = "mani",  [FC_SECTION_AXES] = "axes",
+        [FC_SECTION_FORCES] = "forc",     [FC_SECTION_DRIFT] = "drif",
+        [FC_SECTION_SEEN] = "seen",       [FC_SECTION_PARKING] = "park"};
     const char *tag = tags[section];
     return (uint32_t)FC_TAG(tag[0], tag[1], tag[2], tag[3]);
 }

@@ -2,7 +2,7 @@
 #include "snapshot/sections.h"
 
 /* Pairs are stored in rising order, each with its lower slot first. */
-static bool follows(uint64_t *last, fc_pair pair) {
+FC_INLINE bool follows(uint64_t *last, fc_pair pair) {
     uint64_t key = fc_pair_key(pair.a, pair.b);
     bool is_in_order = pair.a < pair.b && key > *last;
     *last = key;
@@ -70,14 +70,17 @@ bool fc_save_touching(fc_saving *s) {
     uint32_t count = events->touching.count, end = s->slot_count;
     if (count == 0) return true;
     if (!fc_begin_section(&s->out, FC_SECTION_TOUCHING, 1 + 2 * (uint64_t)count)) return false;
-    fc_put(&s->out, count);
+    fc_writer out = s->out;
+    const uint64_t *keys = events->touching.items;
+    const uint8_t *vacated = events->vacated;
+    fc_put(&out, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t a = (uint32_t)(events->touching.items[i] >> 32),
-                 b = (uint32_t)events->touching.items[i];
-        fc_put(&s->out, a | (events->vacated[a] ? FC_WAS_VACATED : 0));
-        fc_put(&s->out, b | (events->vacated[b] ? FC_WAS_VACATED : 0));
+        uint32_t a = (uint32_t)(keys[i] >> 32), b = (uint32_t)keys[i];
+        fc_put(&out, a | vacated[a] * FC_WAS_VACATED);
+        fc_put(&out, b | vacated[b] * FC_WAS_VACATED);
         end = fc_maxu(end, b + 1);
     }
+    s->out = out;
     s->slot_count = end;
     fc_end_section(&s->out);
     return true;
@@ -87,13 +90,17 @@ fc_status fc_check_touching(fc_restoring *r) {
     fc_reader in = r->sections[FC_SECTION_TOUCHING];
     r->touching = fc_take_list(&in, 2);
     uint64_t last = 0;
-    for (size_t i = 0; i < r->touching.count; i++) {
-        fc_pair pair = fc_touching_pair(r, i);
-        const uint32_t *words = r->touching.words + 2 * i;
-        fc_expect(&in, follows(&last, pair) && pair.b < r->slot_count &&
-                           (words[0] & FC_WAS_VACATED || fc_is_stored_body(r, pair.a)) &&
-                           (words[1] & FC_WAS_VACATED || fc_is_stored_body(r, pair.b)));
+    const uint8_t *is_filled = r->world.scratch->marks.items;
+    const uint32_t *words = r->touching.words;
+    uint32_t left = r->touching.count;
+    for (uint32_t end = r->slot_count; left > 0; left--, words += 2) {
+        fc_pair pair = {words[0] & ~FC_WAS_VACATED, words[1] & ~FC_WAS_VACATED};
+        if (!follows(&last, pair) || pair.b >= end) break;
+        if (!(is_filled[pair.a] || words[0] != pair.a) ||
+            !(is_filled[pair.b] || words[1] != pair.b))
+            break;
     }
+    fc_expect(&in, left == 0);
     FC_TRY(fc_verdict_on(r, &in));
     FC_TRY(fc_check_pair_count(r, r->touching.count));
     return fc_room(FC_RESERVE(r->world.pipeline->events.touching, r->touching.count + 1));
@@ -103,10 +110,13 @@ void fc_apply_touching(const fc_restoring *r) {
     fc_events *events = &r->world.pipeline->events;
     fc_events_forget_removals(events);
     events->touching.count = r->touching.count;
-    for (size_t i = 0; i < r->touching.count; i++) {
-        fc_pair pair = fc_touching_pair(r, i);
-        events->touching.items[i] = fc_pair_key(pair.a, pair.b);
-        if (r->touching.words[2 * i] & FC_WAS_VACATED) fc_events_note_removal(events, pair.a);
-        if (r->touching.words[2 * i + 1] & FC_WAS_VACATED) fc_events_note_removal(events, pair.b);
+    uint64_t *keys = events->touching.items;
+    const uint32_t *words = r->touching.words;
+    for (uint32_t left = r->touching.count; left > 0; left--, words += 2) {
+        uint32_t a = words[0], b = words[1];
+        *keys++ = fc_pair_key(a & ~FC_WAS_VACATED, b & ~FC_WAS_VACATED);
+        if (!((a | b) & FC_WAS_VACATED)) continue;
+        if (a & FC_WAS_VACATED) fc_events_note_removal(events, a & ~FC_WAS_VACATED);
+        if (b & FC_WAS_VACATED) fc_events_note_removal(events, b & ~FC_WAS_VACATED);
     }
 }

@@ -37,23 +37,24 @@ bool fc_save_result(fc_saving *s) {
     return true;
 }
 
-/* Finds each manifold's pair and first point. */
+/* Finds each manifold's pair and first point. One more entry has the points' total. */
 static void list_reported(fc_restoring *r, fc_reader *in) {
-    fc_stored_result *result = &r->result;
     fc_sort_item *reported = r->world.scratch->reported.items;
-    uint32_t pairs = 0, points = 0;
-    for (uint32_t i = 0; i < result->count; i++) {
-        uint32_t flags = result->flags[i];
-        pairs += (flags & STARTS_PAIR) != 0;
-        if (!fc_expect(in, flags <= ALL_FLAGS && (flags & POINT_COUNT) <= FC_MAX_POINTS &&
-                               pairs - 1 < r->touching.count))
-            return;
-        fc_pair pair = fc_touching_pair(r, pairs - 1);
-        reported[i] = (fc_sort_item){fc_pair_key(pair.a, pair.b), points};
-        points += flags & POINT_COUNT;
+    const uint8_t *flags = r->result.flags;
+    const fc_stored_list touching = r->touching;
+    uint32_t pairs = 0, points = 0, count = r->result.count, i = 0;
+    for (; i < count; i++) {
+        uint32_t point_count = flags[i] & POINT_COUNT;
+        pairs += (flags[i] & STARTS_PAIR) != 0;
+        if (flags[i] > ALL_FLAGS || point_count > FC_MAX_POINTS || pairs - 1 >= touching.count)
+            break;
+        const uint32_t *pair = touching.words + 2 * (size_t)(pairs - 1);
+        reported[i] = (fc_sort_item){
+            fc_pair_key(pair[0] & ~FC_WAS_VACATED, pair[1] & ~FC_WAS_VACATED), points};
+        points += point_count;
     }
-    result->point_total = points;
-    fc_expect(in, pairs == r->touching.count);
+    r->result.point_total = reported[count].value = points;
+    fc_expect(in, i == count && pairs == touching.count);
 }
 
 fc_status fc_check_result(fc_restoring *r) {
@@ -64,7 +65,7 @@ fc_status fc_check_result(fc_restoring *r) {
     result->flags = fc_take_bytes(&in, count);
     if (in.is_damaged) return fc_verdict_on(r, &in);
     FC_TRY(fc_check_pair_count(r, count));
-    FC_TRY(fc_room(FC_RESERVE(r->world.scratch->reported, count)));
+    FC_TRY(fc_room(FC_RESERVE(r->world.scratch->reported, count + 1)));
     list_reported(r, &in);
     result->part_a = fc_take_column(&in, 1, count);
     result->part_b = fc_take_column(&in, 1, count);
@@ -88,23 +89,6 @@ fc_status fc_check_result(fc_restoring *r) {
                    fc_events_reserve(&pipeline->events, &pipeline->contacts, result->ended_count));
 }
 
-void fc_unpack_reported(fc_manifold *m, const fc_restoring *r, uint32_t index) {
-    const fc_stored_result *result = &r->result;
-    fc_sort_item reported = r->world.scratch->reported.items[index];
-    m->a = (uint32_t)(reported.key >> 32);
-    m->b = (uint32_t)reported.key;
-    m->part_a = *fc_stored_row(&result->part_a, index);
-    m->part_b = *fc_stored_row(&result->part_b, index);
-    m->normal = fc_stored_vec(fc_stored_row(&result->normal, index));
-    m->depth = fc_stored_float(&result->depth, index);
-    m->point_count = result->flags[index] & POINT_COUNT;
-    for (uint32_t k = 0, at = reported.value; k < m->point_count; k++, at++) {
-        m->points[k] = (fc_point){fc_stored_vec(fc_stored_row(&result->point, at)),
-                                  fc_stored_float(&result->point_depth, at),
-                                  *fc_stored_row(&result->point_id, at)};
-    }
-}
-
 void fc_apply_result(const fc_restoring *r) {
     const fc_stored_result *result = &r->result;
     const fc_sort_item *reported = r->world.scratch->reported.items;
@@ -112,12 +96,17 @@ void fc_apply_result(const fc_restoring *r) {
     c->count = result->count;
     c->point_total = result->point_total;
     c->ended_count = result->ended_count;
-    for (uint32_t i = 0; i < result->count; i++) {
-        c->body_a[i] = (uint32_t)(reported[i].key >> 32);
-        c->body_b[i] = (uint32_t)reported[i].key;
-        c->point_start[i] = reported[i].value;
-        c->point_count[i] = result->flags[i] & POINT_COUNT;
-        c->began[i] = (result->flags[i] & BEGAN) != 0;
+    uint32_t *body_a = c->body_a, *body_b = c->body_b, *point_start = c->point_start;
+    uint8_t *point_count = c->point_count, *began = c->began;
+    const uint8_t *flags = result->flags;
+    for (uint32_t i = 0, count = result->count; i < count; i++) {
+        fc_sort_item item = reported[i];
+        uint32_t bits = flags[i];
+        body_a[i] = (uint32_t)(item.key >> 32);
+        body_b[i] = (uint32_t)item.key;
+        point_start[i] = item.value;
+        point_count[i] = bits & POINT_COUNT;
+        began[i] = (bits & BEGAN) != 0;
     }
     fc_unpack(c->part_a, &result->part_a, 0, c->count);
     fc_unpack(c->part_b, &result->part_b, 0, c->count);

@@ -61,7 +61,7 @@ typedef struct fc_restoring {
     float margin;
     uint32_t switches;
     fc_stored_column columns[FC_ALL_COLUMNS];
-    fc_stored_list disabled, touching, sweeps, characters;
+    fc_stored_list disabled, touching, verdicts, sweeps, characters;
     const uint8_t *dirty;
     fc_stored_column rest_time, island, sleep_margin, drift;
     fc_stored_list lost_sleepers;
@@ -147,13 +147,18 @@ fc_status fc_check_touching(fc_restoring *r);
 void fc_apply_disabled(const fc_restoring *r);
 void fc_apply_touching(const fc_restoring *r);
 
-/* In a touching pair: the body of that slot has been removed since. */
+/* In a touching pair or a verdict: the body of that slot has been removed since. */
 #define FC_WAS_VACATED 0x80000000u
 
 FC_INLINE fc_pair fc_touching_pair(const fc_restoring *r, size_t i) {
     const uint32_t *words = r->touching.words + 2 * i;
     return (fc_pair){words[0] & ~FC_WAS_VACATED, words[1] & ~FC_WAS_VACATED};
 }
+
+/* one_way.c */
+bool fc_save_verdicts(fc_saving *s);
+fc_status fc_check_verdicts(fc_restoring *r);
+void fc_apply_verdicts(const fc_restoring *r);
 
 /* characters.c */
 bool fc_save_characters(fc_saving *s);
@@ -174,15 +179,14 @@ bool fc_save_result(fc_saving *s);
 fc_status fc_check_result(fc_restoring *r);
 void fc_apply_result(const fc_restoring *r);
 
-/* The manifold that a checked result has at an index. */
-void fc_unpack_reported(fc_manifold *m, const fc_restoring *r, uint32_t index);
-
-/* manifolds.c: the pair cache's, and the solver's with their forces. */
+/* manifolds.c: the pair cache's. */
 bool fc_save_manifolds(fc_saving *s);
-bool fc_save_forces(fc_saving *s);
 fc_status fc_check_manifolds(fc_restoring *r);
-fc_status fc_check_forces(fc_restoring *r);
 void fc_apply_manifolds(const fc_restoring *r);
+
+/* forces.c */
+bool fc_save_forces(fc_saving *s);
+fc_status fc_check_forces(fc_restoring *r);
 void fc_apply_forces(const fc_restoring *r);
 
 /* axes.c */

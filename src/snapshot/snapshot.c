@@ -8,9 +8,10 @@ static bool save_hashed_sections(fc_saving *s) {
     if (!FC_RESERVE(*words, FC_HEADER_WORDS)) return false;
     words->count = FC_HEADER_WORDS;
     return fc_survey_bodies(s) && fc_save_settings(s) && fc_save_bodies(s) && fc_save_shapes(s) &&
-           fc_save_edits(s) && fc_save_disabled(s) && fc_save_touching(s) && fc_save_sweeps(s) &&
-           fc_save_characters(s) && fc_save_sleep(s) && fc_save_past(s) && fc_save_result(s) &&
-           fc_save_manifolds(s) && fc_save_axes(s) && fc_save_forces(s) && fc_save_drift(s);
+           fc_save_edits(s) && fc_save_disabled(s) && fc_save_touching(s) && fc_save_verdicts(s) &&
+           fc_save_sweeps(s) && fc_save_characters(s) && fc_save_sleep(s) && fc_save_past(s) &&
+           fc_save_result(s) && fc_save_manifolds(s) && fc_save_axes(s) && fc_save_forces(s) &&
+           fc_save_drift(s);
 }
 
 static fc_saving start_saving(const fc_snapshot_context *context, const fc_live_columns *c) {
@@ -120,6 +121,7 @@ static fc_status check_sections(fc_restoring *r) {
     FC_TRY(fc_check_edits(r));
     FC_TRY(fc_check_disabled(r));
     FC_TRY(fc_check_touching(r));
+    FC_TRY(fc_check_verdicts(r));
     FC_TRY(fc_check_sweeps(r));
     FC_TRY(fc_check_characters(r));
     FC_TRY(fc_check_sleep(r));
@@ -143,6 +145,7 @@ static void apply_sections(fc_restoring *r, const fc_live_columns *columns) {
     fc_apply_past(r);
     fc_apply_disabled(r);
     fc_apply_touching(r);
+    fc_apply_verdicts(r);
     fc_apply_characters(r);
     fc_apply_result(r);
     fc_apply_manifolds(r);

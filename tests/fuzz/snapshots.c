@@ -33,6 +33,7 @@ static void *open_empty_world(uint32_t broad_phase) {
     CHECK(create_world(&def, &world) == FC_OK);
     MUST(set_broad_phase, world, &(fc_broad_phase_def){.type = broad_phase});
     create_shapes(world);
+    MUST(set_one_way, world, shapes[FACETS], (float[]){0, 1, 0});
     return world;
 }
 

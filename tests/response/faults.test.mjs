@@ -20,7 +20,11 @@ withStages(({ dim, vec, ball, box, space, ground, tower, STATIC, FAST }) => {
     const velocityOf = (i) => vec(300 * Math.cos(i), 300 * Math.sin(i), i % 50);
     times(3000, (i) => stage.add(ball(0.02), { velocity: velocityOf(i), flags: FAST, layer: 2, mask: 1 }));
     assert.equal(stage.run(3 * DT).count, 0);
-    assertNear(stage.position(7), velocityOf(7).map((x) => 3 * DT * x), 1e-4);
+    assertNear(
+      stage.position(7),
+      velocityOf(7).map((x) => 3 * DT * x),
+      1e-4,
+    );
   });
 
   test('a sweep passes through a body whose pair is turned off', () => {

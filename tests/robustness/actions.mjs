@@ -14,7 +14,7 @@ import {
   spread,
   TILE_COUNT,
 } from './catalog.mjs';
-import { DETECTION, defaultBody, MOTION, readBody, stored } from './model.mjs';
+import { DETECTION, defaultBody, MOTION, readBody, stored, writeBody } from './model.mjs';
 
 const FLAGS = [0, 0, 0, 0, STATIC, STATIC, FAST, FAST, SENSOR, DISABLED, LOCK_ROTATION];
 const THRONG = 100;
@@ -186,7 +186,7 @@ const SHAPE_ACTIONS = {
     if (!heir) return;
     const users = [...model.bodies.keys()].filter((slot) => model.bodies.get(slot).shape === id);
     const isChild = [...model.shapes.values()].some(({ children }) => children?.some(({ shape }) => shape === id));
-    if (isChild || users.length > 0) assert.equal(session.alone('destroyShape', id).code, 'SHAPE_IN_USE');
+    if (isChild || users.length > 0) assert.equal(session.both('destroyShape', id).code, 'SHAPE_IN_USE');
     if (isChild) return;
     for (const slot of users) session.write(slot, { shape: heir });
     session.changeShapes('destroyShape', id);
@@ -349,7 +349,7 @@ const spoil = withBody((session, random, slot) => {
   session.write(slot, { [column]: Array.isArray(value) ? [junk, ...value.slice(1)] : junk });
   model.fault = { slot, column };
   for (let i = 0; i < 2; i++) {
-    ACTIONS[pick(random, ['collide', 'step', 'sync', 'resolve', 'candidates', 'look'])](session, random);
+    ACTIONS[pick(random, ['collide', 'step', 'sync', 'resolve', 'candidates', 'look', 'rollBack'])](session, random);
     session.checkState();
   }
   model.fault = undefined;
@@ -357,7 +357,59 @@ const spoil = withBody((session, random, slot) => {
   FRAME_ACTIONS.sync(session);
 });
 
-export const ACTIONS = { ...BODY_ACTIONS, ...SHAPE_ACTIONS, ...FRAME_ACTIONS, ...IDLE_ACTIONS, spoil };
+/** Calls that a wrong prediction might make, on the world alone and past the model. They may well be refused. */
+function stray(session, random) {
+  const { world, model, dim } = session;
+  const slot = anyBody(session, random) ?? 0;
+  const grid = pick(
+    random,
+    [...model.shapes.keys()].filter((shape) => model.isLevel({ shape })),
+  );
+  if (world.has(slot)) writeBody(world, slot, valuesOf(session, random, someColumns(random)));
+  session.alone(
+    ...pick(random, [
+      ...times(4, () => ['step', 1 / 60]),
+      ['collide'],
+      ['sync'],
+      ['resolve'],
+      ['resetCaches'],
+      ['clear'],
+      ['remove', slot],
+      ['teleport', slot],
+      ['add', anyShape(session, random), valuesOf(session, random, someColumns(random))],
+      ['moveAndSlide', slot, spread(random, dim, 1), { ride: true }],
+      ['setPairEnabled', slot, anyBody(session, random), false],
+      ['setGravity', spread(random, dim, 9)],
+      [dim === 2 ? 'setTile' : 'setHeight', grid, integer(random, 0, 15), integer(random, 0, 1)],
+    ]),
+  );
+}
+
+/** The twin goes without these too. */
+const SNAPSHOT_ACTIONS = {
+  rollBack(session, random) {
+    const { world } = session;
+    const emptySlots = freeSlots(session).map((slot) => [slot, readBody(world, slot)]);
+    const bytes = world.save();
+    times(integer(random, 0, 6), () => stray(session, random));
+    assert.equal(session.alone('restore', bytes).code, undefined);
+    for (const [slot, values] of emptySlots) writeBody(world, slot, values);
+    session.told.length = 0;
+    assert.deepEqual(world.save(), bytes);
+    assert.equal(world.hash(), session.twin.hash(), "the twin's hash differs");
+    session.count('rollbacks');
+  },
+  joinLate: (session) => session.replaceWorld(),
+};
+
+export const ACTIONS = {
+  ...BODY_ACTIONS,
+  ...SHAPE_ACTIONS,
+  ...FRAME_ACTIONS,
+  ...IDLE_ACTIONS,
+  ...SNAPSHOT_ACTIONS,
+  spoil,
+};
 
 /** Gives a new session a shape of every type. */
 export function furnish(session, random) {

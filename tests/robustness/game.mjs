@@ -6,7 +6,7 @@ import { anyRotation, compoundOf, convexShapes, derivedShapes, levelShapes, spre
 import { Hash, makeRandom } from './recording.mjs';
 
 const DT = 1 / 60;
-const [PLATFORM, RIDER, WALKER, FIRST_PROP] = [4, 5, 6, 16];
+const [PLATFORM, RIDER, WALKER, FIRST_PROP] = [4, 5, 6, 17];
 
 /** The columns of the bodies, without the empty slots. */
 export function readBodies(world) {
@@ -34,6 +34,7 @@ export class Game {
     this.surface = make(levelShapes(random, dim)[0]);
     this.crate = make({ type: 'box', halfExtents: this.vec(0.5, 0.5, 0.5) });
     this.plank = make({ type: 'box', halfExtents: this.vec(2, 0.1, 2) });
+    this.shelf = make({ type: 'box', halfExtents: this.vec(3, 0.1, 3), oneWay: this.vec(0, 1, 0) });
     this.figure = make({ type: 'capsule', radius: 0.3, halfHeight: 0.5 });
   }
 
@@ -54,6 +55,7 @@ export class Game {
     world.add(this.surface, { position: vec(40, -4, 0), flags: STATIC });
     for (let i = 0; i < 4; i++) world.add(this.crate, { position: vec(30 + 0.1 * i, -4.5 + i, 0) });
     for (let i = 0; i < 4; i++) world.add(this.crate, { position: vec(38 + 1.3 * i, -3, 0), friction: 1 });
+    world.add(this.shelf, { position: vec(3, 1.8, 0), flags: STATIC });
     const random = makeRandom(this.seed + 1);
     for (let i = 0; i < this.props; i++) this.#drop(random);
     return this;
@@ -90,7 +92,8 @@ export class Game {
     world.bodies.velocity[dim * PLATFORM] = frame % 120 < 60 ? 1 : -1;
     seen.push(world.moveAndSlide(RIDER, vec(0.002 * (random() - 0.5), -0.05, 0), { ride: true, snapDistance: 0.2 }));
     const walk = vec(frame % 200 < 100 ? -0.05 : 0.05, -0.1, 0);
-    seen.push(world.moveAndSlide(WALKER, walk, { stepHeight: 0.3, push: { mass: 5, dt: DT } }));
+    const dropThrough = frame % 200 === 20 + input;
+    seen.push(world.moveAndSlide(WALKER, walk, { stepHeight: 0.3, dropThrough, push: { mass: 5, dt: DT } }));
     if (random() < 0.3 && world.has(kicked)) world.bodies.position[dim * kicked] += 0.01;
     if (random() < 0.2) world.sync();
     return seen;

@@ -8,7 +8,16 @@ import { LIBRARIES } from './session.mjs';
 
 test('random call sequences agree with the model, and meet the hard cases', () => {
   const tally = explore({ seed: 1, size: 60 });
-  for (const name of ['manifolds', 'ends', 'swept hits', 'sleepers', 'left out', 'INVALID_BODY', 'TOO_MANY_PAIRS']) {
+  for (const name of [
+    'manifolds',
+    'ends',
+    'swept hits',
+    'sleepers',
+    'rollbacks',
+    'left out',
+    'INVALID_BODY',
+    'TOO_MANY_PAIRS',
+  ]) {
     assert.ok(tally[name] > 0, `no ${name}`);
   }
 });

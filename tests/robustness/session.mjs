@@ -40,12 +40,30 @@ export class Session {
     if (skipsInvalid) options.onInvalid = () => {};
     const own = () => (ownsColumns ? ownColumns(dim, options.capacity) : undefined);
     Object.assign(this, { dim, skipsInvalid, ownsColumns, tally, model: new Model(World, dim, options) });
-    this.world = new World({
-      ...options,
-      bodies: own(),
-      onInvalid: skipsInvalid ? (slot) => this.told.push(slot) : undefined,
-    });
+    this.world = this.#makeWorld();
     this.twin = new World({ ...options, bodies: own(), broadPhase: 'brute' });
+  }
+
+  #makeWorld() {
+    const { World, options, capacity } = this.model;
+    return new World({
+      ...options,
+      capacity,
+      bodies: this.ownsColumns ? ownColumns(this.dim, capacity) : undefined,
+      onInvalid: this.skipsInvalid ? (slot) => this.told.push(slot) : undefined,
+    });
+  }
+
+  /** Goes on with a new world, which is given only the shapes, a snapshot, and what the empty slots hold. */
+  replaceWorld() {
+    this.#note('replaceWorld', []);
+    const old = this.world;
+    this.world = this.#makeWorld();
+    for (const [name, ...args] of this.model.shapeCalls) this.world[name](...args);
+    const contacts = this.world.restore(old.save());
+    if (this.contacts) this.contacts = contacts;
+    for (let slot = 0; slot < old.capacity; slot++)
+      if (!old.has(slot)) writeBody(this.world, slot, readBody(old, slot));
   }
 
   count(name, amount = 1) {

@@ -93,6 +93,7 @@ inBothDimensions((library) => {
       ...levelShapes(random, dim),
       ...derivedShapes(random, dim, [1, 2]),
       compound,
+      { ...box(0.5), oneWay: times(dim, (k) => 0.3 + k) },
     ]) {
       const bytes = worldWith(description).save();
       worldWith(JSON.parse(JSON.stringify(description))).restore(bytes);

@@ -46,7 +46,8 @@ inBothDimensions((library) => {
       assert.deepEqual(game.advance(frame), twin.advance(frame), `frame ${frame}`);
       assert.equal(game.world.hash(), twin.world.hash());
     }
-    for (const tag of ['EDIT', 'DISA', 'SWEP', 'CHAR', 'past', 'seen', 'park']) assert.ok(tags.has(tag), `no ${tag}`);
+    for (const tag of ['EDIT', 'DISA', 'ONEW', 'SWEP', 'CHAR', 'past', 'seen', 'park'])
+      assert.ok(tags.has(tag), `no ${tag}`);
   });
 
   test('a late joiner with another capacity, broad phase and past stays equal', () => {

@@ -16,6 +16,7 @@ const WEIGHTS = {
   addMany: 4,
   write: 4,
   writeFlags: 4,
+  rollBack: 6,
   query: 3,
   clear: 1,
   settle: 1,
