@@ -284,7 +284,7 @@ export class CharacterBatch {
     const { api, world, columns, store, heap } = context;
     const { u32, f32 } = heap;
     const at = context.scratch >> 2;
-    for (let c = FC_COLUMN_VELOCITY, row = at + MOTION_ROW; c < columns.length; c++) {
+    for (let c = FC_COLUMN_VELOCITY, row = at + MOTION_ROW; c < FC_COLUMN_VELOCITY + fc_motion.WORDS; c++) {
       const { width } = columns[c];
       u32[at + MOTION + c - FC_COLUMN_VELOCITY] = c <= FC_COLUMN_INVERSE_MASS ? 4 * row : 0;
       for (let k = 0; k < width && c <= FC_COLUMN_INVERSE_MASS; k++) f32[row++] = store.arrays[c][width * body + k];

@@ -1,5 +1,4 @@
-/* What acts on one body: damping, its share of gravity, and impulses; and the mass that they meet.
- */
+/* What acts on one body: damping, gravity scale and impulses; and the mass that they meet. */
 #include "api/world.h"
 #include "bodies/load.h"
 #include "motion/impulse.h"
@@ -25,8 +24,8 @@ fc_status FC_API(read_forces)(fc_world *world, fc_forces *columns) {
 
 fc_status FC_API(offer_motion)(fc_world *world, uint32_t first, uint32_t count,
                                const float *const *columns) {
-    if (!columns) return FC_API(write_motion)(world, first, count, NULL);
-    if (world && world->skip_invalid) {
+    if (!world || !columns) return FC_API(write_motion)(world, first, count, NULL);
+    if (world->skip_invalid) {
         fc_motion motion = {columns[0], columns[1], columns[2], columns[3], columns[4]};
         FC_TRY(FC_API(write_motion)(world, first, count, &motion));
         return FC_API(write_forces)(world, first, count,

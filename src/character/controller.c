@@ -194,8 +194,10 @@ static void meet_one_way(fc_moving *m, fc_character_state *state, uint32_t groun
         const fc_body *body = s->search->scene->bodies + ground;
         travel = dvec_length(carry_of(m, state, body));
         /* It may have tilted about the very feet. */
-        if (memcmp(&body->rotation, &state->ground_rotation, sizeof body->rotation) != 0)
-            travel += s->slop;
+        bool has_turned = false;
+        for (size_t k = 0; k < sizeof body->rotation / sizeof(float); k++)
+            has_turned |= body->rotation.raw[k] != state->ground_rotation.raw[k];
+        if (has_turned) travel += s->slop;
     }
     fc_begin_passage(m, state, ground, travel, translation);
 }

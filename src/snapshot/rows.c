@@ -83,8 +83,9 @@ static bool save_lists(fc_saving *s, fc_section section, row_kind first, row_kin
     uint32_t in_first = slots->count;
     if (last != first) list_differing(s, last);
     if (slots->count == 0) return true;
-    if (!fc_begin_section(&s->out, section, 2 + (uint64_t)slots->count * (1 + FC_BODY_WORDS)))
-        return false;
+    uint64_t words = 2 + (uint64_t)in_first * (1 + row_words(first)) +
+                     (uint64_t)(slots->count - in_first) * (1 + row_words(last));
+    if (!fc_begin_section(&s->out, section, words)) return false;
     put_rows(s, first, slots->items, in_first);
     if (last != first) put_rows(s, last, slots->items + in_first, slots->count - in_first);
     fc_end_section(&s->out);

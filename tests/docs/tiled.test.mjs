@@ -67,7 +67,7 @@ for (const [name, map] of Object.entries({ 'a small map': smallMap(), ...realMap
   test(`${name} is solid where it was drawn`, () => {
     const [world, random, edges] = [worldOf(withSolidPlatforms(map)), makeRandom(1), outlines.flatMap(edgesOf)];
     let hits = 0;
-    for (let i = 0; i < 2000; i++) {
+    for (let i = 0; i < 8000; i++) {
       const point = pick(random, pick(random, outlines).corners).map((x) => x + between(random, -60, 60));
       const isInside = outlines.some(({ corners, isOpen }) => !isOpen && contains([corners], point));
       assert.equal(world.overlapPoint(point).length > 0, isInside, `${point}`);
@@ -77,7 +77,7 @@ for (const [name, map] of Object.entries({ 'a small map': smallMap(), ...realMap
       assertNear(hit?.distance ?? 1e9, Math.min(rayToEdges(edges, point, direction), 1e9), 0.1, `from ${point}`);
       hits += hit !== null;
     }
-    assert.ok(hits > 200);
+    assert.ok(hits > 400, `${hits} hits`);
   });
 
   test(`bots keep the four rules on ${name}`, () => {

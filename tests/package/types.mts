@@ -109,9 +109,9 @@ new CoreWorld({ gravity: [0, -10, 0] });
 
 // Impulses and mass.
 const rigid = new World({ gravity: [0, -10, 0] });
-const crate = rigid.add(1, { linearDamping: 0.1, angularDamping: 0.1, gravityScale: 2 });
-rigid.applyImpulse(crate, [1, 0, 0], { x: 0, y: 1, z: 0 });
-export const atCorner: [number, number, number] = rigid.velocityAt(crate, [1, 1, 1]);
+const barrel = rigid.add(1, { linearDamping: 0.1, angularDamping: 0.1, gravityScale: 2 });
+rigid.applyImpulse(barrel, [1, 0, 0], { x: 0, y: 1, z: 0 });
+export const atCorner: [number, number, number] = rigid.velocityAt(barrel, [1, 1, 1]);
 export const inertia: number[] = rigid.massProperties(1).inertia;
 
 // The three.js helpers, whose types need no three.js either.

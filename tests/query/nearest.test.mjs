@@ -56,16 +56,18 @@ inBothDimensions(({ World, STATIC, SENSOR, dim, vec, ball, box }) => {
   test('nearest finds the closest surface among convex bodies, and 0 inside one', () => {
     const random = makeRandom(1);
     const world = new World();
+    const origins = [];
     const solids = times(40, (i) => {
       const { shape, ...pose } = randomPlaced(random, dim, 10);
+      origins.push(pose.position);
       world.add(world.createShape(shape), { ...pose, flags: i % 2 ? STATIC : 0 });
       const solid = new Solid(dim);
       solid.set(dim, { shape, ...pose });
       return solid;
     });
     let inside = 0;
-    for (let i = 0; i < 150; i++) {
-      const point = rounded(times(dim, () => between(random, -10, 10) * (i % 5 ? 1 : 20)));
+    for (let i = 0; i < 190; i++) {
+      const point = rounded(origins[i] ?? times(dim, () => between(random, -10, 10) * (i % 5 ? 1 : 20)));
       const gaps = solids.map((solid) => Math.max(surfaceDistance(solid, point), 0));
       const hit = world.nearest(point);
       assertNear([hit.distance, gaps[hit.body]], Array(2).fill(Math.min(...gaps)), 1e-3);

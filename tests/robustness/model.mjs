@@ -10,12 +10,12 @@ import { LEVEL_TYPES } from './catalog.mjs';
 const DOUBT = 0.02;
 const SWEEP_SAMPLES = [0.2, 0.4, 0.6, 0.8, 1];
 export const DETECTION = ['position', 'rotation', 'scale', 'shape', 'flags'];
-export const MOTION = ['velocity', 'angularVelocity', 'inverseMass', 'restitution', 'friction'];
+export const MOTION = ['velocity', 'angularVelocity', 'inverseMass', 'restitution', 'friction', 'linearDamping', 'angularDamping', 'gravityScale'];
 
 export function defaultBody(dim) {
   const zero = Array(dim).fill(0);
   const [rotation, angularVelocity] = dim === 3 ? [[0, 0, 0, 1], zero] : [0, 0];
-  const motion = { velocity: zero, angularVelocity, inverseMass: 1, restitution: 0, friction: 0.5 };
+  const motion = { velocity: zero, angularVelocity, inverseMass: 1, restitution: 0, friction: 0.5, linearDamping: 0, angularDamping: 0, gravityScale: 1 };
   return { position: zero, rotation, scale: 1, shape: 0, layer: 1, mask: 2 ** 32 - 1, flags: 0, ...motion };
 }
 
@@ -192,9 +192,11 @@ export class Model {
   /** After a step under gravity: a body that touches nothing cannot have slept on in the air. */
   checkFalling(world, { bodyA, bodyB }, leftOut) {
     if (this.options.gravity[1] === 0) return;
-    for (const [slot, { flags, inverseMass, velocity }] of this.bodies) {
+    for (const [slot, { flags, inverseMass, velocity, gravityScale, linearDamping }] of this.bodies) {
       if (flags & (STATIC | DISABLED) || inverseMass === 0 || [...leftOut, ...bodyA, ...bodyB].includes(slot)) continue;
-      assert.ok(readBody(world, slot).velocity[1] < velocity[1], `${slot} does not fall`);
+      const isBraked = linearDamping > 0 && gravityScale * velocity[1] < 0;
+      if (gravityScale === 0 || isBraked) continue;
+      assert.ok(gravityScale * (readBody(world, slot).velocity[1] - velocity[1]) < 0, `${slot} does not fall`);
     }
   }
 

@@ -122,13 +122,19 @@ static fc_view view_at(const fc_mending *of, const fc_manifold *manifold, const 
 }
 
 static bool is_real(const fc_mending *of, const fc_manifold *manifold) {
-    fc_vec normal = fc_unrotate(of->polygon->rotation, fc_scale(manifold->normal, of->outward));
+    fc_vec outward = fc_scale(manifold->normal, of->outward);
+    fc_vec normal = fc_unrotate(of->polygon->rotation, outward);
     for (uint32_t k = 0; k < manifold->point_count; k++) {
         fc_view view = view_at(of, manifold, manifold->points + k, 1);
         if (fc_is_outline_normal(&view, FC_VEC_ZERO, normal, of->tolerance + view.rounding))
             return true;
     }
-    return false;
+    /* A level clips its points to a facet, so they may lie short of the corner that makes them. */
+    fc_body piece =
+        fc_child_body(of->polygon, of->outward > 0 ? manifold->part_a : manifold->part_b);
+    fc_vec corner = fc_add(piece.position, fc_convex_support(&piece, outward));
+    fc_view view = fc_view_make(of->polygon, corner, of->polygon->size + of->margin);
+    return fc_is_outline_normal(&view, FC_VEC_ZERO, normal, of->tolerance + view.rounding);
 }
 
 /* The deepest contact of any of the other body's points with the outline. */
@@ -199,7 +205,7 @@ static bool move_to_outline(const fc_mending *of, fc_manifold *manifold) {
         fc_view view = view_at(of, &seam, seam.points + k, -1);
         try_point(&best, &view);
     }
-    if (manifold->point_count && seam.depth > 0) try_tips(&best);
+    if (seam.depth > 0) try_tips(&best);
     return manifold->point_count > 0;
 }
 
