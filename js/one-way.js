@@ -21,10 +21,11 @@ export function createSidedShape(context, description, makers) {
   const oneWay = description?.oneWay;
   if (oneWay === undefined) return createShape(context, description, makers, ['oneWay']);
   // It is read once, and checked before there is a shape to take back.
+  context.heap.refresh();
   writeDirection(context, context.scratch, 'oneWay', oneWay);
   const direction = context.heap.vector(context.scratch >> 2, context.dim);
   const id = createShape(context, description, makers, ['oneWay']);
-  context.heap.f32.set(direction, context.scratch >> 2);
+  context.heap.refresh().f32.set(direction, context.scratch >> 2);
   context.check(context.api.set_one_way(context.world, id, context.scratch));
   return id;
 }

@@ -54,14 +54,14 @@ fc_column fc_fault_of(const fc_scene *scene, uint32_t slot, const fc_registry *s
     return FC_COLUMN_ROTATION;
 }
 
-/* A body that was just added or enabled is not swept. One that was just given FC_FAST is, from the
- * position that it is about to leave. */
+/* A body that was just added or enabled is not swept, nor one that the last frame left out. One
+ * that was just given FC_FAST is, from the position that it is about to leave. */
 static void note_sweep_start(fc_scene *scene, uint32_t slot, uint32_t flags) {
-    if (scene->role[slot] <= FC_ROLE_DISABLED) {
-        fc_scene_cancel_sweep(scene, slot);
-    } else if ((flags & FC_FAST) && fc_takes_part(scene, slot) &&
-               scene->sweep_starts[slot].frame != scene->frame) {
+    bool needs_start = (flags & FC_FAST) && scene->sweep_starts[slot].frame != scene->frame;
+    if (needs_start && fc_takes_part(scene, slot)) {
         scene->sweep_starts[slot] = (fc_sweep_start){scene->bodies[slot].position, scene->frame};
+    } else if (needs_start || scene->role[slot] <= FC_ROLE_DISABLED) {
+        fc_scene_cancel_sweep(scene, slot);
     }
 }
 

@@ -16,6 +16,12 @@ static fc_vec travel_of(const fc_one_way_input *input, uint32_t slot) {
     return is_swept ? fc_sub(scene->bodies[slot].position, start->from) : FC_VEC_ZERO;
 }
 
+/* Whether its verdicts are those of a body that was removed, or is somewhere else now. */
+static bool has_no_past(const fc_one_way_input *input, uint32_t slot) {
+    const fc_sweep_start *start = input->scene->sweep_starts + slot;
+    return input->vacated[slot] || (start->frame == input->scene->frame && isnan(start->from.x));
+}
+
 FC_INLINE bool has_changed(const fc_one_way_input *input, uint32_t a, uint32_t b) {
     return fc_pair_cache_is_stale(input->cache, input->scene, input->margins, a) ||
            fc_pair_cache_is_stale(input->cache, input->scene, input->margins, b);
@@ -48,7 +54,7 @@ static fc_status judge_pair(fc_one_way_stage *stage, const fc_one_way_input *inp
                              fc_pair_margin(input->margins, pair),
                              fc_sub(travel_of(input, pair.b), travel_of(input, pair.a)),
                              .max_pairs = input->max_pairs};
-    if (*cursor > old && !(input->vacated[pair.a] | input->vacated[pair.b]))
+    if (*cursor > old && !has_no_past(input, pair.a) && !has_no_past(input, pair.b))
         heard.before = (fc_verdicts){stage->verdicts.items + old, *cursor - old, false};
     return fc_judge_pair(&stage->judge, &heard, &stage->next);
 }

@@ -31,7 +31,7 @@
  * deeper in the plane than in the ramp. */
 #define MOST_DEEPENING 4.0f
 
-/* A body that touches in more contacts than this has only so many of them tried as its floor. */
+/* Of a body's contacts, only so many of the nearest are tried as its floor. */
 #define MOST_FLOORS 32u
 
 /* One dynamic body. Its contacts' normals are taken as leading toward it. */
@@ -39,7 +39,8 @@ typedef struct slider {
     uint32_t slot;
     const fc_scene *scene;
     float lip, reach;
-    uint32_t floor_count, floors[MOST_FLOORS]; /* the contacts that touch */
+    bool is_landing; /* the casts are done, so a contact across a gap holds it too */
+    uint32_t floor_count, floors[MOST_FLOORS]; /* the contacts that hold it */
 } slider;
 
 FC_INLINE uint32_t other_body(const slider *body, const fc_manifold *m) {
@@ -50,18 +51,23 @@ FC_INLINE fc_vec normal_toward(const slider *body, const fc_manifold *m) {
     return m->b == body->slot ? m->normal : fc_negate(m->normal);
 }
 
-/* Where a point is on the immovable body. */
-FC_INLINE fc_vec spot_of(const fc_point *point, fc_vec normal) {
-    return fc_add_scaled(point->position, normal, point->depth / 2);
+/* Where a point is on the immovable body. A cast moves A, whichever that is. */
+FC_INLINE fc_vec spot_of(const slider *body, const fc_contact_constraint *contact, uint32_t k) {
+    const fc_manifold *m = &contact->manifold;
+    const fc_point *point = m->points + k;
+    fc_vec spot = fc_add_scaled(point->position, normal_toward(body, m), point->depth / 2);
+    return m->a == body->slot ? spot : fc_sub(spot, contact->impact_offset);
 }
 
-static bool lies_under(const slider *body, const fc_manifold *m, const fc_manifold *floor) {
-    fc_vec normal = normal_toward(body, m), up = normal_toward(body, floor);
-    if (floor->depth < m->depth - DEPTH_SLACK * body->lip || fc_dot(normal, up) < -SAME_NORMAL)
-        return false;
-    fc_vec on_floor = spot_of(floor->points, up);
+static bool lies_under(const slider *body, const fc_contact_constraint *contact,
+                       const fc_contact_constraint *floor) {
+    const fc_manifold *m = &contact->manifold;
+    fc_vec normal = normal_toward(body, m), up = normal_toward(body, &floor->manifold);
+    bool is_farther = floor->manifold.depth < m->depth - DEPTH_SLACK * body->lip;
+    if ((is_farther && !body->is_landing) || fc_dot(normal, up) < -SAME_NORMAL) return false;
+    fc_vec on_floor = spot_of(body, floor, 0);
     for (uint32_t k = 0; k < m->point_count; k++) {
-        if (fc_dot(up, fc_sub(spot_of(m->points + k, normal), on_floor)) > body->lip) return false;
+        if (fc_dot(up, fc_sub(spot_of(body, contact, k), on_floor)) > body->lip) return false;
     }
     return true;
 }
@@ -74,13 +80,14 @@ typedef struct probe_path {
 } probe_path;
 
 /* Casts the ball at the immovable body, from near one point of the contact. */
-static bool probe(fc_cast_hit *hit, const slider *body, const fc_manifold *m, uint32_t point,
-                  const fc_manifold *floor, probe_path path) {
-    fc_vec normal = normal_toward(body, m), up = normal_toward(body, floor);
+static bool probe(fc_cast_hit *hit, const slider *body, const fc_contact_constraint *contact,
+                  uint32_t point, const fc_contact_constraint *floor, probe_path path) {
+    const fc_manifold *m = &contact->manifold;
+    fc_vec normal = normal_toward(body, m), up = normal_toward(body, &floor->manifold);
     fc_vec ahead = fc_add_scaled(fc_negate(normal), up, fc_dot(normal, up));
     if (!fc_normalize(&ahead)) return false;
-    fc_vec spot = spot_of(m->points + point, normal);
-    fc_vec shift = fc_scale(up, fc_dot(up, fc_sub(spot_of(floor->points, up), spot)));
+    fc_vec spot = spot_of(body, contact, point);
+    fc_vec shift = fc_scale(up, fc_dot(up, fc_sub(spot_of(body, floor, 0), spot)));
     up = fc_scale(up, body->lip);
     ahead = fc_scale(ahead, body->lip);
     shift = fc_add_scaled(fc_add_scaled(shift, up, path.height), ahead, path.advance);
@@ -121,12 +128,14 @@ static bool turn_contact(const slider *body, fc_manifold *contact, const fc_cast
 
 /* Two contacts that differ by a few degrees lie under each other. The true one is that past which
  * the surface has its own normal. */
-static bool continues_floor(const slider *body, const fc_manifold *m, const fc_manifold *floor) {
+static bool continues_floor(const slider *body, const fc_contact_constraint *contact,
+                            const fc_contact_constraint *floor) {
     const probe_path down = {PROBE_HEIGHT, PROBE_RUN_UP, -PROBE_HEIGHT, 0};
-    fc_vec normal = normal_toward(body, m), up = normal_toward(body, floor);
+    const fc_manifold *m = &contact->manifold;
+    fc_vec normal = normal_toward(body, m), up = normal_toward(body, &floor->manifold);
     for (uint32_t k = 0; k < m->point_count; k++) {
         fc_cast_hit hit;
-        if (!probe(&hit, body, m, k, floor, down)) continue;
+        if (!probe(&hit, body, contact, k, floor, down)) continue;
         if (hit.at_start ||
             fc_length2(fc_sub(hit.normal, normal)) < fc_length2(fc_sub(up, normal)) / 4)
             return false;
@@ -137,40 +146,45 @@ static bool continues_floor(const slider *body, const fc_manifold *m, const fc_m
 typedef enum verdict { KEEP, FLUSH, TURN, DROP } verdict;
 
 /* Judges a contact that lies under a floor. For TURN, `first` is what stands in the way instead. */
-static verdict judge(fc_cast_hit *first, const slider *body, const fc_manifold *m,
-                     const fc_manifold *floor) {
+static verdict judge(fc_cast_hit *first, const slider *body, const fc_contact_constraint *contact,
+                     const fc_contact_constraint *floor) {
+    const fc_manifold *m = &contact->manifold;
     fc_vec normal = normal_toward(body, m);
-    float cosine = fc_dot(normal, normal_toward(body, floor));
+    float cosine = fc_dot(normal, normal_toward(body, &floor->manifold));
     if (cosine > SAME_NORMAL) return FLUSH;
-    if (cosine > NEAR_NORMAL) return continues_floor(body, m, floor) ? DROP : KEEP;
+    if (cosine > NEAR_NORMAL) return continues_floor(body, contact, floor) ? DROP : KEEP;
     const probe_path along = {PROBE_HEIGHT, -PROBE_RUN_UP, 0,
                               PROBE_RUN_UP + body->reach / body->lip};
     first->time = INFINITY;
     for (uint32_t k = 0; k < m->point_count; k++) {
         fc_cast_hit hit;
-        if (!probe(&hit, body, m, k, floor, along)) continue;
-        fc_vec to_spot = fc_sub(spot_of(m->points + k, normal), dvec_round(hit.point));
+        if (!probe(&hit, body, contact, k, floor, along)) continue;
+        fc_vec to_spot = fc_sub(spot_of(body, contact, k), dvec_round(hit.point));
         if (fc_dot(normal, to_spot) < IN_PLANE * body->lip) return KEEP;
         if (hit.time < first->time) *first = hit;
     }
     return first->time == INFINITY ? DROP : TURN;
 }
 
+/* A level has no seams of its own, and a compound has. */
+static bool may_share_seam(const slider *body, const fc_manifold *m, const fc_manifold *floor) {
+    uint32_t other = other_body(body, m);
+    if (other != other_body(body, floor)) return true;
+    uint32_t differing = m->a == other ? m->part_a ^ floor->part_a : m->part_b ^ floor->part_b;
+    return body->scene->bodies[other].shape->type == FC_COMPOUND && (differing & ~FC_DETAIL_BIT);
+}
+
 /* The floor of a contact is the deepest that it lies under, or of equals one that bears a load. */
-static const fc_manifold *floor_over(const fc_contact_solver *contacts,
-                                     const fc_constraint_graph *graph, const slider *body,
-                                     const fc_manifold *m) {
-    const fc_manifold *best = NULL;
+static const fc_contact_constraint *floor_over(const fc_seam_input *input, const slider *body,
+                                               const fc_contact_constraint *contact) {
+    const fc_contact_constraint *best = NULL;
     float best_rank = -INFINITY;
-    for (const uint32_t *floors = body->floors; floors < body->floors + body->floor_count;
-         floors++) {
-        uint32_t i = *floors;
-        const fc_contact_constraint *contact = contacts->list.items + i;
-        const fc_manifold *floor = &contact->manifold;
-        float rank =
-            floor->depth + (fc_total_normal_force(contact) > 0 ? DEPTH_SLACK * body->lip : 0);
-        if (rank > best_rank && other_body(body, floor) != other_body(body, m) &&
-            graph->constraints.items[i].row_count && lies_under(body, m, floor)) {
+    for (const uint32_t *i = body->floors; i < body->floors + body->floor_count; i++) {
+        const fc_contact_constraint *floor = input->contacts->list.items + *i;
+        float rank = floor->manifold.depth +
+                     (fc_total_normal_force(floor) > 0 ? DEPTH_SLACK * body->lip : 0);
+        if (rank > best_rank && may_share_seam(body, &contact->manifold, &floor->manifold) &&
+            input->graph->constraints.items[*i].row_count && lies_under(body, contact, floor)) {
             best = floor;
             best_rank = rank;
         }
@@ -178,45 +192,65 @@ static const fc_manifold *floor_over(const fc_contact_solver *contacts,
     return best;
 }
 
-static void smooth_for(const fc_seams *seams, fc_contact_solver *contacts,
-                       fc_constraint_graph *graph, slider *body) {
+static void add_floor(slider *body, const fc_contact_constraint *contacts, uint32_t index) {
+    if (body->floor_count < MOST_FLOORS) {
+        body->floors[body->floor_count++] = index;
+        return;
+    }
+    uint32_t *farthest = body->floors;
+    for (uint32_t *i = body->floors; i < body->floors + MOST_FLOORS; i++) {
+        if (contacts[*i].manifold.depth < contacts[*farthest].manifold.depth) farthest = i;
+    }
+    if (contacts[index].manifold.depth > contacts[*farthest].manifold.depth) *farthest = index;
+}
+
+static void smooth_for(const fc_seams *seams, const fc_seam_input *input, slider *body) {
     const uint32_t first = seams->first.items[body->slot], *next = seams->next.items;
-    for (uint32_t i = first; i != FC_NONE && body->floor_count < MOST_FLOORS; i = next[i]) {
-        if (contacts->list.items[i].manifold.depth >= -body->lip)
-            body->floors[body->floor_count++] = i;
+    fc_contact_solver *contacts = input->contacts;
+    bool lands = false;
+    for (uint32_t i = first; i != FC_NONE; i = next[i]) lands |= seams->marks.items[i] == FC_LANDS;
+    if (body->is_landing && !lands) return;
+    for (uint32_t i = first; i != FC_NONE; i = next[i]) {
+        if (body->is_landing || contacts->list.items[i].manifold.depth >= -body->lip)
+            add_floor(body, contacts->list.items, i);
     }
     for (uint32_t i = first; i != FC_NONE; i = next[i]) {
         fc_contact_constraint *contact = contacts->list.items + i;
         fc_manifold *m = &contact->manifold;
         /* A ghost is dropped before it can bear a load. */
-        if (fc_total_normal_force(contact) > 0 && m->depth >= -DEPTH_SLACK * body->lip) continue;
-        const fc_manifold *floor = floor_over(contacts, graph, body, m);
+        bool is_loaded = fc_total_normal_force(contact) > 0;
+        if (seams->marks.items[i] == FC_SETTLED ||
+            (is_loaded && m->depth >= -DEPTH_SLACK * body->lip))
+            continue;
+        /* The last step has begun to brake for this one, and no cast will look at it. */
+        if (is_loaded && m->depth < -body->lip) seams->marks.items[i] = FC_LANDS;
+        const fc_contact_constraint *floor = floor_over(input, body, contact);
         fc_cast_hit hit;
-        verdict outcome = floor ? judge(&hit, body, m, floor) : KEEP;
+        verdict outcome = floor ? judge(&hit, body, contact, floor) : KEEP;
+        if (outcome == TURN && body->is_landing) {
+            /* The plane of a floor that is met near its own rim leans, so the ball may hit more
+             * floor. */
+            fc_vec up = normal_toward(body, &floor->manifold);
+            outcome = fc_dot(hit.normal, up) > NEAR_NORMAL ? DROP : KEEP;
+        }
         if (outcome == TURN && !turn_contact(body, m, &hit)) outcome = KEEP;
         if (outcome == DROP) {
-            graph->constraints.items[i].row_count = 0;
+            input->graph->constraints.items[i].row_count = 0;
             FC_EACH_ROW(r) contact->forces[r] = f4_splat(0);
         }
-        seams->is_settled.items[i] = outcome != KEEP;
+        if (outcome != KEEP) seams->marks.items[i] = FC_SETTLED;
     }
 }
 
-bool fc_smooth_seams(fc_seams *seams, fc_contact_solver *contacts, fc_constraint_graph *graph,
-                     const fc_scene *scene, const fc_motion_store *motion, const float *margins) {
-    uint32_t count = graph->constraints.count;
-    if (!FC_RESERVE(seams->first, scene->end) || !FC_RESERVE(seams->next, count) ||
-        !FC_RESERVE(seams->bodies, count) || !FC_RESERVE(seams->is_settled, count + 1))
-        return false;
-    memset(seams->is_settled.items, 0, count);
+static void smooth_all(fc_seams *seams, const fc_seam_input *input, bool is_landing) {
+    const fc_scene *scene = input->scene;
     uint32_t *first = seams->first.items, *next = seams->next.items;
-    for (; seams->first.count < scene->end; seams->first.count++)
-        first[seams->first.count] = FC_NONE;
     seams->bodies.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const fc_constraint *edge = graph->constraints.items + i;
-        bool a_moves = fc_inverse_mass(motion, scene, edge->a) > 0;
-        if (a_moves == (fc_inverse_mass(motion, scene, edge->b) > 0) || !edge->row_count) continue;
+    for (uint32_t i = 0; i < input->graph->constraints.count; i++) {
+        const fc_constraint *edge = input->graph->constraints.items + i;
+        bool a_moves = fc_inverse_mass(input->motion, scene, edge->a) > 0;
+        if (a_moves == (fc_inverse_mass(input->motion, scene, edge->b) > 0) || !edge->row_count)
+            continue;
         uint32_t slot = a_moves ? edge->a : edge->b;
         if (first[slot] == FC_NONE) seams->bodies.items[seams->bodies.count++] = slot;
         next[i] = first[slot];
@@ -228,22 +262,38 @@ bool fc_smooth_seams(fc_seams *seams, fc_contact_solver *contacts, fc_constraint
             const fc_body *solid = scene->bodies + slot;
             float thickness = fc_solver_thickness(solid);
             float lip = fc_maxf(FC_LIP * thickness, 2 * FLT_EPSILON * fc_length(solid->position));
-            slider body = {
-                .slot = slot, .scene = scene, .lip = lip, .reach = thickness + margins[slot]};
-            smooth_for(seams, contacts, graph, &body);
+            slider body = {slot, scene, lip, thickness + input->margins[slot],
+                           .is_landing = is_landing};
+            smooth_for(seams, input, &body);
         }
         first[slot] = FC_NONE;
     }
-    uint32_t *unloaded = contacts->unloaded.items, kept = 0;
-    for (uint32_t i = 0; i < contacts->unloaded.count; i++) {
-        unloaded[kept] = unloaded[i];
-        kept += !seams->is_settled.items[unloaded[i]];
+}
+
+bool fc_smooth_seams(fc_seams *seams, const fc_seam_input *input) {
+    uint32_t count = input->graph->constraints.count, end = input->scene->end;
+    if (!FC_RESERVE(seams->first, end) || !FC_RESERVE(seams->next, count) ||
+        !FC_RESERVE(seams->bodies, count) || !FC_RESERVE(seams->marks, count + 1))
+        return false;
+    memset(seams->marks.items, 0, count);
+    for (; seams->first.count < end; seams->first.count++)
+        seams->first.items[seams->first.count] = FC_NONE;
+    smooth_all(seams, input, false);
+    fc_index_list *unloaded = &input->contacts->unloaded;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < unloaded->count; i++) {
+        unloaded->items[kept] = unloaded->items[i];
+        kept += seams->marks.items[unloaded->items[i]] != FC_SETTLED;
     }
-    contacts->unloaded.count = kept;
+    unloaded->count = kept;
     return true;
 }
 
+void fc_smooth_landings(fc_seams *seams, const fc_seam_input *input) {
+    if (memchr(seams->marks.items, FC_LANDS, input->graph->constraints.count))
+        smooth_all(seams, input, true);
+}
+
 void fc_seams_free(fc_seams *seams) {
-    FC_FREE_ALL(seams->first.items, seams->next.items, seams->bodies.items,
-                seams->is_settled.items);
+    FC_FREE_ALL(seams->first.items, seams->next.items, seams->bodies.items, seams->marks.items);
 }

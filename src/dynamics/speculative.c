@@ -101,6 +101,7 @@ typedef struct correction_job {
     fc_contact_solver *contacts;
     fc_constraint_graph *graph;
     const fc_speculation *input;
+    uint8_t *marks;
 } correction_job;
 
 /* A pair whose contacts lie in two ranges is cast in each, with the same result. */
@@ -118,19 +119,25 @@ static void correct_range(void *context, uint32_t first, uint32_t end, uint32_t 
         const fc_manifold *m = &contact->manifold;
         fc_vec velocity = fc_sub(velocity_of(input, m->a), velocity_of(input, m->b));
         pair.travel = fc_scale(velocity, horizon);
-        if (m->depth + fc_dot(pair.travel, m->normal) <= 0 || !is_in_doubt(input, m, &pair))
-            continue;
-        pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
-        cast_key = fc_pair_key(m->a, m->b);
-        correct(contact, &pair);
-        job->graph->constraints.items[index].row_count = m->point_count;
+        if (m->depth + fc_dot(pair.travel, m->normal) <= 0) continue;
+        bool lands;
+        if (is_in_doubt(input, m, &pair)) {
+            pair.was_cast = cast_key == fc_pair_key(m->a, m->b);
+            cast_key = fc_pair_key(m->a, m->b);
+            correct(contact, &pair);
+            job->graph->constraints.items[index].row_count = m->point_count;
+            lands = pair.hits;
+        } else {
+            lands = m->depth < -FC_LIP * pair.thickness;
+        }
+        if (lands && pair.has_immovable) job->marks[index] = FC_LANDS;
     }
 }
 
 #define UNLOADED_COST 25u
 
 void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
-                                     const fc_speculation *input) {
+                                     const fc_speculation *input, uint8_t *marks) {
     fc_for_parts(graph->threads, contacts->unloaded.count, UNLOADED_COST, correct_range,
-                 &(correction_job){contacts, graph, input});
+                 &(correction_job){contacts, graph, input, marks});
 }

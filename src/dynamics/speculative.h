@@ -13,6 +13,7 @@ typedef struct fc_speculation {
 } fc_speculation;
 
 /* Aims each contact that is about to close at the place where its bodies will meet, and empties
- * those whose bodies will pass each other. The pipeline's manifolds stay as they are. */
+ * those whose bodies will pass each other. The pipeline's manifolds stay as they are. Sets
+ * FC_LANDS in `marks`, which is by contact. */
 void fc_correct_speculative_contacts(fc_contact_solver *contacts, fc_constraint_graph *graph,
-                                     const fc_speculation *input);
+                                     const fc_speculation *input, uint8_t *marks);

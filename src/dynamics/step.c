@@ -84,14 +84,16 @@ static fc_status gather(fc_dynamics *dynamics, const fc_step_context *context) {
     FC_TRY(fc_pipeline_sort(pipeline, &input));
     if (motion->faulty_count) drop_faulty(&pipeline->order, manifolds, motion->faults);
     solver->graph.threads = fc_threads_for(&scene->threads, pipeline->order.count);
+    fc_seam_input seams = {&solver->contacts, &solver->graph, scene, motion, input.margins.by_slot};
     if (!fc_contacts_warm_start(&solver->contacts, &solver->graph, manifolds, &pipeline->order,
                                 &solver->previous, motion->dirty) ||
-        !fc_smooth_seams(&dynamics->seams, &solver->contacts, &solver->graph, scene, motion,
-                         input.margins.by_slot))
+        !fc_smooth_seams(&dynamics->seams, &seams))
         return FC_OUT_OF_MEMORY;
     fc_correct_speculative_contacts(
         &solver->contacts, &solver->graph,
-        &(fc_speculation){scene, motion, &dynamics->step, input.margins});
+        &(fc_speculation){scene, motion, &dynamics->step, input.margins},
+        dynamics->seams.marks.items);
+    fc_smooth_landings(&dynamics->seams, &seams);
     fc_find_waking_islands(&dynamics->sleeping, &solver->graph, &solver->previous, scene, motion);
     bool gathered =
         fc_gather_bodies(&solver->bodies, &dynamics->step, scene, motion, &dynamics->sleeping);

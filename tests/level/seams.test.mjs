@@ -22,7 +22,7 @@ const WHOLE = 16;
 const SLACK = 0.02;
 const SLACK_SHARE = 0.005;
 
-inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
+inBothDimensions(({ World, STATIC, LOCK_ROTATION, dim, vec, ball, box }) => {
   const X = [1, 0, 0];
   const Y = [0, 1, 0];
   const Z = [0, 0, 1];
@@ -40,6 +40,11 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
       const slab = { shape: world.createShape(box(s / 2, 0.05, s / 2)), position: vec(0, -0.05, 0) };
       const post = { shape: world.createShape(box(s / 8, 0.5, s / 8)), position: vec(0, -0.6, 0) };
       return { shape: { type: 'compound', children: [post, slab] }, at: vec(0, 0, 0) };
+    },
+    'compound of planks': (s, _random, world) => {
+      const shape = world.createShape(box(s / 4, 0.1, s / 2));
+      const children = times(2, (i) => ({ shape, position: vec((s * (i - 0.5)) / 2, -0.1, 0) }));
+      return { shape: { type: 'compound', children }, at: vec(0, 0, 0) };
     },
     ...(dim === 3
       ? {
@@ -174,5 +179,24 @@ inBothDimensions(({ World, STATIC, dim, vec, ball, box }) => {
     test(`nothing trips between large pieces: ${kind} and each other kind`, () => assertSmooth(mixtures, 8));
     test(`nothing trips on pieces smaller than itself: ${kind}`, () => assertSmooth([[kind]], 0.5));
   }
+  for (const kind of KINDS) {
+    test(`what lands by a seam keeps its course: ${kind}`, () => {
+      const random = makeRandom(2);
+      const world = makeFloor([kind], 1, FRAMES.level, random);
+      const shapes = [ball(RADIUS), crate].map((shape) => world.createShape(shape));
+      const kicks = times(400, (i) => {
+        const velocity = vec(between(random, -8, 8), -pick(random, [3, 10, 40, 200]), between(random, -4, 4));
+        const position = vec(random(), RADIUS - velocity[1] * DT * between(random, 0, 2), random() - 0.5);
+        const slot = world.add(shapes[i % 2], { position, velocity, friction: 0, flags: LOCK_ROTATION });
+        times(5, () => world.step(DT));
+        const error = subtract(world.bodies.velocity.subarray(dim * slot, dim * (slot + 1)), velocity).with(1, 0);
+        world.remove(slot);
+        return norm(error) / (SLACK + 2 * SLACK_SHARE * norm(velocity));
+      }).filter((excess) => excess > 1);
+      // The manual's limit: a ball that comes down right on a seam may be turned by a few degrees.
+      assert.ok(kicks.length <= 4 && Math.max(...kicks) < 15, `${kicks}`);
+    });
+  }
+
   test('nothing trips on small pieces of every kind', () => assertSmooth([KINDS], 0.5));
 });

@@ -152,13 +152,18 @@ export function playBody(dim, name, seed, frames, tally) {
     player.checkStoreys(from, to, near + (isFlat ? 0 : STEEPEST * Math.abs(speed) * dt), tally);
     const isPushed = Math.abs(velocity[1] / unit - (rise - GRAVITY * dt)) > 0.01;
     const slope = isFlat ? 0 : STEEPEST * (Math.abs(speed) + Math.abs(rise)) * dt;
-    assert.ok(to[1] - from[1] <= Math.max(rise, 0) * dt + slope + near / 3, say('it was lifted'));
-    // As on any convex shapes, a landing by a seam may clip a corner. So may a ball that is all but through one body.
-    const isLanding = /side by side|compound/.test(name) && rise < -1;
-    const mayClip = isPushed && (isLanding || (/side by side/.test(name) && player.isRound && !grounded));
-    if (isFlat && !mayClip)
-      assert.ok(Math.abs(velocity[0] / unit - speed) < 0.05 + 0.01 * Math.abs(rise), say('it snagged'));
-    if (isFlat && rise > GRAVITY * dt + 0.1) assert.ok(!isPushed, say('its jump was cut short'));
+    // The manual's two cases in which a round body that is nearly through lands on the corner of the next part.
+    const lip = /side by side/.test(name) ? (1 - Math.SQRT1_2) * player.radius : 0.05 * 2 * player.radius;
+    const nearlyThrough = (at) => player.heights(at).some((height) => height < -0.005 * player.radius && height > -lip);
+    const meetsCorner = isPushed && player.isRound && [from, to].some(nearlyThrough);
+    if (!meetsCorner) {
+      assert.ok(to[1] - from[1] <= Math.max(rise, 0) * dt + slope + near / 3, say('it was lifted'));
+      // And its limit for a round body that comes down right on a seam between convex pieces.
+      const landsOnSeam = isPushed && player.isRound && rise < -1 && /side by side|compound/.test(name);
+      const turn = landsOnSeam ? 0.15 * Math.hypot(speed, rise) : 0.01 * Math.abs(rise);
+      if (isFlat) assert.ok(Math.abs(velocity[0] / unit - speed) < 0.05 + turn, say('it snagged'));
+      if (isFlat && rise > GRAVITY * dt + 0.1) assert.ok(!isPushed, say('its jump was cut short'));
+    }
     const reach = near + slope + Math.abs(rise) * dt;
     if (isPushed)
       assert.ok(

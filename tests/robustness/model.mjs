@@ -10,12 +10,30 @@ import { LEVEL_TYPES } from './catalog.mjs';
 const DOUBT = 0.02;
 const SWEEP_SAMPLES = [0.2, 0.4, 0.6, 0.8, 1];
 export const DETECTION = ['position', 'rotation', 'scale', 'shape', 'flags'];
-export const MOTION = ['velocity', 'angularVelocity', 'inverseMass', 'restitution', 'friction', 'linearDamping', 'angularDamping', 'gravityScale'];
+export const MOTION = [
+  'velocity',
+  'angularVelocity',
+  'inverseMass',
+  'restitution',
+  'friction',
+  'linearDamping',
+  'angularDamping',
+  'gravityScale',
+];
 
 export function defaultBody(dim) {
   const zero = Array(dim).fill(0);
   const [rotation, angularVelocity] = dim === 3 ? [[0, 0, 0, 1], zero] : [0, 0];
-  const motion = { velocity: zero, angularVelocity, inverseMass: 1, restitution: 0, friction: 0.5, linearDamping: 0, angularDamping: 0, gravityScale: 1 };
+  const motion = {
+    velocity: zero,
+    angularVelocity,
+    inverseMass: 1,
+    restitution: 0,
+    friction: 0.5,
+    linearDamping: 0,
+    angularDamping: 0,
+    gravityScale: 1,
+  };
   return { position: zero, rotation, scale: 1, shape: 0, layer: 1, mask: 2 ** 32 - 1, flags: 0, ...motion };
 }
 
