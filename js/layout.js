@@ -3,10 +3,10 @@
 
 /** @typedef {{ isFloat: boolean, length: number }} FieldType each number is one 32-bit word */
 
-/** @param {number} length @returns {FieldType} */
+/** @param {number} length @returns {FieldType} @__NO_SIDE_EFFECTS__ */
 const floats = (length) => ({ isFloat: true, length });
 
-/** Whole numbers, pointers, or a struct of them. @param {number} length @returns {FieldType} */
+/** Whole numbers, pointers, or a struct of them. @param {number} length @returns {FieldType} @__NO_SIDE_EFFECTS__ */
 const words = (length) => ({ isFloat: false, length });
 
 const FLOAT = floats(1);

@@ -56,9 +56,17 @@ import { createPolygon } from './polygon.js';
  * @typedef {import('./polygon.js').Polygon} Polygon
  */
 
-/** @template D @typedef {import('./shapes.js').Convex3D<D> | Compound<D> | Scaled<D> | Mesh | Heightfield} Shape3D */
+/** @import { OneWay } from './one-way.js' */
 
-/** @template D @typedef {import('./shapes.js').Convex2D<D> | Compound<D> | Scaled<D> | Chain | Polygon | Tilemap} Shape2D */
+/**
+ * @template D
+ * @typedef {(import('./shapes.js').Convex3D<D> | Compound<D> | Scaled<D> | Mesh | Heightfield) & OneWay<D>} Shape3D
+ */
+
+/**
+ * @template D
+ * @typedef {(import('./shapes.js').Convex2D<D> | Compound<D> | Scaled<D> | Chain | Polygon | Tilemap) & OneWay<D>} Shape2D
+ */
 
 /**
  * @typedef {import('./context.js').Context} Context

@@ -79,7 +79,7 @@ export class FullWorld extends BaseWorld {
 
   /**
    * Copies the description, and returns an id that any number of bodies can share.
-   * @param {(D extends 3 ? Shape3D<D> : Shape2D<D>) & import('./one-way.js').OneWay<D>} description
+   * @param {D extends 3 ? Shape3D<D> : Shape2D<D>} description
    */
   createShape(description) {
     const context = contextOf(this);
@@ -135,7 +135,7 @@ export class FullWorld extends BaseWorld {
    * @returns {Vector<D>}
    */
   velocityAt(body, point) {
-    return velocityAt(contextOf(this), body, point);
+    return /** @type {Vector<D>} */ (velocityAt(contextOf(this), body, point));
   }
 
   /** How `step` takes a shape's mass to be spread, at a scale of 1. @param {number} shape */

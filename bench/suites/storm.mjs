@@ -80,11 +80,12 @@ function judge({ through, gone }, position, surface) {
 /** @param {{ peers: string[], steps: number, seed: number }} settings */
 export async function storm({ peers, steps, seed }) {
   const [practice, scene] = [stormOf(WARM_UP.projectiles, seed), stormOf(PROJECTILES, seed)];
+  /** @type {{ name: string, engine: Awaited<ReturnType<typeof engineFor>>, ms: number[], through: Set<number>, gone: Set<number> }[]} */
   const runs = [];
   for (const name of ['flatcollide', 'flatcollide, no flag', ...peers]) {
     times(WARM_UP.steps, (await engineFor(name, practice)).step);
     const engine = await engineFor(name, scene);
-    runs.push({ name, engine, ms: /** @type {number[]} */ ([]), through: new Set(), gone: new Set() });
+    runs.push({ name, engine, ms: [], through: new Set(), gone: new Set() });
   }
   for (let left = steps; left > 0; left -= TURN) {
     for (const run of runs) {
@@ -115,7 +116,7 @@ export async function misses({ dim, steps, seed }) {
       const position = times(dim, (k) => (k === 1 ? (i % 2 ? 20 : -20) : between(random, 0, 300)));
       world.add(target, { position, flags: i < 100 ? STATIC : 0 });
     }
-    const bullet = world.createShape({ type: dim === 3 ? 'sphere' : 'circle', radius: 0.02 });
+    const bullet = world.createShape({ type: /** @type {'sphere'} */ (dim === 3 ? 'sphere' : 'circle'), radius: 0.02 });
     const spread = 15 / (steps * DT);
     for (let i = 0; i < BULLETS; i++) {
       const velocity = times(dim, (k) => (k === 1 ? between(random, -spread, spread) : between(random, 100, 300)));

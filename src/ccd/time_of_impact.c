@@ -6,6 +6,7 @@
 #include "ccd/one_way.h"
 #include "query/cast.h"
 #include "shapes/level/piece.h"
+#include "shapes/level/sided_piece.h"
 
 /* The core's radius, as a share of the inner one. It may sink in by the second share of that, and
  * if it starts deeper by the third share of what is left. */

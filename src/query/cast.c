@@ -5,6 +5,7 @@
 
 #include "narrow/level/one_way.h"
 #include "narrow/level/seams.h"
+#include "shapes/level/sided_piece.h"
 
 /* A graze may go twice the slop deep, which at this share of half a size is half the tolerance. */
 #define SLOP_SHARE (0.5f * FC_TOLERANCE_OF_SMALLER)

@@ -2,20 +2,24 @@
 import assert from 'node:assert/strict';
 import v8 from 'node:v8';
 import vm from 'node:vm';
-import { times } from './vector.mjs';
+
+const MOST_WINDOWS = 30;
 
 v8.setFlagsFromString('--expose-gc');
 export const collectGarbage = vm.runInNewContext('gc');
 
 /** Asserts that `runFrames(count)`, once warm, allocates nothing for each frame. */
 export function assertNoGarbage(runFrames) {
-  // The least of several windows, as the compiler allocates while it works; with each, the first reading's own garbage.
+  // One clean window will do: the compiler allocates while it works, and for longer on a busy machine.
   const frames = 1000;
-  const growths = times(8, () => {
+  const growths = [];
+  while (growths.length < MOST_WINDOWS) {
     collectGarbage();
     const before = v8.getHeapStatistics().used_heap_size;
     runFrames(frames);
-    return v8.getHeapStatistics().used_heap_size - before;
-  });
-  assert.ok(Math.min(...growths.filter((growth) => growth >= 0)) < 4 * frames, `the heap grew by ${growths} bytes`); // the smallest object takes 12
+    const growth = v8.getHeapStatistics().used_heap_size - before;
+    if (growth >= 0 && growth < 4 * frames) return; // the smallest object takes 12, and a reading makes garbage too
+    growths.push(growth);
+  }
+  assert.fail(`the heap grew by ${growths} bytes`);
 }

@@ -2,6 +2,7 @@
 
 #include "narrow/level/concave.h"
 #include "narrow/level/one_way.h"
+#include "shapes/level/sided_piece.h"
 
 /* An overlap within this share of the tolerance is a touch, and ends a passage. */
 #define TOUCH_SHARE 0.25f
@@ -120,7 +121,7 @@ static fc_status hear_convex(const hearing *h) {
     return FC_OK;
 }
 
-static fc_status hear(const hearing *h);
+static fc_status hear(const hearing *whole);
 
 /* NOLINTBEGIN(misc-no-recursion): a piece is convex, so this goes two deep at most */
 static bool hear_part(fc_part_search *search, const fc_part *part) {

@@ -1,6 +1,7 @@
 #include "narrow/level/one_way.h"
 
 #include "narrow/convex.h"
+#include "shapes/level/sided_piece.h"
 
 /* The lip, as a share of the thickness of what rests on the part. */
 #define LIP 0.05f

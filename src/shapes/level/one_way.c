@@ -77,14 +77,3 @@ void fc_map_one_way(fc_shape *mapped, fc_rot rotation, const fc_child *child, co
     fc_shape_set_one_way(mapped, fc_unrotate(rotation, dvec_round(image)));
     mapped->is_fragment = !is_own && !mapped->parts && fc_has_fragments(whole);
 }
-
-void fc_inherit_one_way(fc_piece *piece, const fc_shape *whole, fc_rot whole_rotation) {
-    fc_body *body = &piece->body;
-    if (fc_is_one_way(body->shape)) return;
-    if (body->shape != &piece->shape) piece->shape = *body->shape;
-    body->shape = &piece->shape;
-    piece->shape.one_way = fc_unrotate(body->rotation, fc_rotate(whole_rotation, whole->one_way));
-    piece->shape.least_facing = whole->least_facing;
-    piece->shape.has_one_way = true;
-    piece->shape.is_fragment = fc_has_fragments(whole);
-}
