@@ -22,8 +22,8 @@ import {
   shapeCastAll,
 } from './queries.js';
 import { raycastMany } from './ray-batch.js';
-import { setGravity } from './response.js';
 import { snapshotsOf } from './snapshots.js';
+import { setGravity, step } from './step.js';
 
 /** @import { AnyDimension, Dimension, Vector, VectorLike } from './vectors.js' */
 
@@ -111,7 +111,7 @@ export class FullWorld extends BaseWorld {
    * @param {number} dt in seconds; a step longer than 0.1 is cut to that
    */
   step(dt) {
-    return partsOf(this).response.step(dt);
+    return step(partsOf(this), dt);
   }
 
   /** A change wakes every body. @param {VectorLike<D>} gravity */

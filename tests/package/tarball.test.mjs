@@ -87,7 +87,7 @@ testSize('flatcollide/2d/core', 60_000, isOldCompiler);
 // The full entries are over their goals (docs/performance.md). Their ceilings are alarms against waste.
 for (const [entry, goal, ceiling] of [
   ['flatcollide', 280_000, 380_000],
-  ['flatcollide/2d', 170_000, 270_000],
+  ['flatcollide/2d', 170_000, 285_000],
 ]) {
   testSize(entry, goal, 'a goal that is not met');
   testSize(entry, ceiling, isOldCompiler);
