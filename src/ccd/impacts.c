@@ -98,14 +98,14 @@ fc_status fc_impacts_merge(fc_impacts *hits, const fc_report_list *found, fc_man
     for (uint32_t i = 0; i < hits->order.count;) {
         fc_report_entry hit = take_pair(hits, &i);
         while (next < count && entries[next].key < hit.key) merged[total++] = entries[next++];
-        uint32_t end = next;
+        uint32_t end = next, touching = FC_NONE;
         float solved = 0;
-        bool touches = false;
         for (; end < count && entries[end].key == hit.key; end++) {
-            touches |= entries[end].manifold->depth >= 0;
+            if (touching == FC_NONE && entries[end].manifold->depth >= 0) touching = end;
             solved += entries[end].impulse;
         }
-        if (touches && when == FC_FOUND_AT_START) {
+        if (touching != FC_NONE && when == FC_FOUND_AT_START) {
+            while (next < touching) merged[total++] = entries[next++];
             merged[total] = entries[next++];
             merged[total].impulse = fc_minf(merged[total].impulse + hit.impulse, FLT_MAX);
         } else {

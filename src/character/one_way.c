@@ -46,14 +46,41 @@ static double bottom_of(const fc_surroundings *s, uint32_t index, dvec side) {
     return dvec_dot(side, fc_figure_farthest(figure, dvec_negate(side))) - figure->core.radius;
 }
 
-/* A compound does not hang by one child while a lower one is passing through. */
-static bool would_hang(const fc_surroundings *s, const fc_obstacle *obstacle, dvec at) {
+/* Whether `figure`, at `at`, would be in a one-way obstacle that the figure `near` touches at
+ * `from`. */
+static bool would_be_inside(const fc_surroundings *s, uint32_t figure, uint32_t near, dvec from,
+                            dvec at) {
+    fc_aabb span = fc_surroundings_span(s, from, from);
+    double level = FC_INTRUDER_GAP * s->slop;
+    for (uint32_t i = 0; i < s->work->obstacles.count; i++) {
+        fc_obstacle *other = s->work->obstacles.items + i;
+        if (other->figure != near || !fc_is_one_way_obstacle(other) ||
+            !fc_surroundings_reach(s, other, &span, from, SEAM_SLOPS * s->slop))
+            continue;
+        fc_gauge gauge = fc_surroundings_gauge(s, other);
+        gauge.figure = s->work->figures.items + figure;
+        fc_bound bound = other->bound;
+        if (fc_obstacle_gap(other, &gauge, &bound, at, level) < level) return true;
+    }
+    return false;
+}
+
+/* A compound does not hang by one child while a lower one is passing through, or is under the
+ * surface that this one touches at `point`. */
+static bool would_hang(const fc_surroundings *s, const fc_obstacle *obstacle, dvec at, dvec point) {
     dvec side = dvec_from(obstacle->one_way);
     double own = bottom_of(s, obstacle->figure, side) - SEAM_SLOPS * s->slop;
     for (uint32_t i = 0; i < s->work->obstacles.count; i++) {
         fc_obstacle *other = s->work->obstacles.items + i;
         if (fc_is_one_way_obstacle(other) && bottom_of(s, other->figure, side) < own &&
             fc_is_inside_obstacle(s, other, at))
+            return true;
+    }
+    for (uint32_t i = 0; i < s->work->figures.count; i++) {
+        dvec inner = dvec_add(at, s->work->figures.items[i].inner);
+        double below = dvec_dot(side, dvec_sub(point, inner));
+        if (below > 0 && bottom_of(s, i, side) < own &&
+            would_be_inside(s, i, obstacle->figure, at, dvec_add_scaled(at, side, below)))
             return true;
     }
     return false;
@@ -63,7 +90,7 @@ bool fc_one_way_blocks(const fc_surroundings *s, const fc_obstacle *obstacle, dv
     dvec normal = obstacle->bound.normal;
     if (dvec_dot(normal, dvec_from(obstacle->one_way)) <= obstacle->least_facing ||
         fc_bound_gap(&obstacle->bound, s->drop_from) <= s->drop_reach ||
-        (s->work->figures.count > 1 && would_hang(s, obstacle, at)))
+        (s->work->figures.count > 1 && would_hang(s, obstacle, at, point)))
         return false;
 
     /* A corner, or a face between two fragments, may be a seam of what it is passing through. */

@@ -11,6 +11,9 @@
 /* Bounds the search for the parts that join each other under its feet. */
 #define MOST_JOINS 8
 
+/* Parts within so many slops of each other join. */
+#define JOIN_SLOPS 2.0f
+
 /* How far the character must go along the obstacle's direction to rest on it: negative if it is
  * above. Infinite if that is more than `reach` either way. */
 static double height_of_top(const fc_surroundings *s, const fc_obstacle *obstacle, dvec at,
@@ -102,6 +105,23 @@ static double height_to_drop(const fc_moving *m, fc_obstacle *obstacle) {
     return height_of_top(s, obstacle, m->at, s->body->size);
 }
 
+/* Whether another one-way block lies on this one, whose top is then a storey of its own. */
+static bool is_covered(const fc_surroundings *s, const fc_obstacle *block, const fc_aabb *box) {
+    if (block->kind != FC_OBSTACLE_SOLID) return false;
+    fc_vec half = fc_aabb_half(box), up = block->one_way;
+    float height = JOIN_SLOPS * (float)s->slop;
+    FC_EACH_AXIS(k) height += fabsf(up.raw[k]) * half.raw[k];
+    fc_vec over = fc_add_scaled(fc_aabb_center(box), up, height);
+    fc_aabb spot = fc_aabb_make(over, over);
+    for (uint32_t i = 0; i < s->work->obstacles.count; i++) {
+        const fc_obstacle *other = s->work->obstacles.items + i;
+        if (other->kind != FC_OBSTACLE_SOLID || !fc_is_one_way_obstacle(other)) continue;
+        fc_aabb bounds = bounds_of(s, other);
+        if (fc_aabb_contains(&bounds, &spot)) return true;
+    }
+    return false;
+}
+
 /* The feet may span a hollow. Returns the least height of the parts under them that join `first`.
  */
 static double lowest_of_surface(const fc_moving *m, const fc_obstacle *first, double lowest) {
@@ -115,7 +135,8 @@ static double lowest_of_surface(const fc_moving *m, const fc_obstacle *first, do
             fc_aabb box = bounds_of(s, obstacle);
             if (obstacle->figure != first->figure || !fc_aabb_overlaps(&surface, &box)) continue;
             double height = height_to_drop(m, obstacle);
-            if (height > s->body->size / 2) continue;
+            if (height > s->body->size / 2 || (height < lowest && is_covered(s, obstacle, &box)))
+                continue;
             lowest = fmin(lowest, height);
             has_grown |= !fc_aabb_contains(&surface, &box);
             surface = fc_aabb_union(&surface, &box);

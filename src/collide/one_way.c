@@ -48,12 +48,14 @@ static fc_status judge_pair(fc_one_way_stage *stage, const fc_one_way_input *inp
     *first = stage->next.count;
     if (!keep_until(stage, input, cursor, key + 1)) return FC_OUT_OF_MEMORY;
     if (!has_changed(input, pair.a, pair.b)) return FC_OK;
+    const uint32_t *flags = input->scene->columns.flags;
     fc_one_way_pair heard = {input->scene->bodies,
                              pair.a,
                              pair.b,
                              fc_pair_margin(input->margins, pair),
                              fc_sub(travel_of(input, pair.b), travel_of(input, pair.a)),
-                             .max_pairs = input->max_pairs};
+                             .max_pairs = input->max_pairs,
+                             .has_sensor = (flags[pair.a] | flags[pair.b]) & FC_SENSOR};
     if (*cursor > old && !has_no_past(input, pair.a) && !has_no_past(input, pair.b))
         heard.before = (fc_verdicts){stage->verdicts.items + old, *cursor - old, false};
     return fc_judge_pair(&stage->judge, &heard, &stage->next);

@@ -225,7 +225,7 @@ static void smooth_for(const fc_seams *seams, const fc_seam_input *input, slider
         /* The last step has begun to brake for this one, and no cast will look at it. */
         if (is_loaded && m->depth < -body->lip) seams->marks.items[i] = FC_LANDS;
         const fc_contact_constraint *floor = floor_over(input, body, contact);
-        fc_cast_hit hit;
+        fc_cast_hit hit = {0};
         verdict outcome = floor ? judge(&hit, body, contact, floor) : KEEP;
         if (outcome == TURN && body->is_landing) {
             /* The plane of a floor that is met near its own rim leans, so the ball may hit more

@@ -5,6 +5,7 @@
 typedef struct nearest_search {
     const fc_scene *scene;
     fc_body point;
+    float limit;
     fc_hit hit; /* its distance is the limit until there is one */
 } nearest_search;
 
@@ -16,8 +17,9 @@ static float with_rounding(const nearest_search *s) {
 static float keep_nearest(void *context, uint32_t slot) {
     nearest_search *s = context;
     fc_nearest_parts near;
-    if (fc_find_nearest_parts(&near, s->scene->bodies + slot, &s->point, s->hit.distance) &&
-        (near.distance < s->hit.distance || slot < s->hit.body)) {
+    /* A closer limit would change the last bits, which would then follow the index's order. */
+    if (fc_find_nearest_parts(&near, s->scene->bodies + slot, &s->point, s->limit) &&
+        (near.distance == s->hit.distance ? slot < s->hit.body : near.distance < s->hit.distance)) {
         fc_vec closest = near.distance > 0 ? near.point_a : s->point.position;
         fc_vec away = fc_sub(s->point.position, closest);
         if (!fc_normalize(&away)) away = FC_VEC_ZERO;
@@ -30,6 +32,7 @@ fc_hit fc_search_nearest(const fc_search *search, fc_vec point, float limit) {
     static const fc_shape POINT = {.type = FC_SPHERE};
     nearest_search s = {search->scene,
                         fc_body_make(&POINT, point, FC_ROT_IDENTITY, 1),
+                        limit,
                         {.body = FC_NONE, .distance = limit}};
     fc_index_walk_near(&search->queries->index, search->scene, point, with_rounding(&s),
                        &search->filter, keep_nearest, &s);

@@ -31,7 +31,27 @@ inBothDimensions((library) => {
     });
   }
 
+  test('a compound of legs and a torso drops through a sheet, and does not hang by its waist', () => {
+    for (const gap of [-0.05, 0, 0.05]) {
+      const scene = stage('box');
+      const shape = scene.world.createShape(box(0.3, 0.45 - gap / 2, 0.3));
+      const children = [-1, 1].map((side) => ({ shape, position: vec(0, side * (0.45 + gap / 2)) }));
+      scene.world.bodies.shape[0] = scene.world.createShape({ type: 'compound', children });
+      scene.put(sheet([-3, 0], [0.1, 0], [3, 0]), vec(0));
+      scene.put(box(3, 0.5, 3), vec(0, -5.5));
+      fall(scene, 90, 0, (frame) => ({ dropThrough: frame === 5 }));
+      assertNear(scene.foot()[1], -5, NEAR);
+    }
+  });
+
   for (const figure of figures) {
+    test(`a ${figure} drops by one storey of a stack of blocks`, () => {
+      const scene = stage(figure);
+      for (const y of [-0.5, -1.5, -2.5]) for (const x of [-1, 1]) scene.put({ ...box(1, 0.5, 1), oneWay }, vec(x, y));
+      fall(scene, 90, 0, (frame) => ({ dropThrough: frame === 5 }));
+      assertNear(scene.foot()[1], -1, NEAR);
+    });
+
     test(`a ${figure} stays on a lift at speed, with or without riding it`, () => {
       for (const shape of [{ ...box(3, 0.001, 3), oneWay }, sheet([-3, 0.001], [3, 0.001])]) {
         for (const [speed, ride] of [0.01, 2, 30, 200].flatMap((one) => [true, false].map((rides) => [one, rides]))) {

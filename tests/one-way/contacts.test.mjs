@@ -23,6 +23,13 @@ inBothDimensions(({ World, STATIC, SENSOR, FAST, dim, vec, ball, box }) => {
     return { world, put, at };
   }
 
+  test('a sensor says nothing of a body that leaves it by its solid side, even as they just touch', () => {
+    const { put, at } = stage(box(0.5));
+    put({ ...box(2, 0.25, 2), oneWay: vec(0, 1) }, { flags: STATIC | SENSOR });
+    for (let y = -1; y <= 1; y += 0.125) assert.equal(at(0, y), 0, `at ${y}`);
+    assert.equal(at(0, 0.7), 1);
+  });
+
   for (const name of towerNames(dim).filter((one) => !FLAT.test(one))) {
     test(`collide reports nothing on the way up through ${name}, and the top on the way down`, () => {
       for (const shape of [box(0.4), ball(0.4)]) {

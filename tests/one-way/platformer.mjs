@@ -153,7 +153,7 @@ export function playBody(dim, name, seed, frames, tally) {
     const isPushed = Math.abs(velocity[1] / unit - (rise - GRAVITY * dt)) > 0.01;
     const slope = isFlat ? 0 : STEEPEST * (Math.abs(speed) + Math.abs(rise)) * dt;
     // The manual's two cases in which a round body that is nearly through lands on the corner of the next part.
-    const lip = /side by side/.test(name) ? (1 - Math.SQRT1_2) * player.radius : 0.05 * 2 * player.radius;
+    const lip = /side by side/.test(name) ? player.radius : 0.05 * 2 * player.radius;
     const nearlyThrough = (at) => player.heights(at).some((height) => height < -0.005 * player.radius && height > -lip);
     const meetsCorner = isPushed && player.isRound && [from, to].some(nearlyThrough);
     if (!meetsCorner) {

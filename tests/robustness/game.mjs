@@ -102,7 +102,7 @@ export class Game {
   /** The rest of a frame. Returns all that the game can see of it. */
   advance(frame) {
     const { world, dim, vec } = this;
-    const seen = [world.raycastAll(vec(-9, 1, 0), vec(1, -0.1, 0))];
+    const seen = [world.raycastAll(vec(-9, 1, 0), vec(1, -0.1, 0)), world.nearest(vec((frame % 23) - 11, -2, -3))];
     if (frame % 97 === 96) seen.push(copyContacts(world.collide(), dim));
     if (frame % 50 === 49) seen.push(copyContacts(world.resolve(), dim));
     seen.push(copyContacts(world.step(frame % 13 ? DT : 1.5 * DT), dim), world.stats.awake, readBodies(world));

@@ -26,7 +26,7 @@ typedef struct landing {
 FC_INLINE bool find_landing(landing *found, const fc_step_params *step,
                             const fc_contact_batch *batch, const fc_point_row *rows,
                             const fc_sides *sides, const float *gravity_scale) {
-    f4 of_a, of_b;
+    f4 of_a = f4_splat(0), of_b = of_a;
     FC_EACH_LANE(lane) {
         of_a[lane] = gravity_scale[batch->a[lane]];
         of_b[lane] = gravity_scale[batch->b[lane]];

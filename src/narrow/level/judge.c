@@ -59,7 +59,8 @@ static bool weigh(fc_evidence *e, const hearing *h, const fc_body *a, const fc_b
     bool is_emerging = e->before == FC_PASSING ||
                        (e->before == FC_NONE && fc_dot(h->travel, sinking.normal) > e->lip);
     bool is_on_top = !h->pair->is_impact && e->sinking <= e->lip;
-    if (is_on_top && (!is_emerging || e->sinking <= touch)) return e->sinking >= -reach;
+    float out = h->pair->has_sensor && is_emerging ? -touch : touch;
+    if (is_on_top && (!is_emerging || e->sinking <= out)) return e->sinking >= -reach;
 
     fc_separation found;
     fc_vec axis = FC_VEC_ZERO;
@@ -67,7 +68,7 @@ static bool weigh(fc_evidence *e, const hearing *h, const fc_body *a, const fc_b
     e->depth = -found.distance;
     e->leads_out = fc_meet_on_solid_sides(a, b, found.normal, fc_is_solid_kind(e->before));
     e->is_solid = e->leads_out || is_on_top;
-    if (e->depth <= touch) return true;
+    if (e->depth <= out) return true;
     if (is_emerging || e->before == FC_SUNK || (h->pair->is_impact && e->depth > e->lip)) {
         e->is_solid = e->before == FC_SUNK;
         e->is_settled = true;

@@ -23,6 +23,7 @@ typedef struct fc_one_way_pair {
     /* A sweep has just brought them together: only what touches on the solid side is solid. */
     bool is_impact;
     uint32_t max_pairs;
+    bool has_sensor; /* nothing can stand on it, so a passage ends only across a gap */
 } fc_one_way_pair;
 
 /* Appends the pair's verdicts. FC_TOO_MANY_PAIRS as for fc_collide_concave. */
