@@ -131,7 +131,7 @@ static bool choose_reported(fc_report_list *list, const fc_contact_list *contact
             impulse += contacts->items[++i].impulse;
             force += fc_total_normal_force(contacts->items + i);
         }
-        bool is_speculative = !(impulse > 0) && m->depth < -pipeline->margin;
+        bool is_speculative = !(impulse > 0) && reported->depth < -pipeline->margin;
         if (is_speculative && !fc_events_were_touching(&pipeline->events, &cursor, m->a, m->b))
             continue;
         list->entries.items[count++] = (fc_report_entry){.key = fc_contact_key(contact),
