@@ -40,6 +40,17 @@ FC_INLINE i4 part_batch(const fc_contact_batch *batch, const fc_point_row *rows,
     return lanes;
 }
 
+/* A step reports what it has pushed on, and knows that by the impulse. So a speculative contact
+ * that only moved its bodies gets the least there is. */
+static void note_pushes(fc_contact_solver *contacts, const fc_contact_batch *batch, i4 lanes) {
+    for (uint32_t bits = i4_bits(lanes); bits; bits &= bits - 1) {
+        uint32_t index = batch->contact[fc_lowest_bit(bits)];
+        if (index == FC_NONE || contacts->list.items[index].manifold.depth >= 0) continue;
+        float *impulse = &contacts->list.items[index].impulse;
+        *impulse = fc_maxf(*impulse, FLT_MIN);
+    }
+}
+
 void fc_contacts_push_out(fc_contact_solver *contacts, fc_solver_bodies *bodies) {
     fc_twist *move = bodies->move.items;
     memset(move, 0, bodies->list.count * sizeof *move);
@@ -49,6 +60,7 @@ void fc_contacts_push_out(fc_contact_solver *contacts, fc_solver_bodies *bodies)
             if (!fc_batch_is_marked(batch, contacts->last_pass.items, pass)) continue;
             i4 lanes = part_batch(batch, contacts->rows.items + batch->first_row, move);
             fc_batch_mark(batch, contacts->last_pass.items, lanes, pass + 1);
+            note_pushes(contacts, batch, lanes);
         }
     }
     for (uint32_t i = 1; i < bodies->list.count; i++) {
