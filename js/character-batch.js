@@ -75,30 +75,6 @@ const VELOCITY = DURATION + 1;
 const MOTION = VELOCITY + 3;
 const MOTION_ROW = MOTION + fc_motion.WORDS;
 
-/** A block of wasm memory that is kept from call to call. */
-class Block {
-  #context;
-  #address = 0;
-  #words = 0;
-
-  /** @param {Context} context */
-  constructor(context) {
-    this.#context = context;
-  }
-
-  /** The index of the first of so many words. What the block held may be lost. @param {number} words */
-  reserve(words) {
-    if (words > this.#words) {
-      const grown = words + (words >> 2);
-      const address = this.#context.heap.alloc(4 * grown);
-      this.#context.api.free(this.#address);
-      this.#address = address;
-      this.#words = grown;
-    }
-    return this.#address >>> 2;
-  }
-}
-
 /** One call of move_characters. Its lists are known by the index of their first word in the heap. */
 export class CharacterBatch {
   bodies = 0;
@@ -114,8 +90,8 @@ export class CharacterBatch {
   /** @param {Context} context */
   constructor(context) {
     this.#context = context;
-    this.#block = new Block(context);
-    this.#masses = new Block(context);
+    this.#block = new Block();
+    this.#masses = new Block();
     for (let c = 0; c < DETECTION_COLUMNS; c++) this.#rowWords += context.columns[c].width;
   }
 
@@ -128,7 +104,9 @@ export class CharacterBatch {
     writeFilter(context, options);
     this.#writeOptions(options);
     this.#count = count;
-    this.bodies = this.#block.reserve(count * (1 + context.dim + fc_character_result.WORDS + this.#rowWords));
+    this.bodies =
+      this.#block.reserve(context.heap, 4 * count * (1 + context.dim + fc_character_result.WORDS + this.#rowWords)) >>>
+      2;
     this.translations = this.bodies + count;
     this.results = this.translations + context.dim * count;
   }
@@ -252,7 +230,7 @@ export class CharacterBatch {
   #writeMasses() {
     const context = this.#context;
     const masses = this.#column(FC_COLUMN_INVERSE_MASS);
-    const at = this.#masses.reserve(masses.length);
+    const at = this.#masses.reserve(context.heap, 4 * masses.length) >>> 2;
     for (let c = FC_COLUMN_VELOCITY; c < FC_COLUMN_INVERSE_MASS; c++) this.#column(c);
     context.check(context.api.read_motion(context.world, context.scratch + 4 * MOTION));
     context.heap.f32.set(masses, at);

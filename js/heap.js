@@ -41,6 +41,11 @@ export class Heap {
     return address;
   }
 
+  /** @param {number} address */
+  free(address) {
+    this.#api.free(address);
+  }
+
   /**
    * Lends `work` a block for a large input.
    * @template T
@@ -52,7 +57,7 @@ export class Heap {
     try {
       return work(address);
     } finally {
-      this.#api.free(address);
+      this.free(address);
     }
   }
 
@@ -85,5 +90,21 @@ export class Heap {
   vector(at, dim) {
     const { f32 } = this;
     return dim === 2 ? [f32[at], f32[at + 1]] : [f32[at], f32[at + 1], f32[at + 2]];
+  }
+}
+
+/** A block of wasm memory that only grows. */
+export class Block {
+  address = 0;
+  #size = 0;
+
+  /** What it held is lost if it moves. @param {Heap} heap @param {number} size */
+  reserve(heap, size) {
+    if (size <= this.#size) return;
+    const grown = size + Math.floor(size / 4);
+    const address = heap.alloc(grown);
+    heap.free(this.address);
+    this.address = address;
+    this.#size = grown;
   }
 }

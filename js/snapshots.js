@@ -1,7 +1,7 @@
-// save, restore and hash: the columns and the bytes on their way into wasm and out of it.
+// save, restore and hash: the bytes on their way into wasm and out of it.
 
-import { checkLength } from './columns.js';
 import { allocate, badArgument, FlatcollideError } from './errors.js';
+import { Block } from './heap.js';
 import {
   FC_INVALID_SNAPSHOT,
   FC_NONE,
@@ -10,8 +10,8 @@ import {
   fc_live_columns,
   fc_snapshot,
 } from './layout.js';
+import { LiveColumns } from './live-columns.js';
 import { isTyped } from './reuse.js';
-import { CHUNK } from './slots.js';
 
 /** @import { Parts } from './base-world.js' */
 
@@ -50,36 +50,11 @@ function asBytes(bytes) {
   return buffer.byteLength > 0 ? new Uint8Array(buffer) : new Uint8Array(0); // a detached one cannot be viewed
 }
 
-/** @param {Uint32Array} to @param {number} at @param {Uint32Array} from @param {number} start @param {number} length */
-function copyWords(to, at, from, start, length) {
-  for (let k = 0; k < length; k++) to[at + k] = from[start + k];
-}
-
-/** A block of wasm memory that only grows. */
-class Block {
-  address = 0;
-  #size = 0;
-
-  /** What it held is lost if it moves. @param {import('./context.js').Context} context @param {number} size */
-  reserve({ api, heap }, size) {
-    if (size <= this.#size) return;
-    const grown = size + Math.floor(size / 4);
-    const address = heap.alloc(grown);
-    api.free(this.address);
-    this.address = address;
-    this.#size = grown;
-  }
-}
-
 export class Snapshots {
   #context;
   #reader;
-  #columns = new Block();
+  #columns;
   #incoming = new Block();
-  /** The game's arrays as words, so that copies are bit for bit. @type {Uint32Array[]} */
-  #words = [];
-  /** The arrays that those are views of. @type {unknown} */
-  #source;
   /** @type {Uint8Array[]} */
   #pages = [];
 
@@ -87,57 +62,7 @@ export class Snapshots {
   constructor({ context, frame }) {
     this.#context = context;
     this.#reader = frame.reader;
-  }
-
-  #viewColumns() {
-    const { columns, slots, store } = this.#context;
-    // A caller's buffer may have been detached or shrunk.
-    for (let c = 0; c < columns.length; c++) checkLength(columns[c], store.arrays[c], slots.capacity);
-    if (this.#source !== store) this.#viewAnew();
-  }
-
-  #viewAnew() {
-    const { columns, slots, store } = this.#context;
-    this.#words = store.arrays.map(
-      ({ buffer, byteOffset }, c) => new Uint32Array(buffer, byteOffset, columns[c].width * slots.capacity),
-    );
-    this.#source = store;
-  }
-
-  /** Puts an fc_live_columns with so many rows at the start of the scratch block. @param {number} slotCount */
-  #layOut(slotCount) {
-    const { columns, heap, scratch } = this.#context;
-    let rowBytes = 1;
-    for (let c = 0; c < columns.length; c++) rowBytes += 4 * columns[c].width;
-    this.#columns.reserve(this.#context, rowBytes * slotCount);
-    const { u32 } = heap.refresh();
-    const at = scratch >> 2;
-    u32[at + fc_live_columns.slot_count] = slotCount;
-    let address = this.#columns.address;
-    for (let c = 0; c < columns.length; c++) {
-      u32[at + fc_live_columns.position + c] = address;
-      address += 4 * columns[c].width * slotCount;
-    }
-    u32[at + fc_live_columns.is_filled] = address;
-  }
-
-  /** The index in `u32` of a column that has been laid out. @param {number} c */
-  #columnAt(c) {
-    const { heap, scratch } = this.#context;
-    return heap.u32[(scratch >> 2) + fc_live_columns.position + c] >>> 2;
-  }
-
-  #upload() {
-    const { columns, heap, slots } = this.#context;
-    this.#viewColumns();
-    this.#layOut(slots.end);
-    for (let chunk = 0; CHUNK * chunk < slots.end; chunk++) {
-      for (let c = 0; c < columns.length; c++) {
-        const { width } = columns[c];
-        const start = width * CHUNK * chunk;
-        copyWords(heap.u32, this.#columnAt(c) + start, this.#words[c], start, width * slots.used[chunk]);
-      }
-    }
+    this.#columns = new LiveColumns(context);
   }
 
   /** @param {Uint8Array} to @param {number} address @param {number} size */
@@ -159,7 +84,7 @@ export class Snapshots {
     const context = this.#context;
     const { api, heap, scratch } = context;
     if (into !== undefined && !isTyped(into, 'Uint8Array')) throw badArgument('into', into, 'a Uint8Array');
-    this.#upload();
+    this.#columns.upload();
     context.check(api.save(context.world, scratch, scratch + RESULT_AT));
     const at = (scratch + RESULT_AT) >> 2;
     const size = heap.u32[at + fc_snapshot.size];
@@ -170,7 +95,7 @@ export class Snapshots {
 
   hash() {
     const context = this.#context;
-    this.#upload();
+    this.#columns.upload();
     context.check(context.api.hash(context.world, context.scratch, context.scratch + RESULT_AT));
     return context.heap.u32[(context.scratch + RESULT_AT) >> 2];
   }
@@ -193,51 +118,18 @@ export class Snapshots {
     return heap.u32[(scratch + RESULT_AT) >> 2];
   }
 
-  /** Empties a slot, and leaves its rows as a new world has them. @param {number} slot */
-  #vacate(slot) {
-    const { columns, slots } = this.#context;
-    slots.release(slot);
-    for (let c = 0; c < columns.length; c++)
-      this.#words[c].fill(0, columns[c].width * slot, columns[c].width * (slot + 1));
-  }
-
-  /** @param {number} first @param {number} end a run of slots that hold bodies */
-  #downloadRun(first, end) {
-    const { columns, heap, slots } = this.#context;
-    for (let slot = first; slot < end; slot++) if (!slots.has(slot)) slots.take(slot, 1);
-    for (let c = 0; c < columns.length; c++) {
-      const { width } = columns[c];
-      copyWords(this.#words[c], width * first, heap.u32, this.#columnAt(c) + width * first, width * (end - first));
-    }
-  }
-
-  /** @param {number} slotCount */
-  #download(slotCount) {
-    const { heap, scratch, slots } = this.#context;
-    const { u8 } = heap;
-    const isFilled = heap.u32[(scratch >> 2) + fc_live_columns.is_filled];
-    while (slots.end > slotCount) this.#vacate(slots.end - 1);
-    for (let slot = 0; slot < slotCount; slot++) {
-      const first = slot;
-      while (slot < slotCount && u8[isFilled + slot] === 1) slot++;
-      if (slot > first) this.#downloadRun(first, slot);
-      if (slots.has(slot)) this.#vacate(slot);
-    }
-  }
-
   /** @param {unknown} given */
   restore(given) {
     const context = this.#context;
     const bytes = asBytes(given);
     const slotCount = this.#peek(bytes);
-    this.#viewColumns();
-    this.#incoming.reserve(context, bytes.length);
-    this.#layOut(slotCount);
+    this.#incoming.reserve(context.heap, bytes.length);
+    this.#columns.layOut(slotCount);
     context.heap.u8.set(bytes, this.#incoming.address);
     const status = context.api.restore(context.world, this.#incoming.address, bytes.length, context.scratch);
     if (status !== FC_OK) this.#reader.forget();
     this.#check(status);
-    this.#download(slotCount);
+    this.#columns.download(slotCount);
     return this.#reader.read();
   }
 }
