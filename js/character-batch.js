@@ -4,6 +4,7 @@ import { checkBoolean, checkKeys, checkNumber, MAX_COORDINATE, NOT_NEGATIVE, POS
 import { checkLength, DETECTION_COLUMNS } from './columns.js';
 import { FlatcollideError } from './errors.js';
 import { STATIC } from './flags.js';
+import { Block } from './heap.js';
 import {
   FC_COLUMN_FLAGS,
   FC_COLUMN_INVERSE_MASS,
@@ -104,9 +105,8 @@ export class CharacterBatch {
     writeFilter(context, options);
     this.#writeOptions(options);
     this.#count = count;
-    this.bodies =
-      this.#block.reserve(context.heap, 4 * count * (1 + context.dim + fc_character_result.WORDS + this.#rowWords)) >>>
-      2;
+    this.#block.reserve(context.heap, 4 * count * (1 + context.dim + fc_character_result.WORDS + this.#rowWords));
+    this.bodies = this.#block.address >>> 2;
     this.translations = this.bodies + count;
     this.results = this.translations + context.dim * count;
   }
@@ -230,7 +230,8 @@ export class CharacterBatch {
   #writeMasses() {
     const context = this.#context;
     const masses = this.#column(FC_COLUMN_INVERSE_MASS);
-    const at = this.#masses.reserve(context.heap, 4 * masses.length) >>> 2;
+    this.#masses.reserve(context.heap, 4 * masses.length);
+    const at = this.#masses.address >>> 2;
     for (let c = FC_COLUMN_VELOCITY; c < FC_COLUMN_INVERSE_MASS; c++) this.#column(c);
     context.check(context.api.read_motion(context.world, context.scratch + 4 * MOTION));
     context.heap.f32.set(masses, at);
