@@ -24,9 +24,9 @@ const FEATURES = ['simd', 'bulk-memory', 'nontrapping-float-to-int', 'sign-ext',
  * @param {string[]} features
  */
 function optimise(wasmOpt, bytes, path, names, features) {
-  // A second round finds what the first one's inlining has opened up. Never add --traps-never-happen:
+  // Each round finds what whole-program analysis or inlining has opened up. Never add --traps-never-happen:
   // it deletes the unused reads that stand in for a prefetch (src/base/cache.h).
-  const flags = ['-O3', '-O3', '--low-memory-unused', '--strip-producers', '--strip-target-features'];
+  const flags = ['--gufa', '-O3', '-O3', '--low-memory-unused', '--strip-producers', '--strip-target-features'];
   // Left to itself, wasm-opt inlines every function that has one caller, which undoes FC_STEP.
   flags.push('--one-caller-inline-max-function-size=20');
   flags.push(names ? '--debuginfo' : '--strip-debug', ...features.map((feature) => `--enable-${feature}`));

@@ -128,8 +128,9 @@ bool fc_collide_convex(fc_manifold *manifold, const fc_body *a, const fc_body *b
 
 /* Clipping needs only a rough place for the contact, so a point of the smaller core stands in. */
 static dvec guess_contact(const fc_difference *d, dvec normal) {
-    return d->a.size < d->b.size ? fc_core_support(&d->a, normal)
-                                 : fc_core_support(&d->b, dvec_negate(normal));
+    fc_vertex farthest;
+    fc_difference_support(&farthest, d, normal);
+    return d->a.size < d->b.size ? farthest.on_a : dvec_sub(farthest.on_a, farthest.point);
 }
 
 #if FC_DIM == 3

@@ -21,6 +21,7 @@ static const uint16_t cost_of_kind[FC_KIND_COUNT] = {
     [FC_KIND_BOX] = FC_DIM == 3 ? 40 : 20,
     [FC_KIND_HULL] = FC_DIM == 3 ? 200 : 25,
     [FC_KIND_CYLINDER] = 200,
+    [FC_KIND_CONE] = 300,
     [FC_KIND_CONVEX] = 400,
     [FC_KIND_CONCAVE] = FC_DIM == 3 ? 800 : 300,
 };

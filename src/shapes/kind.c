@@ -11,5 +11,6 @@ fc_kind fc_kind_of(const fc_body *body) {
     if (body->size > MAX_KERNEL_SIZE) return FC_KIND_CONVEX;
     if (type <= FC_BOX) return (fc_kind)type;
     if (type == FC_HULL && body->shape->hull->small) return FC_KIND_HULL;
+    if (type == FC_CONE) return FC_KIND_CONE;
     return type == FC_CYLINDER ? FC_KIND_CYLINDER : FC_KIND_CONVEX;
 }

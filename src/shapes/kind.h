@@ -10,6 +10,7 @@ typedef enum fc_kind {
     FC_KIND_BOX,
     FC_KIND_HULL,     /* one that the hull kernels take */
     FC_KIND_CYLINDER, /* 3D */
+    FC_KIND_CONE,     /* 3D */
     FC_KIND_CONVEX,   /* any other convex body */
     FC_KIND_CONCAVE,
     FC_KIND_COUNT

@@ -63,8 +63,10 @@ FC_INLINE void lie_on_segment(touch *t, const wpair *w, wvec other_axis, f4 cosi
 void fc_collide_capsules(fc_pair_batch *batch) {
     fc_pair_batch own = *batch; /* a copy, which the stores to manifolds cannot alias */
     for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
-        wvec u = wrot_matrix(w.a.rotation).column[1], v = wrot_matrix(w.b.rotation).column[1];
+        wpair w;
+        wmat turns[2];
+        fc_load_pairs(&w, turns, batch, own.pairs + i, own.count - i);
+        wvec u = turns[0].column[1], v = turns[1].column[1];
         f4 half_a = w.a.half.at[1], half_b = w.b.half.at[1], cosine = wvec_dot(u, v);
         f4 along_u = wvec_dot(w.offset, u), along_v = wvec_dot(w.offset, v);
 

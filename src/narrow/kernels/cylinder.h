@@ -5,7 +5,7 @@
  * the cylinder two half ellipses joined by straight sides, so those last are found in a plane. */
 #pragma once
 
-#include "narrow/convex.h"
+#include "narrow/kernels/clip_along.h"
 #include "narrow/kernels/lanes.h"
 
 #if FC_DIM == 3
@@ -29,16 +29,6 @@ typedef struct fc_view_axis {
 /* For each rim, the direction nearby along which the overlap is least; NaN where it has none.
  * Returns the lanes where one was not found to a small share of the tolerance. */
 i4 fc_find_rim_axes(fc_view_axis axes[2], const fc_cylinder_view *view, f4 tolerance);
-
-/* Has the general path's clipping make the points, or defers the pair if it cannot. */
-FC_INLINE void clip_along(fc_pair_batch *batch, fc_pair pair, const fc_known_axis *axis) {
-    const fc_body *a = batch->bodies + pair.a, *b = batch->bodies + pair.b;
-    if (fc_collide_along(batch->manifolds, a, b, axis, fc_pair_margin(&batch->margins, pair))) {
-        fc_manifold_name(batch->manifolds++, pair.a, pair.b);
-    } else {
-        *batch->deferred++ = pair;
-    }
-}
 
 /* These take vectors of the cylinder's own frame. */
 

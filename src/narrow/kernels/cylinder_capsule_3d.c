@@ -109,7 +109,7 @@ void fc_collide_capsule_cylinder(fc_pair_batch *batch) {
             uint32_t lane = fc_lowest_bit(lanes);
             fc_known_axis known = {wvec_lane(&normal, lane), s.overlap[lane],
                                    wvec_lane(&on_core, lane), true};
-            clip_along(batch, w.pairs[lane], &known);
+            fc_clip_along(batch, w.pairs[lane], &known);
         }
     }
 }

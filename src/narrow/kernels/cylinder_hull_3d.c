@@ -248,10 +248,7 @@ static void collide(fc_pair_batch *batch, fc_pair pair, search *s, float margin)
     fc_known_axis axis;
     fc_verdict verdict = find_axis(&axis, s, margin);
     if (verdict == FC_IN_DOUBT) *batch->deferred++ = pair;
-    if (verdict != FC_TOUCHING) return;
-    axis.normal = fc_rotate(a->rotation, axis.normal);
-    axis.on_a = fc_rotate(a->rotation, axis.on_a);
-    clip_along(batch, pair, &axis);
+    if (verdict == FC_TOUCHING) fc_clip_along_local(batch, pair, &axis, &a->rotation);
 }
 
 void fc_collide_hull_cylinder(fc_pair_batch *batch) {

@@ -5,11 +5,10 @@
 
 void fc_collide_spheres(fc_pair_batch *batch);
 
-/* For a box or a capsule, which is a thin box with a radius. */
-void fc_collide_sphere_box(fc_pair_batch *batch);
+/* For a box, a cylinder or a capsule, which is a thin box with a radius. */
+void fc_collide_sphere_primitive(fc_pair_batch *batch);
 
 #if FC_DIM == 3
-void fc_collide_sphere_cylinder(fc_pair_batch *batch);
 void fc_collide_capsules(fc_pair_batch *batch);
 void fc_collide_capsule_box(fc_pair_batch *batch);
 void fc_collide_boxes(fc_pair_batch *batch);

@@ -41,37 +41,38 @@ FC_INLINE f4 distance_from_box(f4 *outward, const f4 *point, const f4 *half, int
     return f4_select(outside, distance, greatest);
 }
 
-/* Both of these see the sphere's centre mirrored through B's, so the way out is the normal. */
-
-void fc_collide_sphere_box(fc_pair_batch *batch) {
-    fc_pair_batch own = *batch;
-    for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
-        wmat turn = wrot_matrix(w.b.rotation);
-        wvec center = wmat_unapply(turn, w.offset), outward;
-        f4 distance = distance_from_box(outward.at, center.at, w.b.half.at, FC_DIM);
-        emit_one_point(&own, &w, wmat_apply(turn, outward), distance);
-    }
-    *batch = own;
-}
-
 #if FC_DIM == 3
-/* In the plane through its axis and the centre, a cylinder is a rectangle. */
-void fc_collide_sphere_cylinder(fc_pair_batch *batch) {
-    fc_pair_batch own = *batch;
-    for (uint32_t i = 0; i < own.count; i += 4) {
-        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
-        wmat turn = wrot_matrix(w.b.rotation);
-        wvec center = wmat_unapply(turn, w.offset);
-        f4 across2 = center.at[0] * center.at[0] + center.at[2] * center.at[2];
-        f4 in_plane[2] = {f4_sqrt(across2), center.at[1]}, way[2];
-        f4 distance = distance_from_box(way, in_plane, w.b.half.at, 2);
-        i4 off_axis = across2 > FC_LEAST_LENGTH2;
-        f4 radial = way[0] / in_plane[0];
-        wvec outward = {{f4_select(off_axis, center.at[0] * radial, way[0]), way[1],
-                         f4_keep(off_axis, center.at[2] * radial)}};
-        emit_one_point(&own, &w, wmat_apply(turn, outward), distance);
-    }
-    *batch = own;
+/* In the plane through its axis and the point, a cylinder is a rectangle. */
+FC_INLINE f4 distance_from_cylinder(wvec *outward, wvec point, const f4 *half) {
+    f4 across2 = point.at[0] * point.at[0] + point.at[2] * point.at[2];
+    f4 in_plane[2] = {f4_sqrt(across2), point.at[1]}, way[2];
+    f4 distance = distance_from_box(way, in_plane, half, 2);
+    i4 off_axis = across2 > FC_LEAST_LENGTH2;
+    f4 radial = way[0] / in_plane[0];
+    *outward = (wvec){{f4_select(off_axis, point.at[0] * radial, way[0]), way[1],
+                       f4_keep(off_axis, point.at[2] * radial)}};
+    return distance;
 }
 #endif
+
+FC_INLINE f4 distance_from(fc_shape_type type, wvec *outward, wvec point, const f4 *half) {
+#if FC_DIM == 3
+    if (type == FC_CYLINDER) return distance_from_cylinder(outward, point, half);
+#endif
+    (void)type;
+    return distance_from_box(outward->at, point.at, half, FC_DIM);
+}
+
+/* This sees the sphere's centre mirrored through B's, so the way out is the normal. */
+void fc_collide_sphere_primitive(fc_pair_batch *batch) {
+    fc_pair_batch own = *batch;
+    fc_shape_type type = own.bodies[own.pairs->b].shape->type;
+    for (uint32_t i = 0; i < own.count; i += 4) {
+        wpair w = wpair_gather(&own, own.pairs + i, own.count - i);
+        wmat turn = wrot_matrix(w.b.rotation);
+        wvec outward;
+        f4 distance = distance_from(type, &outward, wmat_unapply(turn, w.offset), w.b.half.at);
+        emit_one_point(&own, &w, wmat_apply(turn, outward), distance);
+    }
+    *batch = own;
+}
