@@ -37,7 +37,7 @@ static fc_manifold describe(const fc_meeting *meeting) {
 fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time, float impulse,
                          uint32_t max_pairs) {
     if (hits->list.count >= max_pairs) return FC_TOO_MANY_PAIRS;
-    fc_impact hit = {describe(meeting), time, impulse};
+    fc_impact hit = {describe(meeting), time, impulse, meeting->is_core};
     return FC_PUSH(hits->list, hit) ? FC_OK : FC_OUT_OF_MEMORY;
 }
 

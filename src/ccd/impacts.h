@@ -10,6 +10,7 @@ typedef struct fc_impact {
     fc_manifold manifold; /* at the time of impact, with depth 0 */
     float time;           /* as a fraction of the frame; negative once it is withdrawn */
     float impulse;        /* along the normal */
+    bool is_core;
 } fc_impact;
 
 /* Scratch. All zeros at first. */
@@ -26,6 +27,7 @@ typedef struct fc_meeting {
     dvec origin;
     fc_vec point, normal; /* from the body to the other */
     bool is_solid;        /* a sensor's hit has no geometry */
+    bool is_core;         /* they are sunk so far that the first one's core is hit */
 } fc_meeting;
 
 fc_status fc_impacts_add(fc_impacts *hits, const fc_meeting *meeting, float time, float impulse,

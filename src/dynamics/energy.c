@@ -3,8 +3,9 @@
 
 #include "base/sets.h"
 
-/* A body may gain the rounding of its energy, and what its springs give back: they sag by about
- * the fall of one sub-step. */
+/* A body may gain the rounding of its energy. Near rest it may also gain what its springs give
+ * back: they sag by about the fall of one sub-step. One that rolls would gain that in every step.
+ */
 #define ENERGY_ROUNDING (16 * FLT_EPSILON)
 #define SPRING_SAGS 4.0f
 
@@ -22,10 +23,11 @@ static bool measure_gains(fc_solver_bodies *bodies, const fc_step_params *step) 
         if (bodies->list.items[i].constraint_count == 0) continue;
         const fc_twist *velocity = bodies->velocity.items + i;
         fc_vec gravity = fc_gravity_on(bodies, step, i);
+        float kinetic = fc_twist_dot(velocity, velocity);
+        float sag = SPRING_SAGS * fc_length2(gravity) * step->h * step->h;
         float *gain = bodies->gain.items + i;
-        *gain += (1 - ENERGY_ROUNDING) * fc_twist_dot(velocity, velocity) -
-                 2 * fc_dot(gravity, bodies->shift.items[i].linear) -
-                 SPRING_SAGS * fc_length2(gravity) * step->h * step->h;
+        *gain += (1 - ENERGY_ROUNDING) * kinetic -
+                 2 * fc_dot(gravity, bodies->shift.items[i].linear) - fc_maxf(0, sag - kinetic);
         any |= *gain > 0;
     }
     return any;

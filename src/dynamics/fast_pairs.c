@@ -157,41 +157,104 @@ static uint32_t leg_at(const fc_paths *paths, uint32_t slot, float time) {
     return leg;
 }
 
-/* How far a body's path carries one of its points from a time on. */
-static dvec way_from(const fc_paths *paths, uint32_t slot, float time, dvec point) {
+/* A body's path from a time on: one move with no turn, and the rotation that this leaves out. */
+typedef struct stopped_body {
+    uint32_t slot;
+    fc_sweep rest;
+    fc_rot turned;
+} stopped_body;
+
+static stopped_body rest_of_path(const fc_paths *paths, uint32_t slot, float time) {
     fc_leg leg = fc_leg_of(paths, slot, leg_at(paths, slot, time));
     fc_leg last = fc_leg_of(paths, slot, fc_leg_count(paths, slot) - 1);
-    fc_sweep then = fc_leg_between(&leg, time, time), end = fc_sweep_between(&last.move, 1, 1);
-    dvec way = dvec_sub(end.center, then.center);
-    if (!(then.reach > 0)) return way;
-    fc_vec arm = dvec_round(dvec_sub(point, then.center));
-    fc_vec turned = fc_rotate(end.rotation, fc_unrotate(then.rotation, arm));
-    return dvec_add(way, dvec_from(fc_sub(turned, arm)));
+    fc_sweep rest = fc_leg_between(&leg, time, time), end = fc_sweep_between(&last.move, 1, 1);
+    rest.travel = dvec_sub(end.center, rest.center);
+    fc_rot turned = fc_rot_mul(end.rotation, fc_rot_inverse(rest.rotation));
+    return (stopped_body){slot, rest, rest.reach > 0 ? turned : FC_ROT_IDENTITY};
 }
 
-/* A body goes along with what stopped it. Two that stop each other go on as one. */
-static dvec way_after_stop(const fc_continuous *continuous, uint32_t slot) {
-    const fc_paths *paths = &continuous->paths;
-    fc_stop stop = continuous->stops.items[index_of(continuous, slot)];
-    const fc_manifold *m = &continuous->ccd->hits.list.items[stop.hit].manifold;
-    uint32_t other = m->a == slot ? m->b : m->a;
-    dvec point = dvec_from(m->points[0].position);
-    if (!can_stop(continuous, other)) return way_from(paths, other, stop.time, point);
-    double own = inverse_mass_of(continuous, slot), others = inverse_mass_of(continuous, other);
-    fc_leg a = fc_leg_of(paths, slot, leg_at(paths, slot, stop.time));
-    fc_leg b = fc_leg_of(paths, other, leg_at(paths, other, stop.time));
-    return dvec_lerp(fc_leg_between(&a, stop.time, 1).travel,
-                     fc_leg_between(&b, stop.time, 1).travel, own / (own + others));
+static fc_vec without_closing(fc_vec way, fc_vec normal) {
+    return fc_add_scaled(way, normal, -fc_maxf(0, fc_dot(way, normal)));
 }
 
-static bool stop_path(fc_paths *paths, uint32_t slot, float time, dvec way) {
+/* The solver takes its contacts for straight through a step, so it may see two spinning bodies part
+ * while the sweep sees a core hit, step after step. So as not to hang there, the body slips along
+ * the other, or away from it. This cuts `slip` down to that, and returns the share of it that no
+ * other part is in the way of. `normal` leads into the other body. */
+static float slip_at_core(fc_vec *slip, fc_sweep own, fc_sweep other, fc_vec normal) {
+    *slip = without_closing(*slip, normal);
+    if (!fc_vec_is_coordinate(*slip)) *slip = FC_VEC_ZERO;
+    own.travel = dvec_from(*slip);
+    other.travel = DVEC_ZERO;
+    fc_sweep_hit hit;
+    if (!fc_time_of_impact(&hit, &own, &other, FC_SWEEP_CORE)) return 1;
+    *slip = fc_scale(*slip, (float)hit.time);
+    return (float)hit.time;
+}
+
+/* It goes along with the point that it has hit. */
+static void ride_on(fc_stop *stop, const fc_impact *hit, const stopped_body *own,
+                    const stopped_body *other, fc_vec normal) {
+    dvec point = dvec_from(hit->manifold.points[0].position);
+    fc_vec arm = dvec_round(dvec_sub(point, other->rest.center));
+    stop->way = dvec_add(other->rest.travel, dvec_from(fc_sub(fc_rotate(other->turned, arm), arm)));
+    if (!hit->is_core) return;
+    fc_vec slip = fc_unrotate(other->turned, dvec_round(dvec_sub(own->rest.travel, stop->way)));
+    slip_at_core(&slip, own->rest, other->rest, normal);
+    stop->way = dvec_add(stop->way, dvec_from(fc_rotate(other->turned, slip)));
+}
+
+static fc_vec velocity_at(const fc_paths *paths, uint32_t slot, float time) {
+    return fc_leg_of(paths, slot, leg_at(paths, slot, time)).velocity.linear;
+}
+
+/* Two that stop each other go on as one. At a core they lose the speed that is held back. */
+static void go_as_one(fc_stop *stop, const fc_continuous *continuous, const stopped_body *own,
+                      const stopped_body *other, fc_vec normal) {
+    double inverse_mass = inverse_mass_of(continuous, own->slot);
+    double share = inverse_mass / (inverse_mass + inverse_mass_of(continuous, other->slot));
+    stop->way = dvec_lerp(own->rest.travel, other->rest.travel, share);
+    if (!continuous->ccd->hits.list.items[stop->hit].is_core) return;
+
+    /* Both bodies work out the slip of the one whose core it is. */
+    bool is_own_core = goes_first(continuous, own->slot, other->slot);
+    const fc_sweep *inner = is_own_core ? &own->rest : &other->rest;
+    const fc_sweep *outer = is_own_core ? &other->rest : &own->rest;
+    float sign = is_own_core ? 1 : -1;
+    fc_vec slip = dvec_round(dvec_sub(inner->travel, outer->travel));
+    float made = slip_at_core(&slip, *inner, *outer, fc_scale(normal, sign));
+    stop->way = dvec_add_scaled(stop->way, dvec_from(slip), sign * share);
+    fc_vec relative = fc_sub(velocity_at(&continuous->paths, own->slot, stop->time),
+                             velocity_at(&continuous->paths, other->slot, stop->time));
+    fc_vec held_back = fc_add_scaled(relative, without_closing(relative, normal), -made);
+    stop->kick = fc_scale(held_back, (stop->time - 1) * (float)share);
+}
+
+static void plan_stop(fc_continuous *continuous, uint32_t slot) {
+    fc_stop *stop = continuous->stops.items + index_of(continuous, slot);
+    const fc_impact *hit = continuous->ccd->hits.list.items + stop->hit;
+    const fc_manifold *m = &hit->manifold;
+    stopped_body own = rest_of_path(&continuous->paths, slot, stop->time);
+    stopped_body other = rest_of_path(&continuous->paths, m->a == slot ? m->b : m->a, stop->time);
+    fc_vec normal = m->a == slot ? m->normal : fc_negate(m->normal);
+    if (can_stop(continuous, other.slot)) {
+        go_as_one(stop, continuous, &own, &other, normal);
+    } else {
+        ride_on(stop, hit, &own, &other, normal);
+    }
+}
+
+static bool stop_path(fc_paths *paths, uint32_t slot, const fc_stop *stop) {
+    float time = stop->time;
     uint32_t at = leg_at(paths, slot, time);
     fc_leg_range old = paths->ranges.items[paths->bodies->index.items[slot]];
     fc_leg cut = fc_leg_of(paths, slot, at);
     fc_leg rest = {.move = fc_leg_between(&cut, time, time), .from = time, .to = 1};
     rest.measured_at = rest.move.center;
     rest.velocity = fc_leg_velocity(paths, slot, &cut, rest.measured_at);
-    if (fc_vec_is_coordinate(dvec_round(way))) rest.move.travel = way;
+    if (fc_vec_is_coordinate(stop->kick))
+        rest.velocity.linear = fc_add(rest.velocity.linear, stop->kick);
+    if (fc_vec_is_coordinate(dvec_round(stop->way))) rest.move.travel = stop->way;
     cut.move = fc_leg_between(&cut, cut.from, time);
     cut.to = time;
     for (uint32_t i = 0; i < at; i++) {
@@ -203,14 +266,10 @@ static bool stop_path(fc_paths *paths, uint32_t slot, float time, dvec way) {
 
 static fc_status stop_bodies(fc_continuous *continuous) {
     const fc_index_list *stopped = &continuous->ccd->targets.swept;
-    for (uint32_t i = 0; i < stopped->count; i++) {
-        uint32_t slot = stopped->items[i];
-        continuous->stops.items[index_of(continuous, slot)].way = way_after_stop(continuous, slot);
-    }
+    for (uint32_t i = 0; i < stopped->count; i++) plan_stop(continuous, stopped->items[i]);
     for (uint32_t i = 0; i < stopped->count; i++) {
         const fc_stop *stop = continuous->stops.items + index_of(continuous, stopped->items[i]);
-        if (!stop_path(&continuous->paths, stopped->items[i], stop->time, stop->way))
-            return FC_OUT_OF_MEMORY;
+        if (!stop_path(&continuous->paths, stopped->items[i], stop)) return FC_OUT_OF_MEMORY;
     }
     return fc_check_last_legs(continuous);
 }

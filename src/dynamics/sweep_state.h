@@ -13,6 +13,7 @@ typedef struct fc_stop {
     float time;   /* above 1 if it does not */
     uint32_t hit; /* its index among the hits */
     dvec way;     /* how far it goes from there, along with the other */
+    fc_vec kick;  /* added to its velocity there */
 } fc_stop;
 
 /* Scratch. All zeros at first. */
@@ -63,5 +64,6 @@ FC_INLINE fc_meeting fc_meeting_of(uint32_t slot, uint32_t other_slot, const fc_
                         .origin = origin,
                         .point = dvec_round(dvec_sub(hit->point, origin)),
                         .normal = fc_negate(hit->normal),
-                        .is_solid = true};
+                        .is_solid = true,
+                        .is_core = hit->is_core};
 }

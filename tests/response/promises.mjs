@@ -301,6 +301,35 @@ export function keepTravel({ dim, seed, size }) {
   return { laps: size };
 }
 
+/** A FAST body that has struck another does not hang on it, locked in one pose, while it has speed and spin. */
+export function fastPairsPart({ dim, seed, size }) {
+  const random = makeRandom(seed);
+  const stage = stageOf(dim, 0);
+  const pairs = times(10 * size, (i) => {
+    const [at, way] = [vector(dim, 20 * (i % 25), 20 * Math.floor(i / 25)), randomDirection(random, dim)];
+    const target = throwBody(random, stage, { position: add(at, scaled(way, 1.6)), velocity: vector(dim, 0) });
+    const velocity = scaled(way, logBetween(random, 3, 60));
+    return { target, shot: throwBody(random, stage, { position: at, velocity, flags: FAST }), still: 0 };
+  });
+  const met = new Set();
+  stage.run(1, ({ count, bodyB, impulse }, step) => {
+    const impulses = new Map();
+    for (let i = 0; i < count; i++) impulses.set(bodyB[i], (impulses.get(bodyB[i]) ?? 0) + impulse[i]);
+    for (const slot of impulses.keys()) met.add(slot);
+    for (const pair of pairs) {
+      const { target, shot } = pair;
+      const distance = norm(subtract(centerOf(stage, shot), centerOf(stage, target)));
+      const way = DT * norm(subtract(stage.velocity(shot.slot), stage.velocity(target.slot)));
+      // Two that are hooked together do circle at one distance, but it takes the centripetal impulse.
+      const circles = impulses.get(shot.slot) > (0.25 * way * way) / (DT * distance);
+      pair.still = !circles && way > 0.02 && Math.abs(distance - pair.distance) < 0.002 * way ? pair.still + 1 : 0;
+      pair.distance = distance;
+      assert.ok(pair.still < 5, `step ${step}: ${shot.name} hangs on ${target.name}`);
+    }
+  });
+  return { meetings: met.size };
+}
+
 /** With the floor of the room as the lowest height. */
 const energyOf = (stage, body) =>
   kineticEnergyOf(stage, body) + (G * (centerOf(stage, body)[1] + ROOM)) / stage.row('inverseMass', body.slot)[0];
@@ -346,5 +375,6 @@ export const TRIALS = {
   'a flipper strikes a FAST ball': flippersStrike,
   'FAST bodies meet sensors and moving plates': fastBodiesMeetMovers,
   'bodies keep their travel on curves and after a graze': keepTravel,
+  'FAST bodies do not hang on those that they strike': fastPairsPart,
   'energy never rises': energyNeverRises,
 };

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { SKIP_FOLDER } from '../../bench/levels/folder.mjs';
 import { realLevels } from '../support/irregular.mjs';
-import { stayOutOf, TRIALS } from './promises.mjs';
+import { energyNeverRises, stayOutOf, TRIALS } from './promises.mjs';
 
 const SIZE = 40;
 
@@ -20,3 +20,7 @@ for (const [name, make] of realLevels) {
   test(`${name}: thrown bodies do not cross it`, () => assert.ok(stayOutOf(make(), { seed: 1, size: SIZE }).hits > 0));
 }
 if (SKIP_FOLDER) test('real levels: thrown bodies do not cross them', { skip: SKIP_FOLDER });
+
+test('an ellipsoid that rolls and spins on the floor gains no energy from step to step', () => {
+  for (const seed of [39, 50]) assert.ok(energyNeverRises({ dim: 3, seed, size: 50 }).contacts > 0);
+});
