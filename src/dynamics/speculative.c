@@ -97,6 +97,19 @@ static void correct(fc_contact_constraint *contact, meeting *pair) {
     }
 }
 
+/* Whether gravity would close what the velocity leaves of a gap to an immovable body. Casts leave
+ * gravity out, since a floor may cancel it. */
+static bool lands_by_falling(const fc_speculation *input, const fc_manifold *m, float gap,
+                             float horizon) {
+    float fall = fc_dot(input->step->gravity, m->normal) * horizon * horizon;
+    const float *scale = input->motion->gravity_scale;
+    bool a_falls = fall * scale[m->a] > gap, b_falls = -fall * scale[m->b] > gap;
+    if (!a_falls && !b_falls) return false;
+    float of_a = thickness_of(input, m->a), of_b = thickness_of(input, m->b);
+    return m->depth < -FC_LIP * fc_minf(of_a, of_b) &&
+           ((a_falls && of_b == INFINITY) || (b_falls && of_a == INFINITY));
+}
+
 typedef struct correction_job {
     fc_contact_solver *contacts;
     fc_constraint_graph *graph;
@@ -119,7 +132,11 @@ static void correct_range(void *context, uint32_t first, uint32_t end, uint32_t 
         const fc_manifold *m = &contact->manifold;
         fc_vec velocity = fc_sub(velocity_of(input, m->a), velocity_of(input, m->b));
         pair.travel = fc_scale(velocity, horizon);
-        if (m->depth + fc_dot(pair.travel, m->normal) <= 0) continue;
+        float overlap = m->depth + fc_dot(pair.travel, m->normal);
+        if (overlap <= 0) {
+            if (lands_by_falling(input, m, -overlap, horizon)) job->marks[index] = FC_LANDS;
+            continue;
+        }
         bool lands;
         if (is_in_doubt(input, m, &pair)) {
             pair.was_cast = cast_key == fc_pair_key(m->a, m->b);

@@ -2,6 +2,7 @@
 
 #include "bodies/bounds.h"
 #include "dynamics/islands.h"
+#include "dynamics/one_way_sides.h"
 #include "dynamics/parking.h"
 #include "dynamics/sharing.h"
 #include "dynamics/speculative.h"
@@ -93,6 +94,7 @@ static fc_status gather(fc_dynamics *dynamics, const fc_step_context *context) {
         &solver->contacts, &solver->graph,
         &(fc_speculation){scene, motion, &dynamics->step, input.margins},
         dynamics->seams.marks.items);
+    if (pipeline->one_way.is_needed) fc_drop_one_way_sides(&seams);
     fc_smooth_landings(&dynamics->seams, &seams);
     fc_find_waking_islands(&dynamics->sleeping, &solver->graph, &solver->previous, scene, motion);
     bool gathered =

@@ -196,6 +196,21 @@ inBothDimensions(({ World, STATIC, LOCK_ROTATION, dim, vec, ball, box }) => {
       // The manual's limit: a ball that comes down right on a seam may be turned by a few degrees.
       assert.ok(kicks.length <= 4 && Math.max(...kicks) < 15, `${kicks}`);
     });
+
+    test(`a crate that gravity alone brings down by a seam keeps its course: ${kind}`, () => {
+      const random = makeRandom(3);
+      const world = makeFloor([kind], 1, FRAMES.level, random);
+      const shape = world.createShape(crate);
+      for (let trial = 0; trial < 1500; trial++) {
+        const velocity = vec(between(random, -4, 4), between(random, -0.5, 0.5), 0);
+        const position = vec(random(), RADIUS + between(random, 0.005, 0.04), random() - 0.5);
+        const slot = world.add(shape, { position, velocity, friction: 0, flags: LOCK_ROTATION });
+        times(8, () => world.step(2 * DT));
+        const error = subtract(world.bodies.velocity.subarray(dim * slot, dim * (slot + 1)), velocity).with(1, 0);
+        assert.ok(norm(error) < SLACK + 2 * SLACK_SHARE * norm(velocity), `from ${position} it was kicked by ${error}`);
+        world.remove(slot);
+      }
+    });
   }
 
   test('nothing trips on small pieces of every kind', () => assertSmooth([KINDS], 0.5));
