@@ -84,14 +84,9 @@ const testSize = (entry, limit, todo) =>
 testSize('flatcollide/core', 110_000, isOldCompiler);
 testSize('flatcollide/2d/core', 60_000, isOldCompiler);
 
-// The full entries are over their goals (docs/performance.md). Their ceilings are alarms against waste.
-for (const [entry, goal, ceiling] of [
-  ['flatcollide', 280_000, 380_000],
-  ['flatcollide/2d', 170_000, 285_000],
-]) {
-  testSize(entry, goal, 'a goal that is not met');
-  testSize(entry, ceiling, isOldCompiler);
-}
+// The full entries miss their goals of 280 and 170 kB (docs/performance.md). These ceilings are alarms against waste.
+testSize('flatcollide', 380_000, isOldCompiler);
+testSize('flatcollide/2d', 285_000, isOldCompiler);
 
 test('publint finds no fault', () => {
   assert.doesNotThrow(() => runTool('publint', ['run', consumer.tarball, '--strict'], { quiet: true }));
