@@ -223,8 +223,9 @@ const FRAME_ACTIONS = {
   },
   resolve(session) {
     const outcome = session.both('resolve');
-    if (!session.checkInvalid(outcome, RESOLVE_COLUMNS)) return;
-    session.adopt(['velocity'], session.model.invalid(RESOLVE_COLUMNS), session.model.seen); // It reads flags as queries do.
+    const { seen } = session.model; // It reads flags as queries do.
+    if (!session.checkInvalid(outcome, RESOLVE_COLUMNS, seen)) return;
+    session.adopt(['velocity'], session.model.invalid(RESOLVE_COLUMNS, seen), seen);
     if (session.contacts)
       assert.deepEqual(
         { ...copyContacts(outcome.result, session.dim), impulse: 0 },

@@ -101,10 +101,10 @@ export class Model {
     this.bodies.set(slot, { ...this.bodies.get(slot), ...stored(values) });
   }
 
-  /** The slots that a call which reads these columns must refuse or leave out. */
-  invalid(columns) {
+  /** The slots that a call which reads these columns must refuse or leave out. It takes the flags from `rows`. */
+  invalid(columns, rows = this.bodies) {
     const { slot, column } = this.fault ?? {};
-    return columns.includes(column) && !(this.bodies.get(slot).flags & DISABLED) ? [slot] : [];
+    return columns.includes(column) && !(rows.get(slot).flags & DISABLED) ? [slot] : [];
   }
 
   /** Lets the world see a body's columns. */

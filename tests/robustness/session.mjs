@@ -121,8 +121,8 @@ export class Session {
   }
 
   /** Checks that a call which reads these columns refused or told of the invalid body. False if it did no work. */
-  checkInvalid({ code, body }, columns) {
-    const invalid = this.model.invalid(columns);
+  checkInvalid({ code, body }, columns, rows) {
+    const invalid = this.model.invalid(columns, rows);
     const told = this.told.splice(0);
     if (code) this.count(code);
     if (code === 'TOO_MANY_PAIRS' && this.model.options.maxPairs < 1000) return false;

@@ -53,7 +53,7 @@ struct fc_small_hull {
     const uint16_t *corner_edges; /* from corner_start[v] on */
     const uint16_t *face_edges;   /* from face_start[f] on; null for a box */
     const fc_hull_edge *edges;
-    const fc_edge_shape *edge_shapes;
+    const fc_edge_shape *edge_shapes; /* their vectors may be read four floats at a time */
     fc_vec
         stretch; /* multiplies the `from` and `along` of those, so that all boxes share one table */
     const i4 *edges_of_face, *edges_of_corner; /* bit e is set for edge e; or both null */

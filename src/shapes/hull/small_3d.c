@@ -194,7 +194,8 @@ static const uint16_t box_corner_edges[] = {0, 1, 2, 0, 3, 4,  1, 5, 6,  3, 5,  
 static const fc_hull_edge box_edges[] = {{0, 1, 1, 2}, {0, 2, 2, 0}, {0, 4, 0, 1}, {1, 3, 3, 2},
                                          {1, 5, 1, 3}, {2, 3, 2, 4}, {2, 6, 4, 0}, {3, 7, 3, 4},
                                          {4, 5, 5, 1}, {4, 6, 0, 5}, {5, 7, 5, 3}, {6, 7, 4, 5}};
-static const fc_edge_shape box_edge_shapes[] = {
+/* The spare one at the end lets the last `along` be read as a whole row. */
+static const fc_edge_shape box_edge_shapes[12 + 1] = {
     {{{0, -1, 0}}, {{0, 0, -1}}, {{-1, -1, -1}}, {{2, 0, 0}}},
     {{{0, 0, -1}}, {{-1, 0, 0}}, {{-1, -1, -1}}, {{0, 2, 0}}},
     {{{-1, 0, 0}}, {{0, -1, 0}}, {{-1, -1, -1}}, {{0, 0, 2}}},
