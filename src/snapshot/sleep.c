@@ -284,7 +284,8 @@ void fc_apply_sleep(const fc_restoring *r) {
 
     parked->body_count = 0;
     parked->debt = r->parking_debt;
-    if (r->parking_roles) park_again(r, tree_holds);
+    /* The general path keeps no manifolds, so nothing can be parked on it. */
+    if (r->parking_roles && !r->world.pipeline->general) park_again(r, tree_holds);
     dynamics->may_idle = r->idle_force.words;
     dynamics->report.entries.count = dynamics->may_idle ? r->result.count : 0;
     for (uint32_t i = 0; i < dynamics->report.entries.count; i++)

@@ -97,11 +97,51 @@ static void a_ray_does_not_start_inside_a_distant_speck(void *world) {
     CHECK(hit.body == FC_NONE || hit.distance > away);
 }
 
+/* Its edges underflow to nothing. It lies the root of 1.25 from the axis of a capsule of radius 2.
+ */
+static void a_speck_of_a_hull_has_its_depth_in_a_capsule(void *world) {
+    if (dim == 2) return;
+    const float points[] = {0,
+                            0.00146484375f,
+                            2,
+                            0,
+                            0,
+                            -0.5f,
+                            -0.5f,
+                            1.5f,
+                            -0.5f,
+                            -1.65891457f,
+                            -1.65891457f,
+                            -1.65891457f,
+                            -1.65891457f,
+                            -0.5f,
+                            -0.5f,
+                            0,
+                            0,
+                            0.5f,
+                            0,
+                            2,
+                            2};
+    uint32_t hull =
+        make(world, (fc_shape_def){FC_HULL, .points = points, .point_count = COUNT_OF(points) / 3});
+    fc_placement speck = placed(hull, 0, 0, 0);
+    speck.scale = 0x1p-149f;
+    speck.rotation[0] = speck.rotation[3] = 1;
+    fc_placement capsule = placed(
+        make(world, (fc_shape_def){FC_CAPSULE, .radius = 2, .half_height = 1}), -1, -1, 0.5f);
+    fc_pair_contact contact = {0};
+    MUST(contact, world, &capsule, &speck, &contact);
+    CHECK(fabs(contact.depth - (2 - sqrt(1.25))) < 1e-5);
+}
+
 int main(void) {
-    void (*const tests[])(void *) = {
-        a_speck_is_stopped_by_a_box,          a_point_that_leaves_another_does_not_hit_it_later,
-        a_mesh_of_needles_is_refused,         a_cast_hits_a_level_of_no_size,
-        a_ray_that_hits_a_speck_has_a_normal, a_ray_does_not_start_inside_a_distant_speck};
+    void (*const tests[])(void *) = {a_speck_is_stopped_by_a_box,
+                                     a_point_that_leaves_another_does_not_hit_it_later,
+                                     a_mesh_of_needles_is_refused,
+                                     a_cast_hits_a_level_of_no_size,
+                                     a_ray_that_hits_a_speck_has_a_normal,
+                                     a_ray_does_not_start_inside_a_distant_speck,
+                                     a_speck_of_a_hull_has_its_depth_in_a_capsule};
     for (dim = 2; dim <= 3; dim++) {
         for (uint32_t i = 0; i < COUNT_OF(tests); i++) {
             void *world = NULL;

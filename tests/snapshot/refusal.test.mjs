@@ -123,6 +123,22 @@ inBothDimensions((library) => {
     assertInvalid(world, bytes, /needs shape 1/);
   });
 
+  test('bytes that ask for the general narrow phase and park sleepers give a world with all its contacts', () => {
+    const up = (y) => times(dim, (k) => (k === 1 ? y : 0));
+    const world = new World({ gravity: up(-10) });
+    const crate = world.createShape({ type: 'box', halfExtents: times(dim, () => 0.5) });
+    for (let y = 0; y < 4; y++) world.add(crate, { position: up(y), flags: y ? 0 : library.STATIC });
+    world.add(crate, { position: up(-10) }); // It falls for ever, so that the world is never idle.
+    times(200, () => world.step(1 / 60));
+    assert.equal(world.stats.awake, 1);
+
+    const parsed = parse(world.save());
+    parsed.sections.get('WRLD')[4 * (dim + 1)] |= 4;
+    world.restore(assemble(parsed));
+    for (let step = 0; step < 3; step++) assert.equal(world.step(1 / 60).count, 3);
+    assert.equal(world.stats.generalPairs, 3);
+  });
+
   test('bytes with a right checksum and a wrong word are refused whole, or give a world that goes on', () => {
     const random = makeRandom(dim);
     const { world } = played(90);
