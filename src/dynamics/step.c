@@ -39,8 +39,9 @@ fc_status fc_step_find_pairs(fc_dynamics *dynamics, const fc_step_context *conte
     take_in_writes(dynamics, scene, motion);
 
     bool has_own_manifolds = cache->tick && cache->tick == dynamics->pair_cache_tick;
+    /* The general path finds every manifold afresh, and their last bits may then differ. */
     dynamics->is_idle = dynamics->may_idle && has_own_manifolds && dynamics->step.dt > 0 &&
-                        !motion->any_dirty && !sleeping->wake_all;
+                        !motion->any_dirty && !sleeping->wake_all && !context->pipeline->general;
     if (dynamics->is_idle) return FC_OK;
     dynamics->may_idle = false;
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { explore } from '../soak/campaigns/sequences.mjs';
+import { explore, play } from '../soak/campaigns/sequences.mjs';
 import { assertRefused } from '../support/assert.mjs';
 import { makeRandom } from '../support/random.mjs';
 import { levelShapes } from './catalog.mjs';
@@ -42,4 +42,10 @@ test('a refused addMany between idle steps of unequal length changes no later im
     return [world.step(1 / 60).impulse[0], ...world.bodies.position.slice(0, 4)];
   });
   assert.deepEqual(withRefusal, without);
+});
+
+test('on the general path, a refused addMany changes no bit of a sleeping world', () => {
+  const setup = { dim: 2, seed: 1804404357, margin: 0, narrowPhase: 'general', maxPairs: 1_000_000 };
+  const actions = Object.entries({ settle: 1422761294, refused: 1197064394, step: 125635311 });
+  assert.doesNotThrow(() => play({ ...setup, falls: false, skipsInvalid: false, ownsColumns: false }, actions));
 });
