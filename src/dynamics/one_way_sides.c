@@ -15,13 +15,10 @@ static bool is_on_side(const fc_body *body, uint32_t part, fc_vec normal, const 
 
 void fc_drop_one_way_sides(const fc_seam_input *input) {
     for (uint32_t i = 0; i < input->graph->constraints.count; i++) {
-        fc_contact_constraint *contact = input->contacts->list.items + i;
-        const fc_manifold *m = &contact->manifold;
+        const fc_manifold *m = &input->contacts->list.items[i].manifold;
         const fc_body *a = input->scene->bodies + m->a, *b = input->scene->bodies + m->b;
-        if (!is_on_side(a, m->part_a, m->normal, b, m->depth) &&
-            !is_on_side(b, m->part_b, fc_negate(m->normal), a, m->depth))
-            continue;
-        input->graph->constraints.items[i].row_count = 0;
-        FC_EACH_ROW(r) contact->forces[r] = f4_splat(0);
+        if (is_on_side(a, m->part_a, m->normal, b, m->depth) ||
+            is_on_side(b, m->part_b, fc_negate(m->normal), a, m->depth))
+            fc_drop_contact(input, i);
     }
 }

@@ -234,10 +234,7 @@ static void smooth_for(const fc_seams *seams, const fc_seam_input *input, slider
             outcome = fc_dot(hit.normal, up) > NEAR_NORMAL ? DROP : KEEP;
         }
         if (outcome == TURN && !turn_contact(body, m, &hit)) outcome = KEEP;
-        if (outcome == DROP) {
-            input->graph->constraints.items[i].row_count = 0;
-            FC_EACH_ROW(r) contact->forces[r] = f4_splat(0);
-        }
+        if (outcome == DROP) fc_drop_contact(input, i);
         if (outcome != KEEP) seams->marks.items[i] = FC_SETTLED;
     }
 }

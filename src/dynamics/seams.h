@@ -30,6 +30,12 @@ typedef struct fc_seam_input {
     const float *margins; /* by slot */
 } fc_seam_input;
 
+/* Leaves a contact out of this step, and forgets its forces. */
+FC_INLINE void fc_drop_contact(const fc_seam_input *input, uint32_t index) {
+    input->graph->constraints.items[index].row_count = 0;
+    FC_EACH_ROW(r) input->contacts->list.items[index].forces[r] = f4_splat(0);
+}
+
 /* Drops or turns the contacts that exist only because a floor is made of several pieces. Those,
  * and those that are flush with a floor, leave the `unloaded` list: no cast need correct them.
  * False when memory ran out. */
